@@ -3,7 +3,9 @@
 from pathlib import Path
 from typing import Self
 
-from bot.store.database import Database, StoreError
+from bot.store.database import Database
+from bot.store.faults import StoreError
+from bot.store.installation import Installation
 from bot.store.logs import Logs
 from bot.store.memory import Memory
 from bot.store.outbox import Outbox
@@ -29,6 +31,7 @@ class Store:
         self.pictures = Pictures(database)
         self.usage = Usage(database)
         self.payloads = Payloads(database)
+        self.installation = Installation(database)
 
     @classmethod
     async def open(cls, path: Path) -> Self:

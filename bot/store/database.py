@@ -1,48 +1,19 @@
-"""The SQLite file: its connections, transactions and migrations."""
+"""The SQLite file: its connections and transactions."""
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator, Iterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
-from importlib.resources import files
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from pathlib import Path
 from typing import Self
 
 import aiosqlite
 
+from bot.store.faults import StoreError, explained
+from bot.store.schema import migrate
+
 BUSY_SECONDS = 5
 Connection = aiosqlite.Connection
-
-
-class StoreError(Exception):
-    """The database cannot be used. The message says what the host should do."""
-
-
-@contextmanager
-def _explained(path: Path) -> Iterator[None]:
-    """Turns the faults that a host can mend into sentences. Any other is a bug, and passes through."""
-    try:
-        yield
-    except sqlite3.Error as error:
-        cures = {
-            "SQLITE_FULL": "The disk that holds {path} is full: free some space.",
-            "SQLITE_BUSY": "Another program has locked {path}: close it.",
-            "SQLITE_IOERR": "{path} cannot be read or written: check its disk.",
-            "SQLITE_CANTOPEN": "{path} cannot be opened: set DATA_DIR to a folder that you may write to.",
-            "SQLITE_READONLY": "{path} is read-only: let this user write to it and its folder.",
-            "SQLITE_NOTADB": "{path} is not a database: move it away, or restore a backup.",
-            "SQLITE_CORRUPT": "{path} is damaged: restore a backup.",
-        }
-        name = getattr(error, "sqlite_errorname", "")
-        cure = next((cure for code, cure in cures.items() if name.startswith(code)), None)
-        if cure is None:
-            raise
-        raise StoreError(cure.format(path=path)) from error
-
-
-def _migrations() -> list[str]:
-    scripts = sorted((file for file in files("migrations").iterdir() if file.name.endswith(".sql")), key=str)
-    return [script.read_text(encoding="utf-8") for script in scripts]
 
 
 async def _connect(path: Path, setup: str) -> Connection:
@@ -56,18 +27,6 @@ async def _connect(path: Path, setup: str) -> Connection:
         await connection.close()
         raise
     return connection
-
-
-async def _migrate(connection: Connection, path: Path) -> None:
-    scripts = _migrations()
-    [(version,)] = await connection.execute_fetchall("PRAGMA user_version")
-    if version > len(scripts):
-        raise StoreError(f"{path} was written by a newer Tablekeeper: upgrade, or restore a backup.")
-    if not version and await connection.execute_fetchall("SELECT 1 FROM sqlite_master"):
-        raise StoreError(f"{path} is another program's database: move it away, or set DATA_DIR to another folder.")
-    await connection.executescript("PRAGMA journal_mode=WAL")  # it changes the file, so it waits for those checks
-    for script in scripts[version:]:
-        await connection.executescript(script)  # each carries its own transaction and version
 
 
 class Database:
@@ -86,11 +45,11 @@ class Database:
             path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise StoreError(f"{path.parent} cannot be made ({error.strerror}): set DATA_DIR to another.") from error
-        with _explained(path):
+        with explained(path):
             setup = "PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON"
             writer = await _connect(path, setup)
             try:
-                await _migrate(writer, path)
+                await migrate(writer, path)
                 return cls(path, writer, await _connect(path, "PRAGMA query_only=ON"))
             except BaseException:
                 await writer.close()
@@ -106,7 +65,7 @@ class Database:
     @asynccontextmanager
     async def _transaction(self, connection: Connection, lock: asyncio.Lock, begin: str) -> AsyncIterator[Connection]:
         async with lock:
-            with _explained(self._path):
+            with explained(self._path):
                 try:
                     await connection.execute(begin)
                     yield connection
