@@ -19,6 +19,7 @@ MIN_SECRET_LENGTH = 8  # hiding a placeholder such as "none" or "ollama" would o
 MIN_PROMPT_TOKENS = 500
 MAX_CONCURRENCY = 1024
 MAX_ROUND_SECONDS = 7 * 24 * 3600
+MAX_PAYLOAD_DAYS = 36500
 PRICE = r" *([^=;]+=)? *[0-9]*\.?[0-9]+ *, *[0-9]*\.?[0-9]+ *"
 QUOTES = ('""', "''", "“”", "‘’")
 UNDECODED = re.compile(r"[\udc80-\udcff]")
@@ -96,6 +97,12 @@ class Settings(BaseSettings):
     )
     image_model: str = Field(default="", description="a model's name")
     chat_actions: bool = Field(default=False, description="true or false")
+    payload_days: int = Field(
+        default=0,
+        ge=0,
+        le=MAX_PAYLOAD_DAYS,
+        description=f"a whole number of days up to {MAX_PAYLOAD_DAYS}, such as 30, or 0 to keep payloads for ever",
+    )
 
     @model_validator(mode="before")
     @classmethod

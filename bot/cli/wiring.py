@@ -50,6 +50,7 @@ def config_for(settings: Settings) -> Config:
         total_daily_tokens=settings.total_daily_tokens,
         allowed_guilds=frozenset(settings.allowed_guilds.replace(",", " ").split()),
         prices=settings.prices,
+        payload_days=settings.payload_days,
     )
 
 

@@ -14,6 +14,7 @@ class Config:
     total_daily_tokens: int = 0
     allowed_guilds: frozenset[str] = frozenset()
     prices: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # a million in and out; "" is any model
+    payload_days: int = 0  # how long model payloads are kept
 
     def allows(self, guild_id: str) -> bool:
         return not self.allowed_guilds or guild_id in self.allowed_guilds
