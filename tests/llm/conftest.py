@@ -39,3 +39,15 @@ def dead_url():
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))
         yield f"http://127.0.0.1:{held.getsockname()[1]}/v1"
+
+
+@pytest.fixture
+async def hub(hub_site, monkeypatch, tmp_path):
+    """The test module's `hub_site`, served on loopback in place of Hugging Face."""
+    async with RawTestServer(hub_site.handle) as running:
+        monkeypatch.setenv("HF_ENDPOINT", str(running.make_url("")))
+        monkeypatch.setenv("HF_HOME", str(tmp_path / "hub"))
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        for name in ("HF_TOKEN", "HF_HUB_CACHE", "HF_HUB_OFFLINE"):
+            monkeypatch.delenv(name, raising=False)
+        yield hub_site

@@ -7,7 +7,6 @@ import signal
 
 import pytest
 from aiohttp import web
-from aiohttp.test_utils import RawTestServer
 
 from bot.llm.chat import ModelError
 from bot.llm.embedded import EmbeddedModel
@@ -47,16 +46,9 @@ class Hub:
 
 
 @pytest.fixture
-async def hub(monkeypatch, tmp_path):
+async def hub_site():
     await (await tiny_model()).close()
-    hub = Hub()
-    async with RawTestServer(hub.handle) as running:
-        monkeypatch.setenv("HF_ENDPOINT", str(running.make_url("")))
-        monkeypatch.setenv("HF_HOME", str(tmp_path / "hub"))
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        for name in ("HF_TOKEN", "HF_HUB_CACHE", "HF_HUB_OFFLINE"):
-            monkeypatch.delenv(name, raising=False)
-        yield hub
+    return Hub()
 
 
 async def test_it_streams_prose_and_obeys_options_and_schemas(tiny):

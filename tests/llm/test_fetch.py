@@ -9,7 +9,6 @@ from dataclasses import replace
 
 import pytest
 from aiohttp import web
-from aiohttp.test_utils import RawTestServer
 
 from bot.llm.chat import ModelError
 from bot.llm.child import Child
@@ -58,15 +57,8 @@ class Hub:
 
 
 @pytest.fixture
-async def hub(monkeypatch, tmp_path):
-    hub = Hub()
-    async with RawTestServer(hub.handle) as running:
-        monkeypatch.setenv("HF_ENDPOINT", str(running.make_url("")))
-        monkeypatch.setenv("HF_HOME", str(tmp_path / "hub"))
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        for name in ("HF_TOKEN", "HF_HUB_CACHE", "HF_HUB_OFFLINE"):
-            monkeypatch.delenv(name, raising=False)
-        yield hub
+def hub_site():
+    return Hub()
 
 
 async def fetch(folder, on_progress=lambda line: None):
