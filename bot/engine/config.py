@@ -15,6 +15,7 @@ class Config:
     allowed_guilds: frozenset[str] = frozenset()
     prices: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # a million in and out; "" is any model
     payload_days: int = 0  # how long model payloads are kept
+    discord_share: float = 1  # of the bot's requests a second, which its processes divide as they do its shards
 
     def allows(self, guild_id: str) -> bool:
         return not self.allowed_guilds or guild_id in self.allowed_guilds
