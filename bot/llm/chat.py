@@ -6,7 +6,9 @@ from typing import Any, Literal, Protocol
 
 Fault = Literal[
     "down",  # no connection
-    "busy",  # a rate limit, a 5xx, a time-out, or an error in mid-stream
+    "busy",  # a rate limit, a 5xx, or an error in mid-stream
+    "hung",  # the model fell silent, or ran past the deadline; asking again unasked would multiply the wait
+    "crowded",  # the call was not made, as too many are waiting for a slot
     "cut_off",  # the reply hit its token limit
     "garbled",  # the reply is empty, endless, oversized or unreadable
     "auth",
@@ -44,6 +46,8 @@ class Request:
     smart: bool = False  # use LLM_SMART_MODEL
     background: bool = False  # give way to turns that are waiting
     queue: str = ""  # requests of different queues share the model fairly
+    # Hold the reply to one sentence for each of these, where the server can: fixed pieces, each followed by free text.
+    frames: tuple[tuple[str, ...], ...] = ()
 
 
 @dataclass(frozen=True)

@@ -1,60 +1,104 @@
 """One chat call to an OpenAI-compatible server."""
 
-import asyncio
 import json
 import logging
 from collections import defaultdict
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing, suppress
+from typing import Any
 
 import httpx
 from httpx_sse import EventSource, ServerSentEvent
 
 from bot.llm import faults
 from bot.llm.chat import ModelError, OnText, Reply, Request
-from bot.llm.dialect import Dialect, Wording
-from bot.llm.draft import MAX_REPLY_BYTES, Draft
+from bot.llm.dialect import HOSTED, Dialect, Wording
+from bot.llm.draft import MAX_REPLY_BYTES, RAN_OUT, Draft
 from bot.llm.endpoint import Endpoint
+from bot.llm.patience import Patience, watching
+from bot.llm.thinking import answer_in
 
 log = logging.getLogger(__name__)
 
 MAX_EVENT_BYTES = 8 * MAX_REPLY_BYTES  # a whole reply, with room for JSON's escapes
 MAX_STREAM_BYTES = 128 * MAX_REPLY_BYTES  # each token comes in an envelope many times its size
+HOSTED_FIRST_SECONDS = 120.0  # any other server gets the whole deadline, as it may be loading, or reading on a CPU
+TOKEN_THOUGHT = 40  # characters; a model with its thinking off may still write the empty tags
 
 
 class Client:
-    """`embedded` says that the server is our own llama.cpp, which takes grammars and parses thinking itself."""
+    """`embedded` says that the server is our own llama.cpp, which takes grammars and parses thinking itself.
 
-    def __init__(self, endpoint: Endpoint, deadline: float, embedded: bool = False) -> None:
+    `provider` takes the place of the one that the address names, and `patience` that of the limits within `deadline`.
+    """
+
+    def __init__(
+        self,
+        endpoint: Endpoint,
+        deadline: float,
+        embedded: bool = False,
+        *,
+        provider: str = "",
+        patience: Patience | None = None,
+    ) -> None:
         self.endpoint = endpoint
-        self._deadline = deadline
-        self._provider = "embedded" if embedded else endpoint.provider
+        self._provider = "embedded" if embedded else provider or endpoint.provider
+        self._patience = patience or Patience(deadline, HOSTED_FIRST_SECONDS if self._provider in HOSTED else deadline)
         self._dialects: dict[str, Dialect] = defaultdict(lambda: Dialect(thinks_untagged=False if embedded else None))
 
     async def complete(self, model: str, request: Request, on_text: OnText | None = None) -> Reply:
         dialect = self._dialects[model]
         draft = Draft(request, dialect, self.endpoint.redactor, on_text)
         try:
-            async with asyncio.timeout(self._deadline):
-                await self._ask(Wording(dialect, self._provider, model, request), draft)
-            return draft.reply()
-        except TimeoutError:
-            raise ModelError("busy", f"The reply took more than {self._deadline:g} seconds", draft.raw) from None
+            await self._ask_in_time(Wording(dialect, self._provider, model, request), draft)
+            reply = draft.reply()
         except ModelError as error:
             error.raw = draft.raw or error.raw
+            if draft.finish in RAN_OUT and (not draft.raw or _shows_thinking(draft.raw)):  # some hide their thinking
+                self._leave_room_to_think(dialect)
             raise
+        if not dialect.thinks and (_counts_thinking(reply.usage) or _shows_thinking(reply.raw)):
+            self._leave_room_to_think(dialect)
+        return reply
+
+    def _leave_room_to_think(self, dialect: Dialect) -> None:
+        dialect.thinks = self._provider != "embedded"  # whose context has none to spare
+
+    async def _ask_in_time(self, wording: Wording, draft: Draft) -> None:
+        try:
+            async with watching(self._patience, lambda: len(draft.raw)):
+                await self._ask(wording, draft)
+        except ModelError as error:
+            if error.fault != "hung" or not draft.finish:  # after the finish, only the usage is lost
+                raise
 
     async def _ask(self, wording: Wording, draft: Draft) -> None:
         while True:  # every step down shortens a ladder, so this ends
             async with self.endpoint.call(self.endpoint.url("chat/completions"), wording.body()) as response:
                 if response.is_success:
-                    wording.accepted()
-                    return await self._read(response, draft)
-                complaint = await self.endpoint.complaint(response)
+                    complaint = await self._receive(response, wording, draft)
+                else:
+                    complaint = await self.endpoint.complaint(response)
+            if complaint is None:
+                return
             error = complaint.error(self.endpoint.redactor)
             if not wording.step_down(complaint):
                 raise error
             log.info("Rewording the request. %s", error.detail)
+
+    async def _receive(self, response: httpx.Response, wording: Wording, draft: Draft) -> faults.Complaint | None:
+        """Read the reply, or return the objection that vLLM and OpenRouter can send in its place, under HTTP 200."""
+        objection = None
+        try:
+            await self._read(response, draft)
+        except ModelError as error:
+            if error.fault != "rejected" or draft.raw:
+                raise
+            objection = faults.Complaint(400, error.raw)
+        finally:
+            if draft.finish or draft.raw:
+                wording.accepted()
+        return objection
 
     async def _read(self, response: httpx.Response, draft: Draft) -> None:
         async with aclosing(_bounded(response)) as chunks:
@@ -96,6 +140,20 @@ class Client:
                 return
             if data and event.event != "ping":
                 draft.add(data)
+
+
+def _shows_thinking(raw: str) -> bool:
+    return len(raw.lstrip()) - len(answer_in(raw).text) > TOKEN_THOUGHT
+
+
+def _counts_thinking(usage: dict[str, Any]) -> bool:
+    """OpenAI counts its hidden thinking apart, and Gemini only in the total."""
+    match usage:
+        case {"completion_tokens_details": {"reasoning_tokens": int(thought)}}:
+            return thought > 0
+        case {"prompt_tokens": int(read), "completion_tokens": int(written), "total_tokens": int(total)}:
+            return total > read + written
+    return False
 
 
 async def _bounded(response: httpx.Response) -> AsyncGenerator[bytes, None]:

@@ -1,12 +1,12 @@
 """Wording a request for one model, and rewording it when the server objects."""
 
-import json
 import re
 from dataclasses import dataclass, field
 from typing import Any
 
 from bot.llm.chat import Request
 from bot.llm.faults import Complaint
+from bot.llm.grammars import grammar_for
 
 Fields = dict[str, Any]
 
@@ -28,9 +28,10 @@ THINKING_OFF: dict[str, list[Fields]] = {
     "anthropic": [],
     "deepseek": [{"thinking": {"type": "disabled"}}],
     "embedded": [],
-    "openrouter": [{"reasoning": {"effort": "none"}}],
+    "openrouter": [{"reasoning": {"effort": "none"}}, {"reasoning": {"effort": "low"}}],
 }
 HOSTED = ("anthropic", "deepseek", "gemini", "groq", "openai", "openrouter")
+THINKING_TOKENS = 2048  # added to the limit of a model that thinks all the same, since thinking counts against it
 
 
 @dataclass
@@ -40,6 +41,7 @@ class Dialect:
     steps: dict[str, int] = field(default_factory=dict)  # how far down its ladder each part has gone
     proven: set[str] = field(default_factory=set)  # parts that have been in a request that was accepted
     thinks_untagged: bool | None = None  # whether its thinking comes with no opening tag; None until seen
+    thinks: bool = False  # it has spent tokens on thinking, though asked not to
 
 
 class Wording:
@@ -47,15 +49,16 @@ class Wording:
 
     def __init__(self, dialect: Dialect, provider: str, model: str, request: Request) -> None:
         self._dialect = dialect
-        self._ladders = _ladders(provider, request)
+        self._ladders = _ladders(provider, request, request.max_tokens + THINKING_TOKENS * dialect.thinks)
         self._steps = dict(dialect.steps)
+        self._on_suspicion: dict[str, int] = {}  # the extras that were dropped unnamed, and the step that each was at
         self._this_call_only: set[str] = set()
         self._fixed: Fields = {
             "model": model,
             "messages": [{"role": message.role, "content": message.content} for message in request.messages],
         }
-        if provider == "embedded" and request.options:
-            self._fixed["grammar"] = grammar(request.options)
+        if provider == "embedded" and (grammar := grammar_for(request)):
+            self._fixed["grammar"] = grammar
 
     def body(self) -> Fields:
         return self._fixed | {key: value for fields in self._parts().values() for key, value in fields.items()}
@@ -75,8 +78,10 @@ class Wording:
         elif complaint.status >= 500:
             return False
         elif extras := [part for part in new if part in EXTRAS]:
+            self._on_suspicion = {part: self._steps.get(part, 0) for part in extras}
             self._steps |= {part: len(self._ladders[part]) for part in extras}
         elif "format" in new:
+            self._steps |= self._on_suspicion  # dropping them did not help
             self._steps["format"] = self._steps.get("format", 0) + 1
         else:
             return False
@@ -97,22 +102,14 @@ class Wording:
         return parts
 
 
-def grammar(options: tuple[str, ...]) -> str:
-    """GBNF that admits exactly these texts."""
-    literals = (json.dumps(option, ensure_ascii=False) for option in options)
-    # GBNF has JSON's escapes, except \b and \f.
-    spelt = {r"\b": r"\x08", r"\f": r"\x0c"}
-    return "root ::= " + re.sub(r"\\.", lambda escape: spelt.get(escape[0], escape[0]), " | ".join(literals))
-
-
-def _ladders(provider: str, request: Request) -> dict[str, list[Fields]]:
-    limits = (
-        ["max_completion_tokens", "max_tokens"] if provider == "openai" else ["max_tokens", "max_completion_tokens"]
-    )
+def _ladders(provider: str, request: Request, max_tokens: int) -> dict[str, list[Fields]]:
+    limits = ["max_tokens", "max_completion_tokens"]  # Ollama ignores the second without a word
+    if provider in ("groq", "openai"):
+        limits.reverse()
     return {
         "stream": [{"stream": True}],
         "usage": [{"stream_options": {"include_usage": True}}],
-        "limit": [{name: request.max_tokens} for name in limits],
+        "limit": [{name: max_tokens} for name in limits],
         "temperature": [{"temperature": request.temperature}],
         "stop": [{"stop": list(request.stop)}] if request.stop else [],
         "format": [] if request.schema is None else _formats(request.schema),

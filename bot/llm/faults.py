@@ -17,10 +17,12 @@ ERROR_CHARS = 8000
 QUOTA = re.compile(r"insufficient[_ ](quota|balance|credits|funds)|credit[_ ]balance|spend(ing)? (limit|cap)", re.I)
 SPEND_CAP = re.compile(r"usage limits?|billing_hard_limit", re.I)
 TOO_LONG = re.compile(
-    r"context[_ ](length|size|window)|(prompt|input) is too long|input token count|request too large", re.I
+    r"context[_ ](length|size|window)|(prompt|input) is too long|input token count|request too large|>= n_ctx", re.I
 )
 BAD_KEY = re.compile(r"api[_ ]key[_ ](not valid|invalid)|(invalid|incorrect)[_ ]api[_ ]key|valid api key", re.I)
-FILTERED = re.compile(r"content[_ ](filter|policy|management policy)|moderation|flagged", re.I)
+FILTERED = re.compile(r"content[_ ](filter|policy|management policy|exists risk)|moderation|flagged", re.I)
+BAD_JSON = "json_validate_failed"  # Groq judges the finished reply, and reports a poor one as a bad request
+WAIT_IN_TEXT = re.compile(r"(?:retry|try again) in (\d{1,6}(?:\.\d+)?) ?s", re.I)  # Gemini sends no Retry-After
 NO_MODEL = re.compile(
     r"model[_ ]not[_ ](found|exist)|(unknown|invalid|not a valid) model|no models? loaded"
     r"|model \S+ (is |was )?(not found|does not exist)",
@@ -47,6 +49,8 @@ class Complaint:
             return "too_long"
         if FILTERED.search(words):
             return "filtered"
+        if BAD_JSON in self.codes:
+            return "cut_off" if "tokens" in self.message else "garbled"
         if self.status in (401, 403, 407) or BAD_KEY.search(words):
             return "auth"
         if NO_MODEL.search(words) or (self.status == 404 and "model" in words.lower()):
@@ -91,8 +95,10 @@ def _complaint(status: int, error: Any, retry_after: float | None) -> Complaint:
         message = "; ".join(f"{item.get('loc')} {item.get('msg')}" for item in message if isinstance(item, dict))
     if isinstance(metadata := error.get("metadata"), dict) and metadata.get("raw"):  # OpenRouter quotes its host
         message = f"{message}: {metadata['raw']}"
-    codes = f"{error.get('type') or ''} {error.get('code') or ''}"
-    return Complaint(status, str(message)[:ERROR_CHARS], codes, str(error.get("param") or ""), retry_after)
+    codes, message = f"{error.get('type') or ''} {error.get('code') or ''}", str(message)[:ERROR_CHARS]
+    if retry_after is None and (wait := WAIT_IN_TEXT.search(message)):
+        retry_after = float(wait[1])
+    return Complaint(status, message, codes, str(error.get("param") or ""), retry_after)
 
 
 def _retry_after(headers: Mapping[str, str]) -> float | None:

@@ -6,7 +6,11 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from bot.llm.chat import ModelError
+
 T = TypeVar("T")
+WAITING_A_QUEUE = 16  # calls, plus so many for each slot:
+WAITING_A_SLOT = 4
 
 
 @dataclass(eq=False)
@@ -23,10 +27,12 @@ class Gate:
 
     With `evict`, a running background call is cancelled for a waiting foreground one, and run again later.
     Background calls also wait `lull` seconds after a foreground one, since a turn may be several calls in a row.
+    A call that finds its own queue full, or waits `longest_wait` seconds, raises a "crowded" `ModelError`.
     """
 
-    def __init__(self, slots: int, evict: bool = False, lull: float = 0.0) -> None:
+    def __init__(self, slots: int, evict: bool = False, lull: float = 0.0, longest_wait: float | None = None) -> None:
         self._slots, self._evict, self._lull = max(1, slots), evict, lull
+        self._longest_wait, self._longest_line = longest_wait, WAITING_A_QUEUE + WAITING_A_SLOT * self._slots
         self._running: list[_Ticket] = []
         self._foreground: dict[str, deque[_Ticket]] = {}
         self._background: dict[str, deque[_Ticket]] = {}
@@ -35,11 +41,12 @@ class Gate:
     async def run(self, work: Callable[[], Awaitable[T]], queue: str = "", background: bool = False) -> T:
         while True:
             ticket = _Ticket(queue, background)
-            self._waiting(ticket).setdefault(queue, deque()).append(ticket)
+            self._line_up(ticket)
             eviction = asyncio.timeout(None)  # asyncio's own way to cancel a block and tell that from a real cancel
             try:
                 self._admit()
-                await ticket.admitted.wait()
+                if not ticket.admitted.is_set():
+                    await self._wait(ticket)
                 async with eviction:
                     if background and self._evict:
                         ticket.eviction = eviction
@@ -50,6 +57,19 @@ class Gate:
                     raise
             finally:
                 self._leave(ticket)
+
+    def _line_up(self, ticket: _Ticket) -> None:
+        line = self._waiting(ticket).setdefault(ticket.queue, deque())
+        if len(line) >= self._longest_line:
+            raise ModelError("crowded", f"This server already has {len(line)} calls waiting for the model")
+        line.append(ticket)
+
+    async def _wait(self, ticket: _Ticket) -> None:
+        try:
+            async with asyncio.timeout(self._longest_wait):
+                await ticket.admitted.wait()
+        except TimeoutError:
+            raise ModelError("crowded", f"No slot came free in {self._longest_wait:g} seconds") from None
 
     def _waiting(self, ticket: _Ticket) -> dict[str, deque[_Ticket]]:
         return self._background if ticket.background else self._foreground

@@ -77,6 +77,7 @@ async def _advice(endpoint: Endpoint, model: str, error: ModelError) -> str:
         "auth": f"The server at {where} did not accept the key: check LLM_API_KEY.",
         "quota": f"The account at {where} has no credit left: add some, or use another server.",
         "busy": f"The server at {where} is busy or failing ({detail}): try again shortly.",
+        "hung": f"The server at {where} is too slow ({detail}): try again once the model has loaded, or restart it.",
         "garbled": f"The server at {where} sent no usable reply ({detail}): check LLM_BASE_URL and LLM_MODEL.",
     }.get(error.fault, f"{detail}.")
 
@@ -103,11 +104,20 @@ def _tokens(entry: object, *keys: str) -> int | None:
 
 
 async def _stated_context(endpoint: Endpoint, model: str) -> int | None:
-    """From the model list (vLLM, OpenRouter, Groq), or from llama.cpp's /props."""
-    listed, props = await asyncio.gather(_listed(endpoint), _native(endpoint, "props"))
-    entry = next((entry for entry in listed if entry.get("id") == model), None)
-    stated = _tokens(entry, "max_model_len", "context_length", "context_window")
-    return _tokens(props.get("default_generation_settings"), "n_ctx") or stated
+    """From the model list (vLLM, OpenRouter, Groq), llama.cpp's /props, or LM Studio's own list."""
+    listed, props, studio = await asyncio.gather(
+        _listed(endpoint), _native(endpoint, "props"), _native(endpoint, "api/v0/models")
+    )
+    return (
+        _tokens(props.get("default_generation_settings"), "n_ctx")
+        or _tokens(_entry(studio.get("data"), model), "loaded_context_length")
+        or _tokens(_entry(listed, model), "max_model_len", "context_length", "context_window")
+    )
+
+
+def _entry(listed: object, model: str) -> object:
+    entries = listed if isinstance(listed, list) else []
+    return next((entry for entry in entries if isinstance(entry, dict) and entry.get("id") == model), None)
 
 
 async def _ollama_context(endpoint: Endpoint, model: str) -> int | None:

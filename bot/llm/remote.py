@@ -4,14 +4,17 @@ from bot.llm.chat import ModelError, OnProgress, OnText, Origin, Reply, Request
 from bot.llm.client import Client
 from bot.llm.endpoint import Endpoint
 from bot.llm.gate import Gate
+from bot.llm.patience import Patience
 
 DEADLINE_SECONDS = 300.0
+LONGEST_WAIT = 600.0  # for a slot; with the deadline, that is as long as Discord lets a command wait
 
 
 class RemoteModel:
     """An empty `model` means the first that the server lists, and an empty `smart_model` means `model`.
 
     `secrets` are hidden wherever the API key is. `deadline` bounds a call from when it gets a slot.
+    `provider` and `patience` are as for `Client`.
     """
 
     def __init__(
@@ -24,10 +27,13 @@ class RemoteModel:
         secrets: tuple[str, ...] = (),
         *,
         deadline: float = DEADLINE_SECONDS,
+        provider: str = "",
+        patience: Patience | None = None,
     ) -> None:
         self._endpoint = Endpoint(base_url, api_key, secrets)
-        self._client = Client(self._endpoint, deadline)
-        self._gate = Gate(concurrency, evict=concurrency == 1)  # a lone slot is a local server, where a rerun is free
+        self._client = Client(self._endpoint, deadline, provider=provider, patience=patience)
+        # A lone slot is a local server, where a rerun is free.
+        self._gate = Gate(concurrency, evict=concurrency == 1, longest_wait=LONGEST_WAIT)
         self._model, self._smart_model = model.strip(), smart_model.strip()
         self._listed = ""
 

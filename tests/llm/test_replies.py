@@ -156,7 +156,7 @@ async def test_a_stream_that_never_ends_meets_the_deadline(server, connect):
     server.answers.append(stall)
     error = await failure(connect(deadline=0.05))
     over.set()
-    assert (error.fault, error.detail) == ("busy", "The reply took more than 0.05 seconds")
+    assert (error.fault, error.detail) == ("hung", "The reply took more than 0.05 seconds")
 
 
 async def test_a_server_that_is_down_says_so(connect, dead_url):
