@@ -60,6 +60,7 @@ class FakeDisplay:
     """Keeps each message's page. `faults` are raised by the next sends, one each."""
 
     preview_seconds = 2.0
+    calls_a_second = 0
 
     def __init__(self):
         self.messages, self.nonces, self.faults, self.edits, self.pictures = {}, {}, [], [], {}

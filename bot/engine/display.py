@@ -20,12 +20,15 @@ class Page:
 class DisplayError(Exception):
     """`passing`: try again soon. `gone`: the message was deleted. `barred`: the bot cannot post there for now.
 
-    `rejected`: this card will never be accepted.
+    `rejected`: this card will never be accepted. `lost`: the channel was deleted.
+    `hush` is for how many seconds no channel at all should be called.
     """
 
-    def __init__(self, fault: Literal["passing", "gone", "barred", "rejected"], detail: str = "") -> None:
+    def __init__(
+        self, fault: Literal["passing", "gone", "barred", "rejected", "lost"], detail: str = "", hush: float = 0
+    ) -> None:
         super().__init__(f"{fault}: {detail}")
-        self.fault = fault
+        self.fault, self.hush = fault, hush
 
 
 class Display(Protocol):
@@ -34,6 +37,10 @@ class Display(Protocol):
     @property
     def preview_seconds(self) -> float:
         """The shortest time between two edits of a narration that is streaming in."""
+
+    @property
+    def calls_a_second(self) -> int:
+        """How many it takes, in all channels together, or 0 for any number."""
 
     def parts(self, card: Card) -> int: ...
 

@@ -19,6 +19,9 @@ class Post:
     sent: int
     message_ids: list[str]
     pings: tuple[str, ...] = ()  # users' ids
+    campaign_id: str = ""
+    guild_id: str = ""
+    language: str = ""
 
 
 class Outbox:
@@ -27,11 +30,15 @@ class Outbox:
 
     async def next(self, channel_id: str) -> Post | None:
         """The oldest post that its message does not show yet."""
-        query = "SELECT * FROM outbox WHERE channel_id = ? AND card IS NOT NULL ORDER BY serial LIMIT 1"
+        query = """
+            SELECT outbox.*, guild_id, language FROM outbox JOIN campaign ON campaign.id = campaign_id
+            WHERE outbox.channel_id = ? AND card IS NOT NULL ORDER BY serial LIMIT 1
+        """
         async with self._database.read() as db:
             for row in await db.execute_fetchall(query, (channel_id,)):
                 card, ids = Card.model_validate_json(row["card"]), json.loads(row["message_ids"])
                 post = Post(row["key"], channel_id, card, row["digest"], row["begun"], row["sent"], ids)
+                post.campaign_id, post.guild_id, post.language = row["campaign_id"], row["guild_id"], row["language"]
                 if card.ping:
                     seats = "SELECT hero, user_id FROM seat WHERE campaign_id = ? AND user_id != ''"
                     users = await db.execute_fetchall(seats, (row["campaign_id"],))
@@ -49,6 +56,20 @@ class Outbox:
         values = (post.begun, post.sent, json.dumps(post.message_ids), delivered, post.digest, post.key)
         async with self._database.write() as db:
             await db.execute(statement, values)
+
+    async def drop(self, channel_id: str) -> None:
+        """Give up on whatever a channel has yet to show."""
+        async with self._database.write() as db:
+            await db.execute("UPDATE outbox SET card = NULL WHERE channel_id = ? AND card IS NOT NULL", (channel_id,))
+
+    async def channels(self, guild_id: str | None = None) -> dict[str, str]:
+        """The channels of one server, or of all, with a live campaign or something to post, and each one's server."""
+        query = f"""
+            SELECT channel_id, guild_id FROM campaign WHERE {"1" if guild_id is None else "guild_id = :guild"}
+            AND (live OR id IN (SELECT campaign_id FROM outbox WHERE card IS NOT NULL))
+        """
+        async with self._database.read() as db:
+            return {row[0]: row[1] for row in await db.execute_fetchall(query, {"guild": guild_id})}
 
     async def message_ids(self, key: str) -> list[str]:
         async with self._database.read() as db:

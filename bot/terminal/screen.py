@@ -18,6 +18,7 @@ class Screen:
     """Prints each card once it is final. A narration in progress is one line, rewritten in place."""
 
     preview_seconds = 0.2
+    calls_a_second = 0
 
     def __init__(self, out: TextIO) -> None:
         self._out = out

@@ -1,7 +1,7 @@
 """Discord channels and threads as the engine's display."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 
 import aiohttp
@@ -11,9 +11,25 @@ from bot.engine.display import DisplayError, Page
 from bot.text.card import Card
 from bot.ui.embeds import descriptions, embed_of, has_tag, view_of
 
-RECENT_MESSAGES = 50
+RECENT_MESSAGES = 100  # as many as one request returns
+BAN_SECONDS, LONGEST_BAN = 60, 3600
 PICTURES = {b"\xff\xd8": "jpg", b"RIFF": "webp"}
-UNKNOWN_MESSAGE, THREAD_ARCHIVED, THREAD_LOCKED, OLD_MESSAGE_EDITS = 10008, 50083, 160005, 30046
+UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, OLD_MESSAGE_EDITS, AUTOMOD = 10003, 10008, 30046, 200000
+THREAD_ARCHIVED, THREAD_LOCKED, TOO_MANY_THREADS = 50083, 160005, 160006
+
+
+def _fault_of(error: discord.HTTPException) -> DisplayError:
+    detail = f"HTTP {error.status}, code {error.code}"
+    if error.code in (UNKNOWN_CHANNEL, UNKNOWN_MESSAGE):
+        return DisplayError("lost" if error.code == UNKNOWN_CHANNEL else "gone", detail)
+    if error.code == AUTOMOD:
+        return DisplayError("rejected", detail)
+    if error.status in (401, 403, 404) or error.code in (THREAD_ARCHIVED, THREAD_LOCKED, TOO_MANY_THREADS):
+        return DisplayError("barred", detail)
+    if error.status == 429 and "Via" not in (headers := error.response.headers):  # the whole address is banned
+        asked = headers.get("Retry-After", "")
+        return DisplayError("passing", detail, hush=min(int(asked), LONGEST_BAN) if asked.isdecimal() else BAN_SECONDS)
+    return DisplayError("passing" if error.status >= 429 or error.code == OLD_MESSAGE_EDITS else "rejected", detail)
 
 
 @contextmanager
@@ -21,13 +37,7 @@ def _translated() -> Iterator[None]:
     try:
         yield
     except discord.HTTPException as error:
-        detail = f"HTTP {error.status}, code {error.code}"
-        # An archived thread takes no edits, but a new message reopens it.
-        if error.code in (UNKNOWN_MESSAGE, THREAD_ARCHIVED, OLD_MESSAGE_EDITS):
-            raise DisplayError("gone", detail) from error
-        if error.status in (401, 403, 404) or error.code == THREAD_LOCKED:
-            raise DisplayError("barred", detail) from error
-        raise DisplayError("passing" if error.status >= 429 else "rejected", detail) from error
+        raise _fault_of(error) from error
     except (discord.RateLimited, aiohttp.ClientError, OSError) as error:
         raise DisplayError("passing", type(error).__name__) from error
 
@@ -36,6 +46,7 @@ class ChannelDisplay:
     """Works from ids alone, so it needs no cache, and no interaction token that could expire."""
 
     preview_seconds = 2.0
+    calls_a_second = 48  # Discord allows 50, and counts them as they arrive
 
     def __init__(self, client: discord.Client) -> None:
         self._client = client
@@ -57,18 +68,18 @@ class ChannelDisplay:
 
     async def edit(self, page: Page, message_id: str) -> None:
         message = self._channel(page.channel_id).get_partial_message(int(message_id))
-        with _translated():
-            await message.edit(
-                embed=embed_of(page.card, page.part),  # its id is known by now, so it needs no tag
-                view=view_of(page.card, page.part),
-                allowed_mentions=discord.AllowedMentions.none(),
-            )
+        embed, view = embed_of(page.card, page.part), view_of(page.card, page.part)  # its id is known: it needs no tag
+        silent = discord.AllowedMentions.none()
+        await self._change(page.channel_id, lambda: message.edit(embed=embed, view=view, allowed_mentions=silent))
 
     async def attach(self, channel_id: str, message_id: str, picture: bytes | None, about: str) -> None:
         suffix = next((suffix for magic, suffix in PICTURES.items() if (picture or b"").startswith(magic)), "png")
-        files = [discord.File(io.BytesIO(picture), f"scene.{suffix}", description=about or None)] if picture else []
-        with _translated():
-            await self._channel(channel_id).get_partial_message(int(message_id)).edit(attachments=files)
+        message = self._channel(channel_id).get_partial_message(int(message_id))
+
+        def files() -> list[discord.File]:
+            return [discord.File(io.BytesIO(picture), f"scene.{suffix}", description=about or None)] if picture else []
+
+        await self._change(channel_id, lambda: message.edit(attachments=files()))
 
     async def delete(self, channel_id: str, message_id: str) -> None:
         with _translated(), suppress(discord.NotFound):
@@ -80,6 +91,20 @@ class ChannelDisplay:
                 if message.author == self._client.user and any(has_tag(embed, page.tag) for embed in message.embeds):
                     return str(message.id)
         return None
+
+    async def _change(self, channel_id: str, edit: Callable[[], Awaitable[object]]) -> None:
+        """An archived thread takes no edits until it is reopened."""
+        with _translated():
+            try:
+                await edit()
+            except discord.HTTPException as error:
+                if error.code != THREAD_ARCHIVED:
+                    raise
+                thread = await self._client.fetch_channel(int(channel_id))
+                if not isinstance(thread, discord.Thread) or thread.locked:
+                    raise
+                await thread.edit(archived=False)
+                await edit()
 
     def _channel(self, channel_id: str) -> discord.PartialMessageable:
         return self._client.get_partial_messageable(int(channel_id))

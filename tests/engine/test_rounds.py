@@ -116,7 +116,7 @@ async def test_text_typed_during_writing_goes_into_the_next_round(game):
 
 async def test_the_clock_waits_until_the_scenes_buttons_are_posted(game):
     await game.open("Rhen", "Mira")
-    game.display.faults = [DisplayError("barred")] * 99
+    game.display.faults = [DisplayError("passing")] * 99
     game.model.hold()
     await everyone_acts(game, "Rhen", "Mira")
     await game.act("Rhen", "shout")

@@ -32,9 +32,12 @@ def story_blocks(words: Words, state: State, scene: Scene) -> list[Block]:
 
 
 def draft_card(table: Table, scene: Scene, status: str = "") -> Card:
+    blocks = story_blocks(table.words, table.state, scene)
+    if scene.rulings:
+        blocks.append(block(*(table.words("scene.ruling", text=ruling) for ruling in scene.rulings)))
     return Card(
         title=table.state.place or table.world.name,
-        blocks=tuple(story_blocks(table.words, table.state, scene)),
+        blocks=tuple(blocks),
         status=status or table.words("scene.writing"),
         tone="story",
         draft=True,

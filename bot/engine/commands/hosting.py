@@ -47,13 +47,10 @@ async def go(engine: Engine, visitor: Visitor) -> Card:
         if table.campaign.paused == "host":
             raise RefusalError("paused")
         table.campaign.paused, table.campaign.active_at = "", engine.clock.now()
-        if table.round.job != "round":
-            rounds.start_writing(table)
-        elif acted(table):
-            table.round.status = "open"
-            rounds.close(table, engine.clock.now(), engine.round_seconds(table))
-        else:
+        if table.round.job == "round" and not acted(table):
             raise RefusalError("nobody_acted")
+        move_on = rounds.try_again if table.round.status == "failed" or table.round.job != "round" else rounds.close
+        move_on(table, engine.clock.now(), engine.round_seconds(table))
     return notices.line(table, "reply.done")
 
 

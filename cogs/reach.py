@@ -1,0 +1,133 @@
+"""What the gateway says about where the bot can post: permissions, deleted channels, and servers that remove it."""
+
+import asyncio
+import logging
+from collections.abc import Iterable
+
+import aiohttp
+import discord
+from discord.ext import commands
+
+from bot.engine.core import Engine
+from bot.engine.departure import depart
+from bot.store import StoreError
+from bot.ui.channel import UNKNOWN_CHANNEL
+from bot.ui.permissions import may_post
+from cogs.base import GameCog
+
+log = logging.getLogger(__name__)
+
+
+class ReachCog(GameCog):
+    """A channel that is barred gets no request and no model call, until an event or a command says that it is open."""
+
+    def __init__(self, engine: Engine, client: discord.Client) -> None:
+        super().__init__(engine)
+        self._client = client
+        self._asking = asyncio.Lock()
+
+    async def cog_load(self) -> None:
+        """Nothing is resumed until Discord has said that its channel is still there."""
+        for channel_id in await self.engine.store.tables.restless():
+            self.engine.courier.bar(channel_id)
+
+    @commands.Cog.listener()
+    async def on_ready(self) -> None:
+        """A server that is merely down is still listed, so one that is missing has removed the bot."""
+        channels = await self.engine.store.outbox.channels()
+        await self._leave([channel_id for channel_id, guild_id in channels.items() if self._has_left(guild_id)])
+
+    @commands.Cog.listener("on_guild_join")
+    @commands.Cog.listener()
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        await self._ask_about(guild, await self._survey(guild))
+
+    @commands.Cog.listener()
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await self._leave(await self.engine.store.outbox.channels(str(guild.id)))
+
+    @commands.Cog.listener()
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await self._leave([str(channel.id)])
+
+    @commands.Cog.listener()
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        await self._leave([str(event.thread_id)])
+
+    @commands.Cog.listener()
+    async def on_guild_channel_update(self, before: discord.abc.GuildChannel, after: discord.abc.GuildChannel) -> None:
+        await self._survey(after.guild, after.id)
+
+    @commands.Cog.listener()
+    async def on_thread_update(self, before: discord.Thread, after: discord.Thread) -> None:
+        await self.on_thread_join(after)
+
+    @commands.Cog.listener()
+    async def on_thread_join(self, thread: discord.Thread) -> None:
+        """Also for one that comes out of the archive."""
+        if str(thread.id) in await self.engine.store.outbox.channels(str(thread.guild.id)):
+            self._judge(thread)
+
+    @commands.Cog.listener()
+    async def on_guild_role_update(self, before: discord.Role, after: discord.Role) -> None:
+        if before.permissions != after.permissions:
+            await self._survey(after.guild)
+
+    @commands.Cog.listener()
+    async def on_guild_role_delete(self, role: discord.Role) -> None:
+        await self._survey(role.guild)
+
+    @commands.Cog.listener()
+    async def on_member_update(self, before: discord.Member, after: discord.Member) -> None:
+        if after == after.guild.me:
+            await self._survey(after.guild)
+
+    def _has_left(self, guild_id: str) -> bool:
+        """A server on another process's shard is not ours to judge."""
+        client = self._client
+        if not guild_id.isdecimal() or client.get_guild(int(guild_id)):
+            return False
+        shards = client.shard_ids if isinstance(client, discord.AutoShardedClient) else None
+        return shards is None or (int(guild_id) >> 22) % (client.shard_count or 1) in shards
+
+    async def _survey(self, guild: discord.Guild, within: int | None = None) -> list[str]:
+        """Bar or reopen a server's tables, or those in one channel and its threads. Returns any that are unlisted."""
+        unlisted = []
+        for channel_id in await self.engine.store.outbox.channels(str(guild.id)):
+            channel = guild.get_channel_or_thread(int(channel_id))
+            if channel is None:
+                unlisted.append(channel_id)
+            elif within in (None, channel.id, channel.parent_id if isinstance(channel, discord.Thread) else None):
+                self._judge(channel)
+        return unlisted
+
+    def _judge(self, channel: discord.abc.GuildChannel | discord.Thread) -> None:
+        if may_post(channel):
+            self.engine.courier.reopen(str(channel.id))
+        else:
+            self.engine.courier.bar(str(channel.id))
+
+    async def _ask_about(self, guild: discord.Guild, unlisted: list[str]) -> None:
+        """Each is an archived thread, or was deleted while the bot was away. Those with a story waiting come first."""
+        courier = self.engine.courier
+        for channel_id in sorted(unlisted, key=courier.barred, reverse=True):
+            async with self._asking:
+                await courier.traffic.turn(str(guild.id))
+                try:
+                    channel = await guild.fetch_channel(int(channel_id))
+                except discord.HTTPException as error:
+                    if error.code == UNKNOWN_CHANNEL:
+                        await self._leave([channel_id])
+                    elif error.status >= 429:  # the courier can wait for Discord to come back
+                        courier.reopen(channel_id)
+                except (aiohttp.ClientError, OSError):
+                    courier.reopen(channel_id)
+                else:
+                    self._judge(channel)
+
+    async def _leave(self, channel_ids: Iterable[str]) -> None:
+        for channel_id in channel_ids:
+            try:
+                await depart(self.engine, channel_id)
+            except StoreError as error:  # it stays barred, and the next start-up finds it gone again
+                log.error("%s", error)
