@@ -2,42 +2,74 @@
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import Any, Self, TypeVar
 
 import aiosqlite
 
 from bot.store.faults import StoreError, explained
 from bot.store.schema import migrate
+from bot.store.session import Plan, Session
 
+T = TypeVar("T")
 BUSY_SECONDS = 5
 Connection = aiosqlite.Connection
+Work = Callable[[sqlite3.Connection], T]
 
 
-async def _connect(path: Path, setup: str) -> Connection:
+@dataclass(frozen=True)
+class Line:
+    """A connection, with the lock that it is lent out under."""
+
+    connection: Connection
+    plan: Plan
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+
+async def _connect(path: Path, setup: str) -> Line:
     # aiosqlite leaves its thread behind when it cannot open a file, and that prints a traceback at exit.
     await asyncio.to_thread(lambda: sqlite3.connect(path).close())
-    connection = await aiosqlite.connect(path, isolation_level=None, timeout=BUSY_SECONDS)
+    plan = Plan()
+    connection = await aiosqlite.connect(
+        path, isolation_level=None, timeout=BUSY_SECONDS, factory=partial(Session, plan)
+    )
     try:
         connection.row_factory = sqlite3.Row
         await connection.executescript(setup)
     except BaseException:
         await connection.close()
         raise
-    return connection
+    return Line(connection, plan)
+
+
+async def _roll_back(connection: Connection) -> None:
+    """Outlasts any cancellation: until it is done, the thread may still be following this transaction's plan."""
+    rollback = asyncio.ensure_future(connection.rollback())
+    cancelled = False
+    while not rollback.done():
+        try:
+            await asyncio.wait([rollback])
+        except asyncio.CancelledError:
+            cancelled = True
+    rollback.result()
+    if cancelled:
+        raise asyncio.CancelledError
 
 
 class Database:
     """One connection that writes and one that reads, each behind a lock.
 
     aiosqlite serialises statements, not transactions, so a connection is only ever lent out for a whole one.
+    In `read` and `write` each statement is a trip to the connection's thread. `rows`, `fetch` and `change` make one
+    trip in all, and are for whatever happens in every turn.
     """
 
-    def __init__(self, path: Path, writer: Connection, reader: Connection) -> None:
+    def __init__(self, path: Path, writer: Line, reader: Line) -> None:
         self._path, self._writer, self._reader = path, writer, reader
-        self._writing, self._reading = asyncio.Lock(), asyncio.Lock()
 
     @classmethod
     async def open(cls, path: Path) -> Self:
@@ -49,36 +81,73 @@ class Database:
             setup = "PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON"
             writer = await _connect(path, setup)
             try:
-                await migrate(writer, path)
+                await migrate(writer.connection, path)
                 return cls(path, writer, await _connect(path, "PRAGMA query_only=ON"))
             except BaseException:
-                await writer.close()
+                await writer.connection.close()
                 raise
 
     def write(self) -> AbstractAsyncContextManager[Connection]:
-        return self._transaction(self._writer, self._writing, "BEGIN IMMEDIATE")
+        return self._transaction(self._writer, "BEGIN IMMEDIATE")
 
     def read(self) -> AbstractAsyncContextManager[Connection]:
         """A consistent view, which never waits for a write. Keep it short: page through anything long."""
-        return self._transaction(self._reader, self._reading, "BEGIN")
+        return self._transaction(self._reader, "BEGIN")
+
+    async def rows(self, query: str, values: Any = ()) -> list[sqlite3.Row]:
+        """What one query finds."""
+        async with self._reader.lock:
+            with explained(self._path):
+                return [*await self._reader.connection.execute_fetchall(query, values)]
+
+    async def fetch(self, work: Work[T]) -> T:
+        """What `work` makes of a consistent view. It runs in the connection's thread."""
+        results: list[T] = []
+        async with self.read():
+            self._reader.plan.work = lambda db: results.append(work(db))
+        return results[0]
+
+    async def change(self, work: Work[T], durable: bool = True) -> T:
+        """Run `work` in the connection's thread, as one transaction.
+
+        One that is not `durable` survives the process being killed, but a power cut may undo it, whole, until a later
+        one is durable. That is only for bookkeeping: never for anything that a player is then told has happened.
+        """
+        results: list[T] = []
+        async with self.write():
+            self._writer.plan.durable, self._writer.plan.work = durable, lambda db: results.append(work(db))
+        return results[0]
 
     @asynccontextmanager
-    async def _transaction(self, connection: Connection, lock: asyncio.Lock, begin: str) -> AsyncIterator[Connection]:
-        async with lock:
+    async def _transaction(self, line: Line, begin: str) -> AsyncIterator[Connection]:
+        async with line.lock:
             with explained(self._path):
                 try:
-                    await connection.execute(begin)
-                    yield connection
-                    await connection.commit()
+                    line.plan.begin = begin
+                    yield line.connection
+                    await line.connection.commit()
                 except BaseException:
-                    await asyncio.shield(connection.rollback())
+                    await _roll_back(line.connection)
                     raise
+                finally:
+                    line.plan.begin, line.plan.durable, line.plan.work = "", True, None
+
+    async def truncate_log(self) -> bool:
+        """Move the write-ahead log into the file, and empty it. Returns False if another program is reading it."""
+        writer = self._writer.connection
+        async with self._writer.lock, self._reader.lock:
+            with explained(self._path):
+                try:
+                    await writer.execute("PRAGMA busy_timeout=0")  # waiting would hold up every table
+                    [(busy, _, _)] = await writer.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
+                finally:
+                    await writer.execute(f"PRAGMA busy_timeout={BUSY_SECONDS * 1000}")
+        return not busy
 
     async def check(self) -> str | None:
-        async with self.read() as db:
-            [(verdict,)] = await db.execute_fetchall("PRAGMA quick_check(1)")
+        [(verdict,)] = await self.rows("PRAGMA quick_check(1)")
         return None if verdict == "ok" else f"{self._path} is damaged: restore a backup."
 
     async def close(self) -> None:
-        await self._reader.close()
-        await self._writer.close()
+        await self._reader.connection.close()
+        await self._writer.connection.close()

@@ -1,7 +1,7 @@
 """What memory keeps of a turn, written in the turn's own transaction."""
 
-import asyncio
-from collections.abc import Sequence
+import sqlite3
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from bot.rules.changes import Story
@@ -13,18 +13,31 @@ from bot.store.records import Turn
 
 SLOTS = 256  # passages in a turn. A passage's id is its turn's serial times this, plus its place in the turn
 MAX_LORE = 20_000  # passages of one world, whose ids are negative
+Values = tuple[int | str, ...]
 
 
-async def index_turn(db: Connection, campaign_id: str, serial: int, turn: Turn) -> None:
-    await index_passages(db, campaign_id, serial, turn)
+def index_turn(db: sqlite3.Connection, campaign_id: str, serial: int, turn: Turn) -> None:
+    for statement, rows in _insertions(campaign_id, serial * SLOTS, passages_of(turn)[:SLOTS]):
+        db.executemany(statement, rows)
     if turn.parent_id is None:
-        await _index_lore(db, campaign_id)
+        _index_lore(db, campaign_id)
     if _ends_chapter(turn):
-        await _close_chapter(db, campaign_id, turn)
+        _close_chapter(db, campaign_id, turn)
 
 
 async def index_passages(db: Connection, campaign_id: str, serial: int, turn: Turn) -> None:
-    await _insert(db, campaign_id, serial * SLOTS, passages_of(turn)[:SLOTS])
+    for statement, rows in _insertions(campaign_id, serial * SLOTS, passages_of(turn)[:SLOTS]):
+        await db.executemany(statement, rows)
+
+
+async def reindex_turn(db: Connection, campaign_id: str, serial: int, turn: Turn) -> None:
+    """Index a rewritten turn afresh. Its old words stay in the file until the index has been merged."""
+    own = (serial * SLOTS, (serial + 1) * SLOTS - 1)
+    rows = await db.execute_fetchall("SELECT id, text FROM passage WHERE id BETWEEN ? AND ?", own)
+    words = [(id_, _indexed(campaign_id, text)) for id_, text in rows]
+    await db.executemany("INSERT INTO recall (recall, rowid, words) VALUES ('delete', ?, ?)", words)
+    await db.execute("DELETE FROM passage WHERE id BETWEEN ? AND ?", own)
+    await index_passages(db, campaign_id, serial, turn)
 
 
 def mark_of(scope: str) -> str:
@@ -41,14 +54,17 @@ def _indexed(scope: str, text: str) -> str:
     return " ".join(mark + word for word in dict.fromkeys(words_in(text)))
 
 
-async def _insert(db: Connection, scope: str, first_id: int, passages: Sequence[Passage]) -> None:
+def _insertions(scope: str, first_id: int, passages: Sequence[Passage]) -> Iterator[tuple[str, Iterator[Values]]]:
+    """The statements that add some passages, each with its rows, which are worked out in the connection's thread."""
     if not passages:
         return
     texts = {id_: each.text.encode(errors="replace").decode() for id_, each in enumerate(passages, first_id)}
     rows = ((id_, scope, each.kind, texts[id_], each.topic) for id_, each in enumerate(passages, first_id))
-    await db.executemany("INSERT INTO passage VALUES (?, ?, ?, ?, ?)", rows)
-    words = ((id_, _indexed(scope, text)) for id_, text in texts.items())  # worked out in the connection's thread
-    await db.executemany("INSERT INTO recall (rowid, words) VALUES (?, ?)", words)
+    yield "INSERT INTO passage VALUES (?, ?, ?, ?, ?)", rows
+    yield (
+        "INSERT INTO recall (rowid, words) VALUES (?, ?)",
+        ((id_, _indexed(scope, text)) for id_, text in texts.items()),
+    )
 
 
 async def unindex(db: Connection, campaign_id: str) -> None:
@@ -58,16 +74,17 @@ async def unindex(db: Connection, campaign_id: str) -> None:
     await db.execute("DELETE FROM passage WHERE scope = ?", (campaign_id,))
 
 
-async def _index_lore(db: Connection, campaign_id: str) -> None:
+def _index_lore(db: sqlite3.Connection, campaign_id: str) -> None:
     """Once for each copy of a world. Its lore is all that is read: never its secrets."""
     query = """
         SELECT hash, body, (SELECT min(0, coalesce(min(id), 0)) FROM passage)
         FROM world JOIN campaign ON world_hash = hash
         WHERE id = ? AND mode = 'story' AND NOT EXISTS (SELECT 1 FROM passage WHERE id < 0 AND scope = hash)
     """
-    for world_hash, body, lowest in await db.execute_fetchall(query, (campaign_id,)):
-        lore = await asyncio.to_thread(_lore_in, body)
-        await _insert(db, world_hash, lowest - len(lore), lore)
+    for world_hash, body, lowest in db.execute(query, (campaign_id,)).fetchall():
+        lore = _lore_in(body)
+        for statement, rows in _insertions(world_hash, lowest - len(lore), lore):
+            db.executemany(statement, rows)
 
 
 def _lore_in(body: bytes) -> list[Passage]:
@@ -82,14 +99,14 @@ def _ends_chapter(turn: Turn) -> bool:
     return isinstance(change, Story) and (state.chapter_began == state.turn or change.phase == "epilogue")
 
 
-async def _close_chapter(db: Connection, campaign_id: str, turn: Turn) -> None:
+def _close_chapter(db: sqlite3.Connection, campaign_id: str, turn: Turn) -> None:
     """The row waits for the bard, so no restart can lose a chapter."""
     query = """
         SELECT chapter.number, last FROM chapter JOIN turn ON turn.id = turn_id
         WHERE chapter.campaign_id = ? AND last < ? AND selected ORDER BY last DESC LIMIT 1
     """
-    number, last = next(iter(await db.execute_fetchall(query, (campaign_id, turn.state.turn))), (0, 0))
-    await db.execute(
+    number, last = next(iter(db.execute(query, (campaign_id, turn.state.turn)).fetchall()), (0, 0))
+    db.execute(
         "INSERT INTO chapter (turn_id, campaign_id, number, first, last) VALUES (?, ?, ?, ?, ?)",
         (turn.id, campaign_id, number + 1, last + 1, turn.state.turn),
     )

@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
+from sqlite3 import Connection
 from typing import Any, NamedTuple
 
 from bot.store.database import Database
@@ -34,6 +35,8 @@ class Heading:
 
 
 class Payloads:
+    """Its writes do not wait for the disk: storing the turn that they were for takes them there."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
@@ -41,22 +44,25 @@ class Payloads:
         """Record a call that is about to be made. `messages` are roles with their contents."""
         hashes = [digest(content) for _, content in messages]
         layout = {"messages": [(role, key) for (role, _), key in zip(messages, hashes, strict=True)], "spans": spans}
-        async with self._database.write() as db:
+
+        def insert(db: Connection) -> int:
             query = "SELECT hash FROM prompt_text WHERE campaign_id = ? AND hash IN (SELECT value FROM json_each(?))"
-            known = {row[0] for row in await db.execute_fetchall(query, (heading.campaign_id, json.dumps(hashes)))}
+            known = {row[0] for row in db.execute(query, (heading.campaign_id, json.dumps(hashes)))}
             new = {key: content for key, (_, content) in zip(hashes, messages, strict=True) if key not in known}
             texts = [(heading.campaign_id, key, pack(content)) for key, content in new.items()]
-            await db.executemany("INSERT INTO prompt_text VALUES (?, ?, ?)", texts)
-            cursor = await db.execute(
+            db.executemany("INSERT INTO prompt_text VALUES (?, ?, ?)", texts)
+            cursor = db.execute(
                 "INSERT INTO payload (campaign_id, variant_id, source, provider, mode, model, base_url, created_at,"
                 " layout) VALUES (:campaign_id, :variant_id, :source, :provider, :mode, :model, :base_url,"
                 " :created_at, :layout)",
-                asdict(heading) | {"layout": pack(json.dumps(layout))},
+                vars(heading) | {"layout": pack(json.dumps(layout))},
             )
-        assert cursor.lastrowid is not None
-        return cursor.lastrowid
+            assert cursor.lastrowid is not None
+            return cursor.lastrowid
+
+        return await self._database.change(insert, durable=False)
 
     async def finish(self, payload: int, response: str, usage: dict[str, Any], error: str = "") -> None:
-        async with self._database.write() as db:
-            statement = "UPDATE payload SET response = ?, usage = ?, error = ? WHERE id = ?"
-            await db.execute(statement, (pack(response), json.dumps(usage), error, payload))
+        statement = "UPDATE payload SET response = ?, usage = ?, error = ? WHERE id = ?"
+        values = (pack(response), json.dumps(usage), error, payload)
+        await self._database.change(lambda db: db.execute(statement, values).rowcount, durable=False)

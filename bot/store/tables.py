@@ -2,13 +2,13 @@
 
 import json
 from collections import OrderedDict
-from sqlite3 import Row
+from sqlite3 import Connection, Row
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
 from bot.rules.world import World
-from bot.store.database import Connection, Database
+from bot.store.database import Database
 from bot.store.packing import digest, pack, unpack
 from bot.store.records import Action, Campaign, Note, Round, Seat, ServerOptions
 from bot.store.table import Table
@@ -17,6 +17,7 @@ from bot.store.turns import insert_turns, select_path_to, turn_from
 M = TypeVar("M", bound=BaseModel)
 JSON_COLUMNS = ("options", "joining", "present")
 CACHED_WORLDS = 32
+SERVER = "SELECT options FROM server WHERE guild_id = :guild_id"
 
 
 def _read(model: type[M], row: Row) -> M:
@@ -32,12 +33,12 @@ def _columns(record: BaseModel) -> dict[str, Any]:
     return values
 
 
-async def _upsert(db: Connection, name: str, keys: str, values: dict[str, Any]) -> None:
+def _upsert(db: Connection, name: str, keys: str, values: dict[str, Any]) -> None:
     """Only our own table and column names are ever put into the statement."""
     columns, blanks = ", ".join(values), ", ".join(f":{column}" for column in values)
     updates = ", ".join(f"{column} = excluded.{column}" for column in values if column not in keys.split(", "))
     statement = f"INSERT INTO {name} ({columns}) VALUES ({blanks}) ON CONFLICT ({keys}) DO UPDATE SET {updates}"
-    await db.execute(statement, values)
+    db.execute(statement, values)
 
 
 def _rows_of(table: Table) -> dict[str, object]:
@@ -51,7 +52,7 @@ def _rows_of(table: Table) -> dict[str, object]:
 class Tables:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._worlds: OrderedDict[str, World] = OrderedDict()
+        self._worlds: OrderedDict[str, World] = OrderedDict()  # touched only in the reading connection's thread
 
     async def live(self, channel_id: str) -> Table | None:
         return await self._load("channel_id = ? AND live", channel_id)
@@ -65,9 +66,8 @@ class Tables:
 
     async def campaigns(self, guild_id: str, limit: int) -> list[Campaign]:
         """A server's campaigns, newest first."""
-        async with self._database.read() as db:
-            query = "SELECT * FROM campaign WHERE guild_id = ? ORDER BY created_at DESC, rowid DESC LIMIT ?"
-            return [_read(Campaign, row) for row in await db.execute_fetchall(query, (guild_id, limit))]
+        query = "SELECT * FROM campaign WHERE guild_id = ? ORDER BY created_at DESC, rowid DESC LIMIT ?"
+        return [_read(Campaign, row) for row in await self._database.rows(query, (guild_id, limit))]
 
     async def restless(self) -> list[str]:
         """The channels where something was under way when the bot last stopped."""
@@ -79,119 +79,120 @@ class Tables:
             )
             UNION SELECT channel_id FROM outbox WHERE card IS NOT NULL
         """
-        async with self._database.read() as db:
-            return [row[0] for row in await db.execute_fetchall(query)]
+        return [row[0] for row in await self._database.rows(query)]
 
     async def knows_action(self, campaign_id: str, action_id: str) -> bool:
-        async with self._database.read() as db:
-            query = "SELECT 1 FROM action WHERE campaign_id = ? AND id = ?"
-            return bool(await db.execute_fetchall(query, (campaign_id, action_id)))
+        query = "SELECT 1 FROM action WHERE campaign_id = ? AND id = ?"
+        return bool(await self._database.rows(query, (campaign_id, action_id)))
 
     async def server(self, guild_id: str) -> ServerOptions:
-        async with self._database.read() as db:
-            return await self._server(db, guild_id)
+        return _server_in(await self._database.rows(SERVER, {"guild_id": guild_id}))
 
     async def set_server(self, guild_id: str, changes: dict[str, object]) -> ServerOptions:
-        async with self._database.write() as db:
-            options = (await self._server(db, guild_id)).but(**changes)
-            await _upsert(db, "server", "guild_id", {"guild_id": guild_id, "options": options.model_dump_json()})
+        def update(db: Connection) -> ServerOptions:
+            options = _server_in(db.execute(SERVER, {"guild_id": guild_id}).fetchall()).but(**changes)
+            _upsert(db, "server", "guild_id", {"guild_id": guild_id, "options": options.model_dump_json()})
             return options
 
+        return await self._database.change(update)
+
     async def save(self, *tables: Table) -> None:
-        """Store every change to these tables, or none."""
+        """Store every change to these tables, or none. Once it returns, not even a power cut undoes them."""
         changed = [table for table in tables if table.posts or table.judged or _rows_of(table) != table.stored]
         if changed:
-            async with self._database.write() as db:
-                for table in changed:
-                    await self._save(db, table)
+            await self._database.change(lambda db: _save_all(db, changed))
 
-    async def _server(self, db: Connection, guild_id: str) -> ServerOptions:
-        rows = await db.execute_fetchall("SELECT options FROM server WHERE guild_id = ?", (guild_id,))
-        return next((ServerOptions.model_validate_json(row[0]) for row in rows), ServerOptions())
+    async def _load(self, where: str, value: str) -> Table | None:
+        return await self._database.fetch(lambda db: self._read_table(db, where, value))
 
-    async def _world(self, db: Connection, key: str) -> World:
+    def _world(self, db: Connection, key: str) -> World:
         if key not in self._worlds:
-            [(body,)] = await db.execute_fetchall("SELECT body FROM world WHERE hash = ?", (key,))
+            [(body,)] = db.execute("SELECT body FROM world WHERE hash = ?", (key,)).fetchall()
             self._worlds[key] = World.model_validate_json(unpack(body))
             if len(self._worlds) > CACHED_WORLDS:
                 self._worlds.popitem(last=False)
         self._worlds.move_to_end(key)
         return self._worlds[key]
 
-    async def _load(self, where: str, value: str) -> Table | None:
-        async with self._database.read() as db:
-            found = [*await db.execute_fetchall(f"SELECT * FROM campaign WHERE {where} LIMIT 1", (value,))]
-            if not found:
-                return None
-            campaign = _read(Campaign, found[0])
+    def _read_table(self, db: Connection, where: str, value: str) -> Table | None:
+        found = db.execute(f"SELECT * FROM campaign WHERE {where} LIMIT 1", (value,)).fetchall()
+        if not found:
+            return None
+        campaign, names = _read(Campaign, found[0]), dict(found[0])
 
-            async def rows(query: str) -> list[Row]:
-                return [*await db.execute_fetchall(query, dict(found[0]))]
+        def rows(query: str) -> list[Row]:
+            return db.execute(query, names).fetchall()
 
-            [current] = await rows("SELECT * FROM round WHERE campaign_id = :id")
-            world, server = await self._world(db, campaign.world_hash), await self._server(db, campaign.guild_id)
-            table = Table(campaign, world, server, _read(Round, current))
-            seats = await rows("SELECT * FROM seat WHERE campaign_id = :id ORDER BY rowid")
-            actions = await rows("SELECT body FROM action WHERE campaign_id = :id AND body IS NOT NULL ORDER BY rowid")
-            notes = await rows("SELECT * FROM note WHERE campaign_id = :id ORDER BY rowid")
-            turns = await rows("SELECT * FROM turn WHERE id IN (:head_id, :story_id, :scene_id)")
-            variants = await rows(
-                "SELECT id FROM turn WHERE original_id = (SELECT original_id FROM turn WHERE id = :story_id)"
-                " ORDER BY serial"
-            )
-            posts = await rows(
-                "SELECT key, digest, card IS NOT NULL FROM outbox WHERE key IN (:story_post, :fight_post)"
-            )
-        table.seats = [_read(Seat, row) for row in seats]
+        [current] = rows("SELECT * FROM round WHERE campaign_id = :id")
+        table = Table(campaign, self._world(db, campaign.world_hash), _server_in(rows(SERVER)), _read(Round, current))
+        table.seats = [_read(Seat, row) for row in rows("SELECT * FROM seat WHERE campaign_id = :id ORDER BY rowid")]
+        actions = rows("SELECT body FROM action WHERE campaign_id = :id AND body IS NOT NULL ORDER BY rowid")
         table.actions = [Action.model_validate_json(row[0]) for row in actions]
-        table.notes = [_read(Note, row) for row in notes]
+        table.notes = [_read(Note, row) for row in rows("SELECT * FROM note WHERE campaign_id = :id ORDER BY rowid")]
+        turns = rows("SELECT * FROM turn WHERE id IN (:head_id, :story_id, :scene_id)")
         table.turns = {row["id"]: turn_from(row) for row in turns}
+        variants = rows(
+            "SELECT id FROM turn WHERE original_id = (SELECT original_id FROM turn WHERE id = :story_id)"
+            " ORDER BY serial"
+        )
         table.variants = [row[0] for row in variants]
+        posts = rows("SELECT key, digest, card IS NOT NULL FROM outbox WHERE key IN (:story_post, :fight_post)")
         table.digests = {row[0]: row[1] for row in posts}
         table.stored_posts = set(table.digests)
         table.undelivered = any(row[2] for row in posts)
         table.stored = _rows_of(table)
         return table
 
-    async def _save(self, db: Connection, table: Table) -> None:
-        campaign, before = table.campaign, table.stored.get("campaign")
-        if not campaign.world_hash:
-            body = table.world.model_dump_json()
-            campaign.world_hash = digest(body)
-            await db.execute("INSERT OR IGNORE INTO world VALUES (?, ?)", (campaign.world_hash, pack(body)))
-        await self._save_rows(db, table)
-        await insert_turns(db, campaign.id, table.new_turns)
-        if not isinstance(before, Campaign) or before.head_id != campaign.head_id:
-            await select_path_to(db, campaign.id, campaign.head_id)
-        shown = (campaign.story_post, campaign.story_id)
-        if isinstance(before, Campaign) and shown != (before.story_post, before.story_id):
-            await db.execute("UPDATE turn SET post = ? WHERE id = ?", shown)
-        for key, card in table.posts.items():
-            post = {"key": key, "campaign_id": campaign.id, "channel_id": campaign.channel_id}
-            post |= {"card": card.model_dump_json(exclude_defaults=True), "digest": table.digests[key]}
-            await _upsert(db, "outbox", "key", post)
-        for call in table.judged:
-            ops = json.dumps([verdict.model_dump(mode="json") for verdict in call.verdicts])
-            await db.execute("UPDATE payload SET used = ?, ops = ? WHERE id = ?", (call.used, ops, call.payload))
 
-    async def _save_rows(self, db: Connection, table: Table) -> None:
-        own, rows = {"campaign_id": table.campaign.id}, _rows_of(table)
-        for name, row in rows.items():
-            if row == table.stored.get(name):
-                continue
-            match row:
-                case Campaign():
-                    await _upsert(db, "campaign", "id", _columns(row) | {"seed": str(row.seed)})
-                case Round():
-                    await _upsert(db, "round", "campaign_id", own | _columns(row))
-                case Seat():
-                    await _upsert(db, "seat", "campaign_id, hero", own | _columns(row))
-                case Note():
-                    await _upsert(db, "note", "campaign_id, id", own | _columns(row))
-                case Action():
-                    await _upsert(db, "action", "campaign_id, id", own | {"id": row.id, "body": row.model_dump_json()})
-        for gone in (row for name, row in table.stored.items() if name not in rows):
-            if isinstance(gone, Action):
-                await _upsert(db, "action", "campaign_id, id", own | {"id": gone.id, "body": None})
-            elif isinstance(gone, Note):
-                await db.execute("DELETE FROM note WHERE campaign_id = ? AND id = ?", (table.campaign.id, gone.id))
+def _server_in(rows: list[Row]) -> ServerOptions:
+    return ServerOptions.model_validate_json(rows[0][0]) if rows else ServerOptions()
+
+
+def _save_all(db: Connection, tables: list[Table]) -> None:
+    for table in tables:
+        _save(db, table)
+
+
+def _save(db: Connection, table: Table) -> None:
+    campaign, before = table.campaign, table.stored.get("campaign")
+    if not campaign.world_hash:
+        body = table.world.model_dump_json()
+        campaign.world_hash = digest(body)
+        db.execute("INSERT OR IGNORE INTO world VALUES (?, ?)", (campaign.world_hash, pack(body)))
+    _save_rows(db, table)
+    insert_turns(db, campaign.id, table.new_turns)
+    if not isinstance(before, Campaign) or before.head_id != campaign.head_id:
+        select_path_to(db, campaign.id, campaign.head_id)
+    shown = (campaign.story_post, campaign.story_id)
+    if isinstance(before, Campaign) and shown != (before.story_post, before.story_id):
+        db.execute("UPDATE turn SET post = ? WHERE id = ?", shown)
+    for key, card in table.posts.items():
+        post = {"key": key, "campaign_id": campaign.id, "channel_id": campaign.channel_id}
+        post |= {"card": card.model_dump_json(exclude_defaults=True), "digest": table.digests[key]}
+        _upsert(db, "outbox", "key", post)
+    for call in table.judged:
+        ops = json.dumps([verdict.model_dump(mode="json") for verdict in call.verdicts])
+        db.execute("UPDATE payload SET used = ?, ops = ? WHERE id = ?", (call.used, ops, call.payload))
+
+
+def _save_rows(db: Connection, table: Table) -> None:
+    own, rows = {"campaign_id": table.campaign.id}, _rows_of(table)
+    for name, row in rows.items():
+        if row == table.stored.get(name):
+            continue
+        match row:
+            case Campaign():
+                _upsert(db, "campaign", "id", _columns(row) | {"seed": str(row.seed)})
+            case Round():
+                _upsert(db, "round", "campaign_id", own | _columns(row))
+            case Seat():
+                _upsert(db, "seat", "campaign_id, hero", own | _columns(row))
+            case Note():
+                _upsert(db, "note", "campaign_id, id", own | _columns(row))
+            case Action():
+                _upsert(db, "action", "campaign_id, id", own | {"id": row.id, "body": row.model_dump_json()})
+    for gone in (row for name, row in table.stored.items() if name not in rows):
+        if isinstance(gone, Action):
+            _upsert(db, "action", "campaign_id, id", own | {"id": gone.id, "body": None})
+        elif isinstance(gone, Note):
+            db.execute("DELETE FROM note WHERE campaign_id = ? AND id = ?", (table.campaign.id, gone.id))

@@ -1,10 +1,10 @@
 """The tree of turns, and the path through it that is selected."""
 
 from collections.abc import AsyncIterator, Sequence
-from sqlite3 import Row
+from sqlite3 import Connection, Row
 
 from bot.rules.state import State
-from bot.store.database import Connection, Database
+from bot.store.database import Database
 from bot.store.indexing import index_turn
 from bot.store.packing import pack, unpack
 from bot.store.records import Record, Turn
@@ -26,9 +26,9 @@ def turn_from(row: Row) -> Turn:
     )
 
 
-async def insert_turns(db: Connection, campaign_id: str, turns: Sequence[Turn]) -> None:
+def insert_turns(db: Connection, campaign_id: str, turns: Sequence[Turn]) -> None:
     for turn in turns:
-        cursor = await db.execute(
+        cursor = db.execute(
             "INSERT INTO turn (id, campaign_id, parent_id, depth, number, kind, source, original_id, record, state,"
             " created_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
@@ -39,10 +39,10 @@ async def insert_turns(db: Connection, campaign_id: str, turns: Sequence[Turn]) 
         )
         assert cursor.lastrowid is not None
         if turn.kind != "classic":
-            await index_turn(db, campaign_id, cursor.lastrowid, turn)
+            index_turn(db, campaign_id, cursor.lastrowid, turn)
 
 
-async def select_path_to(db: Connection, campaign_id: str, head_id: str) -> None:
+def select_path_to(db: Connection, campaign_id: str, head_id: str) -> None:
     """Move the `selected` marks. It costs as much as the two paths differ, however long they are."""
     climb = """
         WITH RECURSIVE climb (id, parent_id, depth, selected) AS (
@@ -53,12 +53,10 @@ async def select_path_to(db: Connection, campaign_id: str, head_id: str) -> None
         )
         SELECT id, depth, selected FROM climb
     """
-    path = [*await db.execute_fetchall(climb, (head_id,))]
+    path = db.execute(climb, (head_id,)).fetchall()
     fork = max((row["depth"] for row in path if row["selected"]), default=-1)
-    await db.execute(
-        "UPDATE turn SET selected = 0 WHERE campaign_id = ? AND selected AND depth > ?", (campaign_id, fork)
-    )
-    await db.executemany("UPDATE turn SET selected = 1 WHERE id = ?", [(r["id"],) for r in path if not r["selected"]])
+    db.execute("UPDATE turn SET selected = 0 WHERE campaign_id = ? AND selected AND depth > ?", (campaign_id, fork))
+    db.executemany("UPDATE turn SET selected = 1 WHERE id = ?", [(r["id"],) for r in path if not r["selected"]])
 
 
 class Turns:
@@ -66,15 +64,13 @@ class Turns:
         self._database = database
 
     async def get(self, turn_id: str) -> Turn:
-        async with self._database.read() as db:
-            [row] = await db.execute_fetchall("SELECT * FROM turn WHERE id = ?", (turn_id,))
+        [row] = await self._database.rows("SELECT * FROM turn WHERE id = ?", (turn_id,))
         return turn_from(row)
 
     async def variants_of(self, turn: Turn) -> list[str]:
         """The ids of every telling of a turn, oldest first."""
-        async with self._database.read() as db:
-            query = "SELECT id FROM turn WHERE original_id = ? ORDER BY serial"
-            return [row[0] for row in await db.execute_fetchall(query, (turn.original_id,))]
+        query = "SELECT id FROM turn WHERE original_id = ? ORDER BY serial"
+        return [row[0] for row in await self._database.rows(query, (turn.original_id,))]
 
     async def back_from(self, campaign_id: str, depth: int) -> AsyncIterator[Turn]:
         """The selected path, from a depth towards the root."""
@@ -98,8 +94,7 @@ class Turns:
             SELECT id FROM turn INDEXED BY turn_by_number
             WHERE campaign_id = ? AND number = ? AND selected AND kind = 'story'
         """
-        async with self._database.read() as db:
-            return next((row[0] for row in await db.execute_fetchall(query, (campaign_id, number))), "")
+        return next((row[0] for row in await self._database.rows(query, (campaign_id, number))), "")
 
     async def records(
         self, campaign_id: str, after: int, depth: int, last: int | None = None
@@ -109,10 +104,8 @@ class Turns:
             SELECT id, number, record FROM turn INDEXED BY turn_by_number
             WHERE campaign_id = ? AND number > ? AND number <= ? AND selected AND depth <= ? ORDER BY depth
         """
-        async with self._database.read() as db:
-            rows = await db.execute_fetchall(query, (campaign_id, after, depth if last is None else last, depth))
+        rows = await self._database.rows(query, (campaign_id, after, depth if last is None else last, depth))
         return [(row[0], row[1], Record.model_validate_json(unpack(row[2]))) for row in rows]
 
     async def _page(self, query: str, campaign_id: str, depth: int) -> list[Row]:
-        async with self._database.read() as db:
-            return [*await db.execute_fetchall(query, (campaign_id, depth, PAGE))]
+        return await self._database.rows(query, (campaign_id, depth, PAGE))

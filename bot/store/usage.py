@@ -24,18 +24,17 @@ class Usage:
                 prompt_tokens = prompt_tokens + excluded.prompt_tokens,
                 completion_tokens = completion_tokens + excluded.completion_tokens
         """
-        async with self._database.write() as db:
-            await db.execute(statement, (day, guild_id, *spending))
+        await self._database.change(
+            lambda db: db.execute(statement, (day, guild_id, *spending)).rowcount, durable=False
+        )
 
     async def by_server(self, day: int) -> dict[str, int]:
         query = "SELECT guild_id, sum(prompt_tokens + completion_tokens) FROM usage WHERE day = ? GROUP BY guild_id"
-        async with self._database.read() as db:
-            return {row[0]: row[1] for row in await db.execute_fetchall(query, (day,))}
+        return {row[0]: row[1] for row in await self._database.rows(query, (day,))}
 
     async def by_campaign(self, guild_id: str, since_day: int) -> list[Spending]:
         query = """
             SELECT campaign_id, model, sum(calls), sum(prompt_tokens), sum(completion_tokens) FROM usage
             WHERE guild_id = ? AND day >= ? GROUP BY campaign_id, model
         """
-        async with self._database.read() as db:
-            return [Spending(*row) for row in await db.execute_fetchall(query, (guild_id, since_day))]
+        return [Spending(*row) for row in await self._database.rows(query, (guild_id, since_day))]
