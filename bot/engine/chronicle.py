@@ -13,6 +13,7 @@ from bot.engine.cards import notices
 from bot.engine.clock import Alarm
 from bot.engine.novel import as_told, heading_of
 from bot.llm.chat import ModelError
+from bot.monitoring.subject import working_on
 from bot.narrator import bard
 from bot.narrator.brief import Brief
 from bot.narrator.single.prompting import BLOCK
@@ -92,6 +93,10 @@ class Chronicle:
         if before is None or bookmark not in (before, before._replace(closing="")):
             self._wake(campaign.id)
 
+    def revisit(self, campaign_id: str) -> None:
+        """Look at what a campaign owes, after its summaries or chapters were dropped."""
+        self._wake(campaign_id)
+
     def _wake_in(self, campaign_id: str, seconds: float) -> None:
         clock, desk = self._engine.clock, self._desks.setdefault(campaign_id, Desk())
         desk.alarm = clock.call_at(clock.now() + seconds, partial(self._wake, campaign_id))
@@ -106,6 +111,7 @@ class Chronicle:
             self._engine.tasks.spawn(self._work(campaign_id, desk), f"the chronicle of campaign {campaign_id}")
 
     async def _work(self, campaign_id: str, desk: Desk) -> None:
+        working_on(campaign_id)
         try:
             while desk.again:
                 desk.again = False
@@ -125,7 +131,7 @@ class Chronicle:
             try:
                 return bool(await work)
             except (ModelError, StoreError) as error:
-                log.warning("Campaign %s: a summary or a chapter must wait (%s)", campaign_id, error)
+                log.warning("A summary or a chapter must wait (%s)", error)
                 faults.append(error)
                 return False
 

@@ -19,6 +19,8 @@ from bot.engine.tasks import Tasks
 from bot.engine.throttle import Throttle
 from bot.engine.writer import Writer
 from bot.llm.chat import Model, Painter
+from bot.monitoring.subject import working_on
+from bot.monitoring.tally import Tally
 from bot.narrator.brief import Narrator
 from bot.narrator.calls import Caller
 from bot.rules.refusal import RefusalError
@@ -49,6 +51,8 @@ class Engine:
     ) -> None:
         self.store, self.model, self.narrator, self.clock, self.config = store, model, narrator, clock, config
         self.tasks = Tasks()
+        self.tally = Tally()
+        self.writing_since: dict[str, float] = {}  # by the id of each turn that is being written
         self.courier = Courier(store.outbox, display, clock, self.tasks, self._drained)
         self.chronicle = Chronicle(self)
         self.pace = Pace(config.actions_per_minute)
@@ -82,6 +86,7 @@ class Engine:
         table = await self.store.tables.live(channel_id)
         if table is None:
             raise RefusalError("no_campaign")
+        working_on(table.campaign.id)
         return table
 
     @asynccontextmanager
@@ -97,8 +102,17 @@ class Engine:
         for table in tables:
             rounds.settle(table, self.clock.now(), self.round_seconds(table))
         await self.store.tables.save(*tables)
+        for table in tables:
+            self._count_turns(table)
         self._follow(tables[-1])
         self.chronicle.follow(tables[-1])
+
+    def _count_turns(self, table: Table) -> None:
+        working_on(table.campaign.id)
+        for turn in table.new_turns:
+            began = self.writing_since.get(turn.id)
+            seconds = None if began is None else self.clock.now() - began
+            self.tally.turn_stored(table.campaign.id, turn.id, turn.kind, turn.state.turn, seconds)
 
     def round_seconds(self, table: Table) -> float:
         return table.campaign.options.round_seconds or self.config.round_seconds
@@ -122,6 +136,7 @@ class Engine:
             mode=self.narrator.mode,
             source=source,
             variant_id=variant_id,
+            tally=self.tally,
         )
 
     def poke(self, channel_id: str) -> None:

@@ -5,6 +5,8 @@ import logging
 from collections.abc import Coroutine
 from typing import Any
 
+from bot.monitoring.subject import beyond_the_turn
+
 log = logging.getLogger(__name__)
 
 
@@ -16,9 +18,10 @@ class Tasks:
         self._stopped = False
 
     def spawn(self, work: Coroutine[Any, Any, None], name: str) -> asyncio.Task[None]:
-        task = asyncio.create_task(work, name=name)
+        context = beyond_the_turn()
+        task = asyncio.create_task(work, name=name, context=context)
         self._running.add(task)
-        task.add_done_callback(self._ended)
+        task.add_done_callback(self._ended, context=context)  # so that a failure is logged with the task's own ids
         if self._stopped:
             task.cancel()
         return task

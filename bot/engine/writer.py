@@ -12,6 +12,7 @@ from bot.engine.cards import notices
 from bot.engine.cards.scene import draft_card, past_card
 from bot.engine.waiting import speeches, taken_acts
 from bot.llm.chat import ModelError
+from bot.monitoring.subject import working_on
 from bot.narrator.brief import Brief, Telling
 from bot.narrator.guided import unaided
 from bot.narrator.translation import translated
@@ -38,6 +39,8 @@ class Writer:
 
     async def write(self) -> None:
         """End with the turn stored or the round failed. Raises `StoreError` if neither can be stored."""
+        working_on(self._table.campaign.id, self._turn_id)
+        self._engine.writing_since[self._turn_id] = self._engine.clock.now()
         try:
             if self._table.classic:
                 await self._store(*await self._engine.caves.play(self._table, self._turn_id))
@@ -46,14 +49,17 @@ class Writer:
                 record = tree.record_of(told.story, told.outcome, told.scene).but(audit=told.audit)
                 await self._store(record, told.outcome.state, told.judged)
         except ModelError as error:
-            log.warning("Campaign %s, turn %s: %s", self._table.campaign.id, self._turn_id, error)
+            log.warning("The turn failed (%s)", error)
             await self._fail(error.fault, error.detail if error.fault == "unavailable" else "")
         except StoreError:
+            self._engine.tally.turn_failed("store")
             self._draft(lambda: Scene(), self._table.words("failure.store"))
             raise
         except Exception:
-            log.exception("Campaign %s, turn %s: a bug", self._table.campaign.id, self._turn_id)
+            log.exception("The turn failed because of a bug")
             await self._fail("bug", "")
+        finally:
+            del self._engine.writing_since[self._turn_id]
 
     async def _brief(self) -> Brief:
         table, store, job = self._table, self._engine.store, self._round.job
@@ -79,7 +85,7 @@ class Writer:
         except ModelError as error:
             if self._round.job != "aftermath":
                 raise
-            log.warning("Campaign %s, turn %s: told without the model (%s)", caller.campaign_id, self._turn_id, error)
+            log.warning("Told without the model (%s)", error)
             return unaided(brief)  # the result stands
         calls = len(caller.answered)
         scene = await translated(brief, told.story, told.scene, caller)
@@ -132,6 +138,7 @@ class Writer:
         variants.carry_on(table, later, returned, now, self._engine.round_seconds(table))
 
     async def _fail(self, fault: str, detail: str) -> None:
+        self._engine.tally.turn_failed(fault)
         with suppress(RefusalError):
             async with self._engine.edit(self._table.campaign.channel_id) as table:
                 if not self._still_wanted(table):

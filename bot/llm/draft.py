@@ -17,6 +17,7 @@ ENDINGS: dict[str, Fault] = {
     "refusal": "filtered",
     "safety": "filtered",
     "prohibited_content": "filtered",
+    "recitation": "filtered",
     "error": "busy",
     "abort": "busy",
     "insufficient_system_resource": "busy",
@@ -53,7 +54,7 @@ class Draft:
         if usage := chunk.get("usage") or groq.get("usage"):
             self._usage = _counts(_object(usage))
         if finish := choice.get("finish_reason"):
-            self.finish = str(finish).lower()
+            self.finish = str(finish).lower().partition(":")[0]  # Gemini adds a reason: "content_filter: SAFETY"
         delta = _object(choice.get("delta") or choice.get("message"))
         if reasoning := delta.get("reasoning_content") or delta.get("reasoning"):
             self._reasoning += self._counted(reasoning)

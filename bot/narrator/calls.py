@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Protocol, TypeVar
 
 from bot.llm.chat import Model, ModelError, OnProgress, OnText, Origin, Request
+from bot.monitoring.tally import Tally
 from bot.narrator.prompt import Prompt, Section, estimate_tokens
 from bot.narrator.prompts import phrase
 from bot.store.payloads import Heading, Payloads
@@ -44,6 +45,8 @@ class Caller:
     variant_id: str = ""
     on_progress: OnProgress = lambda line: None
     answered: list[int] = field(default_factory=list)  # the payloads whose replies could be read
+    tally: Tally = field(default_factory=Tally)
+    outdated: Callable[[], bool] = lambda: False  # whether a player has been forgotten since the prompt was read
 
     async def ask(
         self,
@@ -59,7 +62,7 @@ class Caller:
         Raises the last `ModelError` when no attempt succeeds.
         """
         await self.model.prepare(self.on_progress)
-        pauses, shrinks, reminded = list(PAUSES if retry else ()), 0, False
+        pauses, shrinks, widened, reminded = list(PAUSES if retry else ()), 0, False, False
         while True:
             try:
                 return await self._attempt(prompt, request, read, on_text, source or self.source)
@@ -72,13 +75,19 @@ class Caller:
                 if not error.passing or not pauses or (error.retry_after or 0) > LONGEST_PAUSE:
                     raise
                 if error.fault == "cut_off":
-                    request = replace(request, max_tokens=request.max_tokens * 3 // 2)
-                if request.schema and isinstance(error.__cause__, UnreadableError) and not reminded:
+                    if widened:
+                        raise
+                    request, widened = replace(request, max_tokens=request.max_tokens * 2), True
+                if request.schema and isinstance(error.__cause__, UnreadableError):
+                    if reminded:
+                        raise
                     prompt, reminded = prompt.then("user", Section("reminder", phrase("table.garbled"))), True
                 await self.sleep(max(pauses.pop(0), error.retry_after or 0))
 
     async def record(self, origin: Origin, prompt: Prompt, source: str) -> int:
         """Store a call that is about to be made, and return its payload's id."""
+        if self.outdated():
+            raise ModelError("crowded", "a player was forgotten meanwhile")
         served = (origin.provider, self.mode, origin.model, origin.base_url)
         heading = Heading(self.campaign_id, self.variant_id, source, *served, self.now())
         return await self.payloads.begin(heading, [(m.role, m.content) for m in prompt.messages], prompt.spans)
@@ -98,6 +107,7 @@ class Caller:
             if on_text:
                 on_text(text)
 
+        self.tally.call_began()
         try:
             if self.campaign_id:
                 payload = await self.record(origin, prompt, source)
@@ -113,6 +123,7 @@ class Caller:
             raise ModelError("garbled", str(error), raw) from error
         finally:
             spent = _spent(usage, prompt.tokens, estimate_tokens(raw or streamed)) if billed else (0, 0)
+            self.tally.call_ended(fault.partition(":")[0] or "ok", *spent)
             await self.meter.charge(held, origin.model, *spent)
             if payload:
                 await self.payloads.finish(payload, raw, usage, fault)

@@ -90,5 +90,7 @@ def _publish(brief: Brief, drafts: list[Draft], best: Draft) -> Telling:
     )
     audit = [(f.kind, f.sentence or f.subject, "repaired") for f in drafts[0].findings if best is not drafts[0]]
     audit += [(f.kind, f.sentence or f.subject, "cut" if f.sentence else "noted") for f in best.findings]
+    if proposal.mended:
+        audit.append(("json", "The reply was not valid JSON.", "mended"))
     judged = tuple(Judged(draft.payload, draft is best, draft.outcome.verdicts) for draft in drafts)
     return Telling(best.story, outcome, scene, tuple(audit), judged)

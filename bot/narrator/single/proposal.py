@@ -35,6 +35,7 @@ class Proposal:
     checks: tuple[tuple[str, str], ...]
     image_prompt: str
     chapter_end: bool
+    mended: bool = False  # the JSON was broken, and has been repaired
 
 
 def narrative_so_far(text: str) -> str:
@@ -46,7 +47,7 @@ def narrative_so_far(text: str) -> str:
 
 def read_proposal(text: str) -> Proposal:
     """The text must be a reply that ended cleanly: repairing a cut-off one would turn 15 gold into 1."""
-    reply = _object_in(text)
+    reply, mended = _object_in(text)
     narrative = reply.pop("narrative", None)
     if not isinstance(narrative, str) or not narrative.strip():
         raise UnreadableError("the narrative is missing or empty")
@@ -64,21 +65,23 @@ def read_proposal(text: str) -> Proposal:
         checks=tuple((_line(check.get("hero")), _line(check.get("skill"))) for check in checks),
         image_prompt=_line(rest.get("scene_image_prompt")),
         chapter_end=isinstance(flags, dict) and flags.get("chapter_end") is True,
+        mended=mended,
     )
 
 
-def _object_in(text: str) -> dict[str, Any]:
+def _object_in(text: str) -> tuple[dict[str, Any], bool]:
+    """The object, and whether it needed repair."""
     opening = re.search(r'\{\s*["\']', text)
     if opening is None:
         raise UnreadableError("the reply holds no JSON object")
     body = text[opening.start() :]
     try:
-        found = json.JSONDecoder(strict=False).raw_decode(body)[0]
+        found, mended = json.JSONDecoder(strict=False).raw_decode(body)[0], False
     except (ValueError, RecursionError):
-        found = _repaired(body)
+        found, mended = _repaired(body), True
     if not isinstance(found, dict):
         raise UnreadableError("the JSON is broken")
-    return found
+    return found, mended
 
 
 def _repaired(text: str) -> dict[str, Any] | None:
