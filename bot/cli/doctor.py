@@ -11,7 +11,7 @@ from bot.llm.probe import GREETING, Health, probe_embedded, probe_remote
 from bot.narrator.single.prompting import FURTHER_HERO_TOKENS, LONE_TOKENS
 from bot.rules.state import MAX_HEROES
 from bot.settings import MIN_PROMPT_TOKENS, Settings
-from bot.store import Store, StoreError
+from bot.store import StoreError, backups
 from bot.ui.account import LoginError, identify, invite_link
 
 REPLY_TOKENS = 1000
@@ -70,14 +70,9 @@ async def _check_token(settings: Settings) -> Finding:
 
 async def _check_database(settings: Settings) -> Finding:
     try:
-        store = await Store.open(settings.database)
-        try:
-            fault = await store.check()
-        finally:
-            await store.close()
+        return Finding("Database", True, await asyncio.to_thread(backups.examine, settings.database))
     except StoreError as error:
-        fault = str(error)
-    return Finding("Database", not fault, fault or f"{settings.database} is sound.")
+        return Finding("Database", False, str(error))
 
 
 async def _try_remote(settings: Settings, model: str) -> Health:

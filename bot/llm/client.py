@@ -1,5 +1,6 @@
 """One chat call to an OpenAI-compatible server."""
 
+import asyncio
 import json
 import logging
 from collections import defaultdict
@@ -23,7 +24,8 @@ log = logging.getLogger(__name__)
 MAX_EVENT_BYTES = 8 * MAX_REPLY_BYTES  # a whole reply, with room for JSON's escapes
 MAX_STREAM_BYTES = 128 * MAX_REPLY_BYTES  # each token comes in an envelope many times its size
 HOSTED_FIRST_SECONDS = 120.0  # any other server gets the whole deadline, as it may be loading, or reading on a CPU
-TOKEN_THOUGHT = 40  # characters; a model with its thinking off may still write the empty tags
+LINGER_SECONDS = 0.05  # for the end of a body whose reply is whole
+LEAST_THOUGHT = 40  # characters; a model with its thinking off may still write the empty tags
 
 
 class Client:
@@ -113,6 +115,7 @@ class Client:
                 return
             try:
                 await self._read_events(first, chunks, draft)
+                await _drain(chunks)
             except httpx.TransportError:
                 if not draft.finish:  # after the finish, only the usage is lost
                     raise
@@ -143,7 +146,7 @@ class Client:
 
 
 def _shows_thinking(raw: str) -> bool:
-    return len(raw.lstrip()) - len(answer_in(raw).text) > TOKEN_THOUGHT
+    return len(raw.lstrip()) - len(answer_in(raw).text) > LEAST_THOUGHT
 
 
 def _counts_thinking(usage: dict[str, Any]) -> bool:
@@ -154,6 +157,14 @@ def _counts_thinking(usage: dict[str, Any]) -> bool:
         case {"prompt_tokens": int(read), "completion_tokens": int(written), "total_tokens": int(total)}:
             return total > read + written
     return False
+
+
+async def _drain(chunks: AsyncIterator[bytes]) -> None:
+    """A connection is used again only if its body was read to the end."""
+    with suppress(TimeoutError, ModelError):
+        async with asyncio.timeout(LINGER_SECONDS):
+            async for _ in chunks:
+                pass
 
 
 async def _bounded(response: httpx.Response) -> AsyncGenerator[bytes, None]:

@@ -21,6 +21,7 @@ TOO_LONG = re.compile(
 )
 BAD_KEY = re.compile(r"api[_ ]key[_ ](not valid|invalid)|(invalid|incorrect)[_ ]api[_ ]key|valid api key", re.I)
 FILTERED = re.compile(r"content[_ ](filter|policy|management policy|exists risk)|moderation|flagged", re.I)
+ECHO = re.compile(r""",? *(['"]input['"]:|input_value=).*""", re.S)  # pydantic repeats the request, prompt and all
 BAD_JSON = "json_validate_failed"  # Groq judges the finished reply, and reports a poor one as a bad request
 WAIT_IN_TEXT = re.compile(r"(?:retry|try again) in (\d{1,6}(?:\.\d+)?) ?s", re.I)  # Gemini sends no Retry-After
 NO_MODEL = re.compile(
@@ -95,7 +96,7 @@ def _complaint(status: int, error: Any, retry_after: float | None) -> Complaint:
         message = "; ".join(f"{item.get('loc')} {item.get('msg')}" for item in message if isinstance(item, dict))
     if isinstance(metadata := error.get("metadata"), dict) and metadata.get("raw"):  # OpenRouter quotes its host
         message = f"{message}: {metadata['raw']}"
-    codes, message = f"{error.get('type') or ''} {error.get('code') or ''}", str(message)[:ERROR_CHARS]
+    codes, message = f"{error.get('type') or ''} {error.get('code') or ''}", ECHO.sub("", str(message)[:ERROR_CHARS])
     if retry_after is None and (wait := WAIT_IN_TEXT.search(message)):
         retry_after = float(wait[1])
     return Complaint(status, message, codes, str(error.get("param") or ""), retry_after)

@@ -38,6 +38,10 @@ class Gate:
         self._background: dict[str, deque[_Ticket]] = {}
         self._lull_timer: asyncio.TimerHandle | None = None
 
+    @property
+    def waiting(self) -> int:
+        return sum(len(line) for queues in (self._foreground, self._background) for line in queues.values())
+
     async def run(self, work: Callable[[], Awaitable[T]], queue: str = "", background: bool = False) -> T:
         while True:
             ticket = _Ticket(queue, background)

@@ -37,6 +37,11 @@ class RemoteModel:
         self._model, self._smart_model = model.strip(), smart_model.strip()
         self._listed = ""
 
+    @property
+    def waiting(self) -> int:
+        """The calls that have no slot yet."""
+        return self._gate.waiting
+
     def origin(self, smart: bool = False) -> Origin:
         return Origin(self._endpoint.provider, self._endpoint.redactor.story(self._name(smart)), self._endpoint.shown)
 

@@ -4,6 +4,7 @@ import pytest
 from aiohttp.test_utils import RawTestServer
 
 from bot.llm.remote import RemoteModel
+from tests.llm.playing import playing
 from tests.llm.server import KEY, Server
 
 
@@ -51,3 +52,11 @@ async def hub(hub_site, monkeypatch, tmp_path):
         for name in ("HF_TOKEN", "HF_HUB_CACHE", "HF_HUB_OFFLINE"):
             monkeypatch.delenv(name, raising=False)
         yield hub_site
+
+
+@pytest.fixture
+async def table(server, model, tmp_path):
+    """Rhen's story, opened through `server`, which has since forgotten that."""
+    async with playing(model, tmp_path) as game:
+        await game.open_with(server)
+        yield game

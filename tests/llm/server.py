@@ -1,5 +1,6 @@
 """A loopback chat server that answers as a test tells it to."""
 
+import asyncio
 import json
 
 from aiohttp import web
@@ -55,3 +56,20 @@ class Server:
             return objection
         answer = self.answers.pop(0) if self.answers else says("Dawn comes.")
         return await answer(request) if callable(answer) else answer
+
+
+class Pause:
+    """An answer that sends `before`, and `after` only once `over` is set. With no `before`, not even headers go."""
+
+    def __init__(self, before=b"", after=b""):
+        self.before, self.after, self.over = before, after, asyncio.Event()
+
+    async def __call__(self, request):
+        response = web.StreamResponse()
+        if self.before:
+            await response.prepare(request)
+            await response.write(self.before)
+        await self.over.wait()
+        await response.prepare(request)
+        await response.write(self.after)
+        return response

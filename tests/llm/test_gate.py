@@ -2,6 +2,7 @@ import asyncio
 
 import pytest
 
+from bot.llm.chat import ModelError
 from bot.llm.gate import Gate
 
 
@@ -79,3 +80,13 @@ async def test_background_work_does_not_slip_between_the_calls_of_a_turn():
     await calls.finish(calls.add("turn"))
     assert calls.started == ["turn", "turn"]
     bard.cancel()
+
+
+async def test_a_call_that_waits_too_long_is_turned_away_and_takes_no_slot():
+    calls = Calls(Gate(1, longest_wait=0))
+    first, late = calls.add("a1"), calls.add("b1")
+    with pytest.raises(ModelError, match="crowded"):
+        await late
+    await calls.finish(first)
+    await calls.finish(calls.add("c1"))
+    assert calls.started == ["a1", "c1"]

@@ -1,10 +1,10 @@
-import asyncio
 import json
 
 import pytest
 from aiohttp import web
 
 from bot.llm.chat import Message, ModelError, Request
+from bot.llm.dialect import THINKING_TOKENS
 from tests.llm.server import DONE, KEY, SCHEMA, ask, delta, event, refuses, says, stream
 
 TURN = '{"a":"Moths."}'
@@ -29,6 +29,12 @@ async def test_messages_go_as_given_and_the_reply_streams(server, model):
     assert reply.text == seen[-1] == TURN
     assert len(seen) > 5
     assert all(TURN.startswith(text) for text in seen)
+
+
+async def test_calls_share_a_connection(server, model):
+    await model.complete(ask())
+    await model.complete(ask())
+    assert server.requests[0].transport is server.requests[1].transport is not None
 
 
 async def test_no_model_name_means_the_first_listed(server, connect):
@@ -57,14 +63,8 @@ async def test_prose_streams_once_the_model_is_known_not_to_think_aloud(model):
     assert second[0] == "D"
 
 
-USAGE = event({"choices": [], "usage": {"prompt_tokens": 9}})
-TAGGED = '{"a":"It reads \\"<think>no</think>\\", then </think>."}'
 GOOD = {
-    "tags inside the story": (lambda: says(TAGGED), TAGGED),
-    "answer filed as reasoning": (lambda: stream(delta("", "stop", reasoning_content=TURN)), TURN),
     "reasoning field": (lambda: stream(delta(None, reasoning="Plot"), delta(TURN, "stop")), TURN),
-    "no choices, and comments": (lambda: stream(b": wait\n\n", event({"choices": []}), delta(TURN), DONE), TURN),
-    "line separator": (lambda: stream(delta("a\u2028b\x85c", "stop")), "a\u2028b\x85c"),
     "last event unterminated": (lambda: stream(delta(TURN, "stop").rstrip()), TURN),
     "mislabelled stream": (lambda: web.Response(body=delta(TURN, "stop")), TURN),
     "not streamed": (lambda: web.json_response({"choices": [{"message": {"content": TURN}}]}), TURN),
@@ -82,33 +82,22 @@ async def test_an_odd_but_whole_reply_is_accepted(server, model, kind):
     assert (await model.complete(ask(schema=SCHEMA), lambda text: text.encode())).text == text
 
 
-async def test_usage_is_read_after_the_finish(server, model):
-    server.answers.append(stream(delta("Hi", "stop"), USAGE, DONE))
-    assert (await model.complete(ask())).usage == {"prompt_tokens": 9}
-
-
 BAD = {
-    "token limit": (lambda: says('{"a":1', "length"), "cut_off"),
-    "unclosed thinking": (lambda: says("<think>" + TURN), "garbled"),
-    "a draft in the reasoning": (lambda: stream(delta("", "stop", reasoning=f"Maybe {TURN}")), "garbled"),
-    "endless blanks": (lambda: says('{"a":' + " \n" * 300, "length"), "garbled"),
-    "empty": (lambda: says(" "), "garbled"),
     "oversized": (lambda: stream(*[delta("é" * 1024)] * 129, DONE), "garbled"),
     "one endless line": (lambda: stream(b":" + b"x" * 3_000_000), "garbled"),
     "a web page": (lambda: web.Response(text="<html>Hello</html>"), "garbled"),
     "not text": (lambda: stream(delta({"a": 1}, "stop")), "garbled"),
-    "error frame": (lambda: stream(delta("{"), event({"error": {"code": 502}, "choices": []}), DONE), "busy"),
-    "error event": (lambda: stream(delta("{"), b"event: error\ndata: overloaded\n\n", DONE), "busy"),
-    "ends early": (lambda: stream(delta(TURN)), "busy"),
     "no body": (stream, "busy"),
-    "refusal": (lambda: stream(delta(None, refusal="No."), delta(finish="stop")), "filtered"),
-    "filter": (lambda: stream(event({"choices": [{"message": None, "finish_reason": "content_filter"}]})), "filtered"),
     "wrong key": (lambda: refuses(401, "No"), "auth"),
     "no credit": (lambda: refuses(402, "No"), "quota"),
     "quota": (lambda: refuses(429, "No", type="insufficient_quota"), "quota"),
     "rate limit": (lambda: refuses(429, "Quota exceeded for requests a minute"), "busy"),
     "overload": (lambda: web.Response(status=529, text="<html>"), "busy"),
     "unknown model": (lambda: refuses(404, "model 'small' not found"), "no_model"),
+    "too long for LM Studio": (lambda: stream(event({"error": "n_keep (5028) >= n_ctx (4096)"})), "too_long"),
+    "DeepSeek's filter": (lambda: refuses(400, "Content Exists Risk"), "filtered"),
+    "Groq's bad JSON": (lambda: refuses(400, "Failed to generate JSON.", code="json_validate_failed"), "garbled"),
+    "Groq's cut JSON": (lambda: refuses(400, "max completion tokens reached", code="json_validate_failed"), "cut_off"),
     "wrong path": (lambda: web.Response(status=404), "rejected"),
     "too long": (lambda: refuses(400, "'max_tokens' is over the maximum context length"), "too_long"),
 }
@@ -143,20 +132,18 @@ async def test_retry_after_is_passed_on(server, model, headers, seconds):
     assert (await failure(model)).retry_after == seconds
 
 
-async def test_a_stream_that_never_ends_meets_the_deadline(server, connect):
-    over = asyncio.Event()
+async def test_a_wait_that_is_only_in_the_message_is_passed_on_too(server, model):
+    error = {"code": 429, "message": "You exceeded your current quota. Please retry in 11.8s."}
+    server.answers.append(web.json_response([{"error": error}], status=429))
+    error = await failure(model)
+    assert (error.fault, error.retry_after) == ("busy", 11.8)
 
-    async def stall(request):
-        response = web.StreamResponse()
-        await response.prepare(request)
-        await response.write(b": working\n\n")
-        await over.wait()
-        return response
 
-    server.answers.append(stall)
-    error = await failure(connect(deadline=0.05))
-    over.set()
-    assert (error.fault, error.detail) == ("hung", "The reply took more than 0.05 seconds")
+async def test_a_prompt_that_an_error_repeats_is_kept_out_of_the_log(server, model):
+    echo = [{"loc": ("body",), "msg": "Field required", "input": {"messages": ["I rob the miller"]}}]
+    server.objection = lambda body: refuses(400, str(echo))
+    detail = (await failure(model)).detail
+    assert ("Field required" in detail, "miller" in detail) == (True, False)
 
 
 async def test_a_server_that_is_down_says_so(connect, dead_url):
@@ -191,6 +178,21 @@ async def test_a_server_that_names_nothing_is_asked_more_plainly(server, model):
     server.objection = lambda body: refuses(422, "No") if "chat_template_kwargs" in body else None
     await model.complete(ask(schema=SCHEMA))
     assert server.bodies[-1]["response_format"]["type"] == "json_schema"
+
+
+async def test_an_objection_under_http_200_steps_down_too(server, model):
+    server.answers.append(stream(event({"error": {"code": 400, "message": "xgrammar cannot take this schema"}}), DONE))
+    await model.complete(ask(schema=SCHEMA))
+    await model.complete(ask(schema=SCHEMA))
+    assert [body["response_format"]["type"] for body in server.bodies] == ["json_schema", *["json_object"] * 2]
+
+
+@pytest.mark.parametrize(("thought", "room"), [("\n\n", 0), ("Hm. " * 20, THINKING_TOKENS)], ids=["empty", "real"])
+async def test_a_model_that_thinks_all_the_same_is_given_room_for_it(server, model, thought, room):
+    server.answers.append(says(f"<think>{thought}</think>Dawn."))
+    await model.complete(ask())
+    await model.complete(ask())
+    assert [body["max_tokens"] for body in server.bodies] == [50, 50 + room]
 
 
 async def test_a_rejection_for_another_reason_teaches_nothing(server, model):

@@ -1,4 +1,4 @@
-"""What the `single` narrator makes of good replies, bad replies, and prose that outruns the state."""
+"""What the `single` narrator makes of a reply. The known kinds of bad one are in tests/llm/test_bad_replies.py."""
 
 import json
 
@@ -6,14 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.llm.chat import ModelError
 from bot.narrator.calls import UnreadableError
 from bot.narrator.single.proposal import narrative_so_far, read_proposal
 from bot.rules.names import named
-from tests.engine.shorthand import asked, deeds, gold, showing
-
-BOW = [{"op": "spend_gold", "amount": 80}, {"op": "add_item", "item": {"name": "Yew Bow", "kind": "weapon"}}]
-BOAST = "Rhen pays eighty gold and takes the Yew Bow."
+from tests.engine.shorthand import gold
 
 
 async def answer(game, *replies):
@@ -55,37 +51,6 @@ async def test_replies_with_no_targets_and_few_fields_are_accepted_as_they_stand
 
 
 @pytest.mark.parametrize(
-    ("reply", "narrative"),
-    [
-        ('Here you go:\n```json\n{"narrative":"A sign says ```.",OPS}\n```\nEnjoy!', "A sign says ```."),
-        (
-            '{"narrative":"A guard yells "Stop!" and glares.","choices":["Run"],OPS}',
-            'A guard yells "Stop!" and glares.',
-        ),
-        ('{"narrative":"She says "Well, go on," and waits.",OPS}', 'She says "Well, go on," and waits.'),
-        ('```json\n{"narrative":"He nods. "Fine", he says.",OPS}\n```\nEnjoy!', 'He nods. "Fine", he says.'),
-        ('{"narrative":"It reads \\"Out\\".","companion_line":""Out", it says",OPS}', 'It reads "Out".'),
-        ('{"narrative":"A guard yells “Stop!” and glares.",OPS}', "A guard yells “Stop!” and glares."),
-        ('{"narrative":"The drum stops.\n\nFeet shuffle.",OPS}', "The drum stops.\n\nFeet shuffle."),
-        ('{"narrative":"Half \\ud83d a pair\\u0000.",OPS,}', "Half  a pair."),
-    ],
-    ids=[
-        "fence",
-        "bare quotes",
-        "quoted comma",
-        "quote then comma",
-        "some escaped",
-        "curly quotes",
-        "raw newline",
-        "unstorable",
-    ],
-)
-def test_an_untidy_reply_is_read_whole(reply, narrative):
-    proposal = read_proposal(reply.replace("OPS", '"state_ops":[{"op":"spend_gold","amount":3}]'))
-    assert (proposal.narrative, proposal.ops) == (narrative, ({"op": "spend_gold", "amount": 3},))
-
-
-@pytest.mark.parametrize(
     "reply",
     ["", "{", "[]", '{"choices":["Go"]}', '{"narrative":7}', '{"narrative":' + "[" * 5000,
      '{"narrative":"Pay.","state_ops":[{"op":"heal"},{"amount":1'],
@@ -96,6 +61,10 @@ def test_a_reply_with_no_whole_narrative_is_not_made_into_a_turn(reply):
         read_proposal(reply)
 
 
+def test_what_cannot_be_stored_is_left_out():
+    assert read_proposal('{"narrative":"Half \\ud83d a pair\\u0000.",}').narrative == "Half  a pair."
+
+
 @given(st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0"), max_size=20), st.booleans())
 def test_a_preview_is_always_the_beginning_of_the_narrative(narrative, escaped):
     reply = json.dumps({"narrative": narrative, "choices": ["Secret"]}, ensure_ascii=escaped)
@@ -103,52 +72,10 @@ def test_a_preview_is_always_the_beginning_of_the_narrative(narrative, escaped):
     assert narrative_so_far(reply) == narrative
 
 
-async def test_an_invalid_op_costs_that_op_and_the_model_is_told_next_turn(game):
-    ops = [{"op": "bless", "amount": 2}, gold(4), gold(True)]
-    await answer(game, {"state_ops": ops})
-    assert (await game.hero("Rhen")).gold == 19
-    await game.act("Rhen", "walk")
-    assert "bless" in asked(game)
-
-
-@pytest.mark.parametrize(
-    "bad", ["You swing, and it falls. What now?", json.dumps({"narrative": " ", "state_ops": [gold(20)]})]
-)
-async def test_garbage_grants_nothing_and_is_asked_for_again_out_of_sight(game, bad):
-    scene = await answer(game, bad, {"mark": "A hatch opens."})
-    assert ("could not be read" in asked(game), "could not be read" in game.text) == (True, False)
-    assert ("hatch" in scene.narration, (await game.hero("Rhen")).gold) == (True, 15)
-
-
-async def test_endless_garbage_is_never_a_turn(game):
-    await answer(game, *["What now?"] * 9)
-    assert await deeds(game) == []
-    assert game.cards[-1].rows[0][0].verb == "retry"
-
-
 async def test_too_few_choices_are_topped_up_and_too_many_cut(game):
     assert len((await answer(game, {"choices": ["Wait", "wait!", "", 7]})).choices) == 3
     await game.act("Rhen", "walk", choices=[f"Door {n}" for n in range(9)])
     assert len((await game.table()).story.record.scene.choices) == 4
-
-
-async def test_prose_that_outruns_the_state_earns_one_repair_that_names_the_fault(game):
-    scene = await answer(game, {"mark": BOAST, "state_ops": BOW}, {"mark": "The bow is too dear."})
-    assert (len(game.model.turns), BOAST in asked(game), "has 15 gold" in asked(game)) == (3, True, True)
-    assert "too dear" in scene.narration
-    await game.act("Rhen", "walk")
-    assert BOAST not in game.model.last_prompt + game.text
-
-
-@pytest.mark.parametrize(
-    "repair", [{"mark": BOAST, "state_ops": BOW}, "Sorry!", ModelError("down")], ids=["same", "garbage", "down"]
-)
-async def test_when_the_repair_fails_too_the_sentence_is_cut_and_the_ruling_shown(game, repair):
-    scene = await answer(game, {"mark": BOAST, "state_ops": BOW}, repair)
-    hero = await game.hero("Rhen")
-    assert (len(game.model.turns), hero.gold, named("Yew Bow", hero.bag)) == (3, 15, None)
-    assert ("Cloud" in scene.narration, BOAST in game.text) == (True, False)
-    assert showing(game, "Rhen has 15 gold, and that takes 80")
 
 
 async def test_a_repair_takes_the_place_of_the_first_replys_ops(game):
