@@ -23,6 +23,7 @@ ENDINGS: dict[str, Fault] = {
     "insufficient_system_resource": "busy",
     "schema_enforcement_failed": "garbled",
 }
+_LENIENT = json.JSONDecoder(strict=False)
 
 
 class Draft:
@@ -32,6 +33,7 @@ class Draft:
         self._bytes = self._blank_run = 0
         self._usage: dict[str, Any] = {}
         self._plain = True  # no tag, secret or half character so far, so a preview needs no second look
+        self._ending = False
         self.finish = ""
 
     @property
@@ -39,10 +41,17 @@ class Draft:
         thinking = f"<think>{self._reasoning}</think>" if self._reasoning else ""
         return self._safe(thinking + self._content + self._refusal)
 
+    def lull(self) -> float:
+        """For how many seconds the rest of the reply may go unread."""
+        if self.finish or not self._request.lull:
+            return 0
+        self._ending = self._ending or self._request.lull_until in self._content
+        return 0 if self._ending else self._request.lull
+
     def add(self, data: str) -> None:
         """Take one streamed chunk, or a whole response."""
         try:
-            chunk = json.loads(data, strict=False)
+            chunk = _LENIENT.decode(data)
         except (ValueError, RecursionError):
             chunk = None
         if not isinstance(chunk, dict):
