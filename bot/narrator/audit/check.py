@@ -44,11 +44,12 @@ def audit(passage: Passage) -> tuple[Finding, ...]:
 
 def _is_english(text: str) -> bool:
     used = parts(text)
-    letters = sum(map(len, used))
-    foreign_script = sum(not char.isascii() for word in used for char in word) > letters / 3
-    if foreign_script or len(UNSPACED.findall(text)) > len(used):
-        return False
-    return sum(word in english.COMMON for word in used) >= sum(word in english.FOREIGN for word in used)
+    if not text.isascii():
+        letters = "".join(used)
+        foreign_script = len(letters) - len(letters.encode("ascii", "ignore")) > len(letters) / 3
+        if foreign_script or len(UNSPACED.findall(text)) > len(used):
+            return False
+    return sum(map(english.COMMON.__contains__, used)) >= sum(map(english.FOREIGN.__contains__, used))
 
 
 def _unbacked(passage: Passage, story: list[Sentence]) -> Iterator[Finding]:

@@ -47,6 +47,8 @@ class Clause:
 
     def verbs(self, verbs: en.Words) -> Iterator[int]:
         """Where these words serve as verbs told as fact, whoever does them."""
+        if verbs.isdisjoint(self.words):
+            return
         for at, word in enumerate(self.words[: self.facts]):
             noun = at > 0 and (self.tokens[at - 1].owns or self.words[at - 1] in en.ARTICLES - {"that"})
             if word in verbs and (at == self.verb or not (noun or self.word(at - 1) in en.PREPOSITIONS)):

@@ -1,7 +1,6 @@
 """The checks that need no grammar, and so work in any language: a hero left out, and a passage repeated."""
 
 import re
-from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from itertools import pairwise
 
@@ -22,6 +21,7 @@ MAX_EARLIER = 12
 MAX_COMPARED_SENTENCES = 120
 MAX_COMPARED_CHARS = 12_000
 _UNIT = re.compile(rf"{UNSPACED.pattern}|(?:(?!{UNSPACED.pattern})\w)+")
+_SPACED_UNIT = re.compile(r"\w+")
 _SECOND_PERSON = re.compile("你|您|あなた|君|당신")
 
 
@@ -35,9 +35,9 @@ def left_out(passage: Passage, *, english: bool, meant: Collection[str] = ()) ->
     for hero in passage.actions:
         shared = {form for other in others if other != hero for form in short_forms(other)}
         forms = [form for form in short_forms(hero) if form not in shared] or short_forms(hero)
-        if hero in meant or (english and _told_by_epithet(passage, hero, used)):
+        if hero in meant or any(_named(form, text, used, proper - shared, english=english) for form in forms):
             continue
-        if forms and not any(_named(form, text, used, proper - shared, english=english) for form in forms):
+        if forms and not (english and _told_by_epithet(passage, hero, used)):
             missing.append(hero)
     if len(missing) == len(passage.actions) and _implied(passage, text, used, english=english):
         return
@@ -80,9 +80,18 @@ def _implied(passage: Passage, text: str, used: set[str], *, english: bool) -> b
     return bool(used & (lex.GROUP | en.YOU)) and all(content(action) & told for action in passage.actions.values())
 
 
+def _pairs_in(text: str) -> set[tuple[str, str]]:
+    return set(pairwise((_UNIT if UNSPACED.search(text) else _SPACED_UNIT).findall(text.lower())))
+
+
 def _pairs(text: str) -> Iterator[tuple[str, set[tuple[str, str]]]]:
     for sentence in sentences(text[:MAX_COMPARED_CHARS])[:MAX_COMPARED_SENTENCES]:
-        yield sentence, set(pairwise(_UNIT.findall(sentence.lower())))
+        yield sentence, _pairs_in(sentence)
+
+
+def _enough(shared: int, pairs: int) -> bool:
+    likeness = MIN_SHORT_LIKENESS if pairs < SHORT_SENTENCE_PAIRS else MIN_LIKENESS
+    return pairs >= MIN_SENTENCE_PAIRS and shared >= likeness * pairs
 
 
 def repeats(passage: Passage) -> Iterator[Finding]:
@@ -92,16 +101,14 @@ def repeats(passage: Passage) -> Iterator[Finding]:
     fresh = list(_pairs(passage.narration))
     total = sum(len(pairs) + 1 for _, pairs in fresh)
     for earlier in passage.earlier[-MAX_EARLIER:]:
-        holders = defaultdict(list)
-        for number, (_, pairs) in enumerate(_pairs(earlier)):
-            for pair in pairs:
-                holders[pair].append(number)
-        copied = {}
-        for sentence, pairs in fresh:
-            best = max(Counter(number for pair in pairs for number in holders.get(pair, ())).values(), default=0)
-            likeness = MIN_SHORT_LIKENESS if len(pairs) < SHORT_SENTENCE_PAIRS else MIN_LIKENESS
-            if len(pairs) >= MIN_SENTENCE_PAIRS and best >= likeness * len(pairs):
-                copied[sentence] = len(pairs) + 1
+        anywhere = _pairs_in(earlier[:MAX_COMPARED_CHARS])  # what is not in the whole is in none of its sentences
+        suspects = [(sentence, pairs) for sentence, pairs in fresh if _enough(len(pairs & anywhere), len(pairs))]
+        old = [pairs for _, pairs in _pairs(earlier)] if suspects else []
+        copied = {
+            sentence: len(pairs) + 1
+            for sentence, pairs in suspects
+            if any(_enough(len(pairs & other), len(pairs)) for other in old)
+        }
         size = sum(copied.values())
         if size >= ALWAYS_REPEATED_WORDS or size >= max(MIN_REPEATED_WORDS, total / 2):
             yield from (Finding(kind="repeat", sentence=sentence) for sentence in copied)

@@ -2,6 +2,8 @@
 
 from functools import cache
 
+from bot.narrator.audit.vocabulary import Vocabulary
+
 Words = frozenset[str]
 
 _IRREGULAR = """bear:bore,borne beat:beaten begin:began,begun bend:bent bite:bit,bitten bleed:bled blow:blew,blown
@@ -16,12 +18,12 @@ spring:sprang stand:stood steal:stole,stolen stick:stuck sting:stung stride:stro
 sweep:swept swim:swam swing:swung take:took,taken tear:tore,torn tell:told think:thought throw:threw,thrown
 teach:taught undertake:undertook wake:woke wear:wore win:won withdraw:withdrew write:wrote,written"""
 PASTS = {verb: forms.split(",") for verb, _, forms in (entry.partition(":") for entry in _IRREGULAR.split())}
-PAST_FORMS = frozenset(form for forms in PASTS.values() for form in forms)
+PAST_FORMS = Vocabulary(form for forms in PASTS.values() for form in forms)
 
 
 @cache
 def words(text: str) -> Words:
-    return frozenset(text.split())
+    return Vocabulary(text.split())
 
 
 def _with_s(word: str) -> str:
@@ -35,7 +37,7 @@ def _with_s(word: str) -> str:
 @cache
 def nouns(text: str) -> Words:
     """The words and their plurals."""
-    return frozenset(form for word in text.split() for form in (word, _with_s(word)))
+    return Vocabulary(form for word in text.split() for form in (word, _with_s(word)))
 
 
 @cache
@@ -48,7 +50,7 @@ def verbs(text: str) -> Words:
         forms.update((verb, _with_s(verb), *PASTS.get(verb, ())))
         if verb.endswith("y"):
             forms.add(verb[:-1] + "ied")
-    return frozenset(forms)
+    return Vocabulary(forms)
 
 
 def stem(word: str) -> str:

@@ -30,7 +30,7 @@ def journeys(passage: Passage, story: list[Sentence]) -> Iterator[tuple[Sentence
         for clause in sentence.clauses:
             goal = _own_way(clause, sentence, here) if clause.subject.ours else _carried(clause, sentence, here)
             goal = _set_in(clause, sentence) if goal is None else goal
-            goal = _got_there(clause, sentence, bound_for) if goal is None else goal
+            goal = _got_there(clause, sentence, bound_for) if goal is None and bound_for else goal
             if goal is not None and not sentence.words & lex.TURNED_BACK:
                 yield sentence, goal
 
@@ -110,7 +110,7 @@ def _destinations(passage: Passage, story: list[Sentence]) -> set[str]:
         for told in map(parts, passage.actions.values())
         if set(told[:4]) & (lex.GO | en.words("visit take get")) and not (lex.SPEECH_ACTS | lex.NOT_YET) & set(told)
     ]
-    return {place for place in passage.places for told in going if set(short_forms(place)) & set(told)}
+    return {place for told in going for place in passage.places if set(short_forms(place)) & set(told)}
 
 
 def _got_there(clause: Clause, sentence: Sentence, bound_for: set[str]) -> str | None:

@@ -1,6 +1,7 @@
 """The English words that the audit knows, by what they mean. A word is listed once and inflected by rule."""
 
 from bot.narrator.audit.english import PASTS, nouns, verbs, words
+from bot.narrator.audit.vocabulary import Vocabulary
 
 # People
 GROUP = words("party group heroes companions adventurers travellers travelers pair trio duo")
@@ -263,9 +264,11 @@ OTHER_VERBS = verbs(" ".join(PASTS)) | verbs("""look turn watch wait lean glance
 study examine kneel duck dodge lunge charge stop pause hesitate point raise lower listen creak loom
 gleam glint glitter wince gasp recoil stumble reel yelp eye weigh squint check slump collapse
 shrug""")
-VERBS = OTHER_VERBS.union(
-    verbs("change dismount"), SAY, REPORT, LIVE, DECIDE, STOW, TAKE, EXTRACT, PUT, FIND, GIVE, CONVEY, PAY, UNDO
-).union(CUT, BREAK, STRIKE, FLOW, HEAL, ARRIVE, GO, BRING, DEPART, WEAR, SPEND, KILL)
+VERBS = Vocabulary(
+    OTHER_VERBS.union(
+        verbs("change dismount"), SAY, REPORT, LIVE, DECIDE, STOW, TAKE, EXTRACT, PUT, FIND, GIVE, CONVEY, PAY, UNDO
+    ).union(CUT, BREAK, STRIKE, FLOW, HEAL, ARRIVE, GO, BRING, DEPART, WEAR, SPEND, KILL)
+)
 NOUNS = ITEMS | HARMERS | HARMLESS | MONEY | BODY | INJURIES | words("blood pain fire flame flames acid something it")
 ADJECTIVES = words("""small large heavy light old ancient tiny thin thick long short deep sharp rusty rusted dark
 bright cold hot fine worn ornate slender smooth jagged strange shallow bloody red black white fat little plain

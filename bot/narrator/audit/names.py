@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from bot.narrator.audit import english, lexicon
@@ -11,6 +12,7 @@ from bot.narrator.audit.passage import Passage
 
 Role = Literal["hero", "party", "companion", "npc", "dead", "here", "place", "thing"]
 MAX_NAME_WORDS = 8
+CACHED_NAMES = 1024
 WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*")
 UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 
@@ -43,13 +45,15 @@ def plain(text: str) -> str:
 
 def parts(text: str) -> list[str]:
     """The words in lower case, less any possessive ending."""
-    return [word.removesuffix("'s") for word in WORD.findall(plain(text).lower())]
+    text = plain(text).lower()
+    return [word.removesuffix("'s") for word in WORD.findall(text)] if "'" in text else WORD.findall(text)
 
 
-def short_forms(name: str) -> list[str]:
+@lru_cache(maxsize=CACHED_NAMES)
+def short_forms(name: str) -> tuple[str, ...]:
     """The single words that can stand for a name: "Brann" and "Smith" for "Old Brann the Smith"."""
     named = [word for word in parts(name) if word not in english.FUNCTION]
-    return [word for word in named if word not in lexicon.TITLES] or named
+    return tuple([word for word in named if word not in lexicon.TITLES] or named)
 
 
 def content(text: str) -> set[str]:

@@ -1,5 +1,7 @@
 """Follows whom "he", "she" and "they" mean as the prose goes on."""
 
+from functools import cached_property
+
 from bot.narrator.audit import english, lexicon
 from bot.narrator.audit.genders import genders
 from bot.narrator.audit.names import PARTY, Entity, parts
@@ -34,7 +36,11 @@ class Referents:
         self._subject: Entity | None = None
         self._they = PARTY
         self._doubted: Entity | None = None  # one doubtful pronoun makes the next doubtful too
-        self._genders = genders(passage)
+        self._passage = passage
+
+    @cached_property
+    def _genders(self) -> dict[Entity, english.Words]:
+        return genders(self._passage)
 
     def leads(self, subject: Entity) -> None:
         """Note a clause's subject, which the next pronoun most likely means."""

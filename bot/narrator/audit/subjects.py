@@ -8,6 +8,7 @@ from bot.narrator.audit.referents import Referents
 from bot.narrator.audit.tokens import NAME, QUOTE
 
 _PRONOUNS = en.words("he she they you")
+_PERSONAL = en.HE | en.SHE
 _NOT_NOUNS = en.FUNCTION | {NAME}
 _SELF = lex.BODY | en.nouns("eye voice gaze heart breath")
 _CALLINGS = ("er", "or", "ist", "ess", "ian", "ant", "ent", "man", "ling")
@@ -172,7 +173,8 @@ def assign_subjects(clauses: list[Clause], referents: Referents) -> None:
             figure = token.word == "guard" and at > 0 and clause.tokens[at - 1].owns
             figure = figure or (token.owns and clause.word(at - 1) in ("a", "an"))  # "a woman's ring"
             if id(token) not in own and not figure:
-                referents.resolve(token, clause.subject, another=_is_target(clause, at, clauses[number - 1].words))
+                another = token.word in _PERSONAL and _is_target(clause, at, clauses[number - 1].words)
+                referents.resolve(token, clause.subject, another=another)
         if main and not waiting:
             for early in dangling:  # "Pocketing the ring, Rhen leaves"
                 if early.word(early.verb).endswith("ing"):

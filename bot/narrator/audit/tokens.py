@@ -41,6 +41,9 @@ def _words(text: str) -> list[Token]:
     tokens = []
     for piece in _PIECE.findall(_DASH.sub("—", plain(text))):
         word = piece.lower()
+        if word.isalnum():
+            tokens.append(Token(word, piece, None, word in english.POSSESSIVES))
+            continue
         base, mark, ending = word.rpartition("'")
         if word.endswith("n't"):
             tokens.append(Token("not", piece))
@@ -61,7 +64,12 @@ def _named(tokens: list[Token], names: Names) -> list[Token]:
     merged: list[Token] = []
     spelled = [token.word for token in tokens]
     at = 0
+    firsts = {name[0] for name in names}
     while at < len(tokens):
+        if spelled[at] not in firsts:
+            merged.append(tokens[at])
+            at += 1
+            continue
         size, entity = _name_at(tokens, spelled, at, names)
         if entity and entity.role == "dead" and at and _is_namesake(tokens[at - 1], entity, first=at == 1):
             entity = Entity("npc", f"{merged.pop().text} {tokens[at].text}")
@@ -101,7 +109,7 @@ def _name_at(tokens: list[Token], spelled: list[str], at: int, names: Names) -> 
     if not tokens[at].text[:1].islower() or entity.name.islower():
         return 1, entity
     # In lower case, only "the mill" for the Old Mill and "the smith" for Brann the Smith will do.
-    after_the = "the" in spelled[max(0, at - 2) : at] and [word] == short_forms(entity.name)[-1:]
+    after_the = "the" in spelled[max(0, at - 2) : at] and (word,) == short_forms(entity.name)[-1:]
     whole = len(short_forms(entity.name)) == 1
     if entity.person:
         return 1, entity if after_the and word in lexicon.PERSONS and (whole or entity.role != "dead") else None

@@ -26,6 +26,8 @@ _VOICED = lex.SAY | en.verbs("come ring carry cut drift sound rise")
 
 
 def dead_speakers(passage: Passage, story: list[Sentence]) -> Iterator[Finding]:
+    if not passage.dead:
+        return
     if any((_FRAMES | _SUMMONS).intersection(parts(action)) for action in passage.actions.values()):
         return  # the player asked for the words of the dead
     asked = [word for action in passage.actions.values() for word in parts(action)]

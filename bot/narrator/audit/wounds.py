@@ -97,6 +97,8 @@ def _target(clause: Clause, verb: int, sentence: Sentence) -> Entity | None:
 
 
 def _struck(clause: Clause, sentence: Sentence) -> Entity | None:
+    if _HARMING.isdisjoint(clause.words):
+        return None
     agent = spelling(clause.agent)
     if agent & _UNFELT and not agent & lex.HARMERS:
         return None
@@ -239,7 +241,8 @@ def _gives_way(clause: Clause, sentence: Sentence) -> Entity | None:
 
 def _shows(clause: Clause, sentence: Sentence) -> Entity | None:
     """Fresh blood or a named injury, in a sentence about one hero and no one else."""
-    hero, told = _alone(sentence), clause.words[: clause.facts]
+    told = clause.words[: clause.facts]
+    hero = _alone(sentence) if "blood" in told or not lex.INJURED.isdisjoint(told) else None
     if not hero or any(c.subject.ours and c.does(lex.PERCEIVE) for c in sentence.clauses):
         return None
     pairs = list(pairwise(told))
