@@ -15,6 +15,8 @@ from bot.engine.clock import Alarm, Clock
 from bot.engine.config import Config
 from bot.engine.courier import Courier
 from bot.engine.display import Display
+from bot.engine.privacy.forgetting import Forgetting
+from bot.engine.privacy.sweep import Sweep
 from bot.engine.tasks import Tasks
 from bot.engine.throttle import Throttle
 from bot.engine.writer import Writer
@@ -29,6 +31,7 @@ from bot.store.table import Table
 
 SAFETY_CARD_SECONDS = 120
 STORE_PAUSE = 15  # seconds before trying a failing database again
+LULL_SHARE = 0.25  # of the time between two previews, by which one may lag behind the model
 
 log = logging.getLogger(__name__)
 
@@ -50,11 +53,14 @@ class Engine:
         painter: Painter | None = None,
     ) -> None:
         self.store, self.model, self.narrator, self.clock, self.config = store, model, narrator, clock, config
+        self._lull = display.preview_seconds * LULL_SHARE
         self.tasks = Tasks()
         self.tally = Tally()
         self.writing_since: dict[str, float] = {}  # by the id of each turn that is being written
         self.courier = Courier(store.outbox, display, clock, self.tasks, self._drained)
         self.chronicle = Chronicle(self)
+        self.forgetting = Forgetting(self)
+        self.sweep = Sweep(store, clock, self.tasks, config.payload_days)
         self.pace = Pace(config.actions_per_minute)
         self.chatter = Pace(config.actions_per_minute)  # for commands that call no model, but could flood a channel
         self.budget = Budget(store, clock, config)
@@ -68,6 +74,8 @@ class Engine:
 
     async def resume(self) -> None:
         """Pick up every round and delivery that was under way when the process last stopped."""
+        await self.forgetting.resume()
+        self.sweep.start()
         for channel_id in await self.store.tables.restless():
             self.courier.kick(channel_id)
             self.poke(channel_id)
@@ -77,6 +85,8 @@ class Engine:
         for alarm in self._alarms.values():
             alarm.cancel()
         await self.tasks.stop()
+        self.forgetting.stop()
+        self.sweep.stop()
 
     def lock(self, channel_id: str) -> asyncio.Lock:
         return self._locks.setdefault(channel_id, asyncio.Lock())
@@ -118,7 +128,9 @@ class Engine:
         return table.campaign.options.round_seconds or self.config.round_seconds
 
     def caller(self, table: Table, source: str, variant_id: str = "") -> Caller:
-        return self._caller(table.campaign.guild_id, table.campaign.id, source, variant_id)
+        caller = self._caller(table.campaign.guild_id, table.campaign.id, source, variant_id)
+        caller.outdated = self.forgetting.watch(table)
+        return caller
 
     def errand(self, guild_id: str, source: str) -> Caller:
         """For calls that belong to a server, but to none of its campaigns."""
@@ -137,6 +149,7 @@ class Engine:
             source=source,
             variant_id=variant_id,
             tally=self.tally,
+            lull=self._lull,
         )
 
     def poke(self, channel_id: str) -> None:

@@ -47,6 +47,7 @@ class Caller:
     answered: list[int] = field(default_factory=list)  # the payloads whose replies could be read
     tally: Tally = field(default_factory=Tally)
     outdated: Callable[[], bool] = lambda: False  # whether a player has been forgotten since the prompt was read
+    lull: float = 0  # seconds for which a stream may go unread without anyone noticing
 
     async def ask(
         self,
