@@ -2,6 +2,8 @@
 
 from bot.store.database import Database
 
+COMMANDS = "commands"  # the note of which slash commands Discord was last given
+
 
 class Installation:
     def __init__(self, database: Database) -> None:
@@ -16,3 +18,15 @@ class Installation:
     async def set(self, name: str, value: str) -> None:
         async with self._database.write() as db:
             await db.execute("INSERT OR REPLACE INTO installation VALUES (?, ?)", (name, value))
+
+    async def guilds(self) -> list[str]:
+        """Every server that has a campaign, a setting or a world here."""
+        query = " UNION ".join(f"SELECT guild_id FROM {table}" for table in ("campaign", "server", "server_world"))
+        async with self._database.read() as db:
+            return [row[0] for row in await db.execute_fetchall(query)]
+
+    async def undelivered(self) -> int:
+        """How many posts have yet to reach their channels."""
+        async with self._database.read() as db:
+            [(posts,)] = await db.execute_fetchall("SELECT count(*) FROM outbox WHERE card IS NOT NULL")
+        return int(posts)
