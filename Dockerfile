@@ -18,7 +18,6 @@ ENV DATA_DIR=/data HF_HOME=/data/huggingface PYTHONUNBUFFERED=1
 WORKDIR /data
 VOLUME /data
 
-# As process 1, Python ignores a SIGTERM for which it has no handler. It always handles SIGINT.
-STOPSIGNAL SIGINT
+# No shell in between, so that the SIGTERM of `docker stop` reaches the bot.
 ENTRYPOINT ["tablekeeper"]
 CMD ["run"]

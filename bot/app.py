@@ -1,9 +1,12 @@
 """The Discord bot: the cogs, wired to an engine."""
 
+import asyncio
 import logging
-from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager, AsyncExitStack
+from collections.abc import Callable, Sequence
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, suppress
+from typing import Any
 
+import aiohttp
 import discord
 from discord import app_commands
 from discord.ext import commands
@@ -15,6 +18,7 @@ from bot.ui.account import connector, invite_link
 from bot.ui.channel import ChannelDisplay
 from bot.ui.localisation import CatalogueTranslator
 from bot.ui.replies import words_of
+from bot.ui.syncing import Syncer
 from cogs.base import GameCog
 from cogs.book import BookCog
 from cogs.campaign import CampaignCog
@@ -24,6 +28,7 @@ from cogs.history import HistoryCog
 from cogs.hosting import HostingCog
 from cogs.logs import LogsCog
 from cogs.playing import PlayingCog
+from cogs.reach import ReachCog
 from cogs.worlds import WorldsCog
 
 COGS: tuple[type[GameCog], ...] = (
@@ -36,6 +41,10 @@ COGS: tuple[type[GameCog], ...] = (
     WorldsCog,
     LogsCog,
 )
+FIRST_SYNC_SECONDS = 10  # a sync that takes longer, as under a rate limit, goes on while the bot plays
+PARTING_SECONDS = 3  # for the gateway to close, and again for the commands that are under way
+# What discord.py calls the tasks in which it runs a slash command, a button and a message.
+REQUEST_TASKS = ("CommandTree-invoker", "discord.py: on_interaction", "discord.py: on_message")
 
 log = logging.getLogger(__name__)
 
@@ -50,14 +59,25 @@ class Tree(app_commands.CommandTree["Tablekeeper"]):
         return False
 
 
-class Tablekeeper(commands.Bot):
-    """`open_engine` is entered once the bot has logged in, and left when it closes."""
+class Tablekeeper(commands.AutoShardedBot):
+    """`open_engine` is entered once the bot has logged in, and left when it closes.
+
+    With no `shard_count`, Discord says how many shards there are. With no `shard_ids`, this process runs them all.
+    """
 
     engine: Engine
 
     def __init__(
-        self, open_engine: Callable[[Display], AbstractAsyncContextManager[Engine]], chat_actions: bool = False
+        self,
+        open_engine: Callable[[Display], AbstractAsyncContextManager[Engine]],
+        chat_actions: bool = False,
+        *,
+        shard_count: int | None = 1,
+        shard_ids: Sequence[int] = (),
+        sync_commands: bool = False,
+        http_trace: aiohttp.TraceConfig | None = None,
     ) -> None:
+        optional: dict[str, Any] = {"shard_ids": list(shard_ids) or None, "http_trace": http_trace}
         super().__init__(
             command_prefix=(),
             help_command=None,
@@ -68,25 +88,77 @@ class Tablekeeper(commands.Bot):
             max_messages=None,
             tree_cls=Tree,
             connector=connector(),
+            shard_count=shard_count,
+            **optional,
         )
-        self._open_engine, self._chat_actions = open_engine, chat_actions
+        self.serving = False  # whether `engine` is open
+        self._open_engine, self._chat_actions, self._sync_commands = open_engine, chat_actions, sync_commands
         self._resources = AsyncExitStack()
+        self._live_shards: set[int] = set()
+        self._leaving: asyncio.Task[None] | None = None
+
+    @property
+    def connected(self) -> bool:
+        """Whether every shard of this process has a session with the gateway."""
+        return len(self._live_shards) == len(self.shard_ids or range(self.shard_count or 1))
 
     async def setup_hook(self) -> None:
         engine = self.engine = await self._resources.enter_async_context(self._open_engine(ChannelDisplay(self)))
+        self.serving = True
         for cog in COGS:
             await self.add_cog(cog(engine))
+        await self.add_cog(ReachCog(engine, self))
         if self._chat_actions:
             await self.add_cog(ChatCog(engine))
         await self.tree.set_translator(CatalogueTranslator(self.tree, languages()))
-        await self.tree.sync()
-        await engine.resume()
+        tried = asyncio.Event()
+        engine.tasks.spawn(self._sync(tried), "the sync of the slash commands")
+        with suppress(TimeoutError):
+            await asyncio.wait_for(tried.wait(), FIRST_SYNC_SECONDS)
+        await asyncio.create_task(
+            engine.resume()
+        )  # in a context of its own, or the gateway's log would name a campaign
         assert self.application_id is not None
         log.info("Invite the bot to a server with %s", invite_link(self.application_id))
+
+    async def _sync(self, tried: asyncio.Event) -> None:
+        syncer = Syncer(self.tree, self.engine.store.installation, self.engine.clock)
+        try:
+            settled = await syncer.attempt(self._sync_commands)
+        finally:
+            tried.set()
+        if not settled:
+            await syncer.retry(self._sync_commands)
+
+    async def on_shard_connect(self, shard_id: int) -> None:
+        self._live_shards.add(shard_id)
+
+    async def on_shard_resumed(self, shard_id: int) -> None:
+        self._live_shards.add(shard_id)
+
+    async def on_shard_disconnect(self, shard_id: int) -> None:
+        self._live_shards.discard(shard_id)
 
     async def on_message(self, message: discord.Message) -> None:
         """There are no prefix commands to look for."""
 
     async def close(self) -> None:
-        await self._resources.aclose()
+        # A signal may cancel whoever is closing, and the next caller must then wait for the same work.
+        self._leaving = self._leaving or asyncio.create_task(self._leave())
+        await asyncio.shield(self._leaving)
         await super().close()
+
+    async def _leave(self) -> None:
+        """Take no more requests, answer those that were taken, and only then close the engine under them."""
+        try:
+            with suppress(TimeoutError):  # the network may be gone
+                async with asyncio.timeout(PARTING_SECONDS):
+                    await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()))
+            if requests := [task for task in asyncio.all_tasks() if task.get_name() in REQUEST_TASKS]:
+                await asyncio.wait(requests, timeout=PARTING_SECONDS)
+                for task in requests:
+                    task.cancel()
+                await asyncio.wait(requests)
+        finally:
+            self.serving = False
+            await self._resources.aclose()

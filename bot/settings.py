@@ -2,23 +2,25 @@
 
 import codecs
 import io
+import ipaddress
 import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 from urllib.parse import unquote, urlsplit
 
 from dotenv.parser import parse_stream
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_validator, model_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 ENV_FILE = Path(".env")
 MIN_SECRET_LENGTH = 8  # hiding a placeholder such as "none" or "ollama" would only mangle ordinary words
 MIN_PROMPT_TOKENS = 500
 MAX_CONCURRENCY = 1024
 MAX_ROUND_SECONDS = 7 * 24 * 3600
+MAX_SHARDS = 4096
 MAX_PAYLOAD_DAYS = 36500
 PRICE = r" *([^=;]+=)? *[0-9]*\.?[0-9]+ *, *[0-9]*\.?[0-9]+ *"
 QUOTES = ('""', "''", "“”", "‘’")
@@ -103,6 +105,16 @@ class Settings(BaseSettings):
         le=MAX_PAYLOAD_DAYS,
         description=f"a whole number of days up to {MAX_PAYLOAD_DAYS}, such as 30, or 0 to keep payloads for ever",
     )
+    metrics_port: int = Field(default=0, ge=0, le=65535, description="a port from 1 to 65535, such as 9464, or empty")
+    metrics_host: str = Field(
+        default="127.0.0.1", description="an IP address with no port, such as 127.0.0.1, or 0.0.0.0 for every one"
+    )
+    shard_count: int | None = Field(
+        default=None, ge=1, le=MAX_SHARDS, description=f"a whole number from 1 to {MAX_SHARDS}, or empty for automatic"
+    )
+    shard_ids: Annotated[tuple[int, ...], NoDecode] = Field(
+        default=(), description="shards such as 0,1 or 0-3, counted from 0 and below SHARD_COUNT, which must be set too"
+    )
 
     @model_validator(mode="before")
     @classmethod
@@ -146,6 +158,33 @@ class Settings(BaseSettings):
     @classmethod
     def _any_case(cls, value: object) -> object:
         return value.lower() if isinstance(value, str) else value
+
+    @field_validator("metrics_host")
+    @classmethod
+    def _ip_address(cls, host: str) -> str:
+        return "127.0.0.1" if host.lower() == "localhost" else str(ipaddress.ip_address(host.strip("[]")))
+
+    @field_validator("shard_ids", mode="before")
+    @classmethod
+    def _shard_list(cls, value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        shards: list[int] = []
+        for part in re.sub(r" *- *", "-", value.strip("[]")).replace(",", " ").split() or [""]:
+            if not (span := re.fullmatch(r"([0-9]{1,4})(?:-([0-9]{1,4}))?", part)):
+                raise ValueError("is no shard")
+            first, last = int(span[1]), int(span[2] or span[1])
+            if first > last:
+                raise ValueError("runs backwards")
+            shards += range(first, last + 1)
+        return shards
+
+    @field_validator("shard_ids")
+    @classmethod
+    def _within_the_count(cls, shards: tuple[int, ...], info: ValidationInfo) -> tuple[int, ...]:
+        if not all(0 <= shard < (info.data.get("shard_count") or 0) for shard in shards):
+            raise ValueError("names a shard that does not exist")
+        return tuple(sorted(set(shards)))
 
     @property
     def embedded(self) -> bool:

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
+from bot.monitoring.subject import add_subject
 from bot.rules.state import MAX_HEROES
 from bot.settings import Settings, SetupError, load_settings
 
@@ -27,7 +28,8 @@ class ScrubbingFormatter(logging.Formatter):
     """Hides secrets anywhere in a record, its traceback included."""
 
     def __init__(self, secrets: Sequence[str]) -> None:
-        super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s", "%Y-%m-%d %H:%M:%S")
+        line = "%(asctime)s %(levelname)s %(name)s%(subject)s: %(message)s"
+        super().__init__(line, "%Y-%m-%d %H:%M:%S", defaults={"subject": ""})
         self._secrets = secrets
 
     def format(self, record: logging.LogRecord) -> str:
@@ -43,6 +45,7 @@ def scrub(text: str, secrets: Sequence[str]) -> str:
 def set_up_logging(level: int, secrets: Sequence[str]) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(ScrubbingFormatter(secrets))
+    handler.addFilter(add_subject)
     # discord.py warns of missing voice libraries, which a host would take for something to mend.
     handler.addFilter(lambda record: "voice will NOT be supported" not in str(record.msg))
     logging.basicConfig(level=level, handlers=[handler], force=True)
@@ -72,9 +75,17 @@ def parser() -> argparse.ArgumentParser:
         help="heroes at the table (default: %(default)s)",
     )
 
-    commands.add_parser("run", help="run the bot, and never prompt")
+    run = commands.add_parser("run", help="run the bot, and never prompt")
+    run.add_argument("--sync-commands", action="store_true", help="give Discord the slash commands, changed or not")
     commands.add_parser("play", parents=[game], help="play in this terminal, without Discord")
     commands.add_parser("doctor", help="check the token, the model and the database")
+    backup = commands.add_parser("backup", help="copy the database safely, even while the bot runs")
+    backup.add_argument(
+        "file", metavar="FILE", type=_path, nargs="?", help="a new file, or a folder (default: backups in DATA_DIR)"
+    )
+    restore = commands.add_parser("restore", help="put a backup in the database's place, and keep what it replaces")
+    restore.add_argument("file", metavar="FILE", type=_path, help="the backup")
+    restore.add_argument("--split", action="store_true", help="take only the servers of SHARD_IDS")
     trace = commands.add_parser("trace", parents=[game, party], help="write a readable trace of a real game")
     trace.add_argument("--turns", metavar="N", type=_count, default=6, help="turns to play (default: %(default)s)")
     trace.add_argument("--out", metavar="FILE", type=Path, help="where to write it (default: standard output)")
@@ -153,11 +164,28 @@ def _dispatch(options: argparse.Namespace, settings: Settings) -> int:
         from bot.cli.doctor import doctor
 
         return doctor(settings)
+    if options.command == "backup":
+        from bot.cli.backup import backup
+
+        return backup(settings, options.file)
+    if options.command == "restore":
+        from bot.cli.backup import restore
+
+        return restore(settings, options.file, options.split)
     if not settings.discord_token:
         raise SetupError(NO_TOKEN)
     from bot.cli.run import run
 
-    return run(settings)
+    return run(settings, options.sync_commands)
+
+
+def _path(text: str) -> Path:
+    # An unset shell variable would otherwise mean the working folder.
+    if not text:
+        raise argparse.ArgumentTypeError("must name a file")
+    if text.endswith(("/", os.sep)) and not Path(text).is_dir():
+        raise argparse.ArgumentTypeError(f"there is no folder {text}")
+    return Path(text)
 
 
 def _count(text: str) -> int:

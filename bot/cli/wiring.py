@@ -19,6 +19,7 @@ from bot.narrator.guided import GuidedNarrator
 from bot.narrator.single import SingleNarrator
 from bot.settings import Settings, SetupError
 from bot.store import Store, StoreError
+from bot.store.shards import Shards
 
 EMBEDDED_PROMPT_TOKENS = 2800  # its context holds 4,096, with the reply
 
@@ -42,6 +43,10 @@ def narrator_for(settings: Settings) -> Narrator:
     return SingleNarrator(settings.prompt_tokens or (EMBEDDED_PROMPT_TOKENS if settings.embedded else None))
 
 
+def shards_for(settings: Settings) -> Shards:
+    return Shards(settings.shard_ids, settings.shard_count or 1) if settings.shard_ids else Shards()
+
+
 def config_for(settings: Settings) -> Config:
     return Config(
         round_seconds=settings.round_seconds,
@@ -51,6 +56,7 @@ def config_for(settings: Settings) -> Config:
         allowed_guilds=frozenset(settings.allowed_guilds.replace(",", " ").split()),
         prices=settings.prices,
         payload_days=settings.payload_days,
+        discord_share=shards_for(settings).share,
     )
 
 

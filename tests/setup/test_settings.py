@@ -106,3 +106,34 @@ def test_the_example_file_changes_nothing():
 def test_every_setting_is_documented(page):
     text = (ROOT / page).read_text(encoding="utf-8")
     assert [name for name in Settings.model_fields if name.upper() not in text] == []
+
+
+@pytest.mark.parametrize("shards", ["0,1,2", "2, 1 0,", "0-2", "0 - 1,1-2", "[0, 1, 2]"])
+def test_shards_are_a_list_or_a_range(shards, monkeypatch):
+    monkeypatch.setenv("SHARD_IDS", shards)
+    monkeypatch.setenv("SHARD_COUNT", "4")
+    assert load_settings().shard_ids == Settings().shard_ids == (0, 1, 2)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "SHARD_IDS=0",
+        *(f"SHARD_IDS={shards}\nSHARD_COUNT=2" for shards in ("2", "-1", "1-0", "0.1", ",", "one", "0-99999999999")),
+        "SHARD_COUNT=0\nSHARD_IDS=0",
+        "METRICS_PORT=70000",
+        "METRICS_HOST=127.0.0.1:9464",
+        "PAYLOAD_DAYS=-1",
+        "PAYLOAD_DAYS=0.5",
+    ],
+)
+def test_a_bad_operating_setting_is_named(env_file, lines):
+    env_file.write_text(lines)
+    with pytest.raises(SetupError, match=f"^{lines.partition('=')[0]} must be"):
+        load_settings()
+
+
+def test_by_default_nothing_is_deleted_nothing_listens_and_sharding_is_automatic():
+    settings = load_settings()
+    assert (settings.payload_days, settings.metrics_port, settings.metrics_host) == (0, 0, "127.0.0.1")
+    assert (settings.shard_count, settings.shard_ids) == (None, ())
