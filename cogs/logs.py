@@ -1,15 +1,22 @@
-"""/export-logs and /inspect."""
+"""What is kept of a game: /export-logs, /inspect and /forget-me."""
+
+from typing import Any
 
 import discord
 from discord import app_commands
+from discord.ext import commands
 
-from bot.engine.commands import logs
+from bot.engine.commands import logs, privacy
 from bot.engine.seats import Visitor
 from bot.rules.refusal import RefusalError
+from bot.text.card import Card, notice
+from bot.ui.embeds import embed_of
 from bot.ui.files import send_files, upload_limit
 from bot.ui.fitting import clip
-from bot.ui.replies import answer, visitor_of
+from bot.ui.replies import answer, show, visitor_of, words_of
 from cogs.base import MAX_CHOICE, Choices, GameCog
+
+FORGET = "tk1-forget-me"  # it names nobody: whoever presses it is forgotten
 
 
 class LogsCog(GameCog):
@@ -39,3 +46,31 @@ class LogsCog(GameCog):
     @app_commands.describe(turn="A turn's number (default: the latest)", word="A name or phrase to follow back")
     async def inspect(self, interaction: discord.Interaction, turn: int | None = None, word: str = "") -> None:
         await answer(interaction, lambda visitor: logs.inspect(self.engine, visitor, turn, word))
+
+    @app_commands.command(name="forget-me", description="Erase your name and words from every story that you played in")
+    async def forget_me(self, interaction: discord.Interaction) -> None:
+        async def work(visitor: Visitor) -> Card | None:
+            words = words_of(interaction)
+            card = await privacy.ask_to_forget(self.engine, visitor, words)
+            if card is None:
+                return privacy.nothing_to_forget(words)
+            view = discord.ui.View(timeout=None)
+            view.add_item(
+                discord.ui.Button(label=words("privacy.button"), style=discord.ButtonStyle.danger, custom_id=FORGET)
+            )
+            view.stop()  # the click is routed by its id
+            await interaction.edit_original_response(embed=embed_of(card, 0), view=view)
+            return None
+
+        await answer(interaction, work)
+
+    @commands.Cog.listener()
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        async def work(visitor: Visitor) -> Card:
+            words = words_of(interaction)
+            await show(interaction, notice(words("privacy.working")))  # which takes the button away
+            return await privacy.forget(self.engine, visitor, words)
+
+        data: Any = interaction.data or {}
+        if data.get("custom_id") == FORGET:
+            await answer(interaction, work)

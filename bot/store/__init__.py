@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Self
 
 from bot.store.database import Database
+from bot.store.erasures import Erasures
 from bot.store.faults import StoreError
 from bot.store.installation import Installation
 from bot.store.logs import Logs
@@ -11,6 +12,7 @@ from bot.store.memory import Memory
 from bot.store.outbox import Outbox
 from bot.store.payloads import Payloads
 from bot.store.pictures import Pictures
+from bot.store.retention import Retention
 from bot.store.tables import Tables
 from bot.store.turns import Turns
 from bot.store.usage import Usage
@@ -32,6 +34,8 @@ class Store:
         self.usage = Usage(database)
         self.payloads = Payloads(database)
         self.installation = Installation(database)
+        self.erasures = Erasures(database)
+        self.retention = Retention(database)
 
     @classmethod
     async def open(cls, path: Path) -> Self:
@@ -41,6 +45,10 @@ class Store:
     async def check(self) -> str | None:
         """What is wrong with the file, if anything."""
         return await self._database.check()
+
+    async def truncate_log(self) -> bool:
+        """Empty the write-ahead log, which still holds what was deleted. False if another program is reading it."""
+        return await self._database.truncate_log()
 
     async def close(self) -> None:
         await self._database.close()

@@ -1,21 +1,19 @@
 """Reading back what was shown and sent. A long read goes a page at a time, and stops where it stood when it began."""
 
-import asyncio
 import json
-import time
 from collections.abc import AsyncIterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from sqlite3 import Row
 from typing import Any
 
 from bot.store.database import Database
+from bot.store.pacing import Pace, pages
 from bot.store.packing import unpack
 from bot.store.payloads import Heading, Span
 from bot.store.records import Turn
 from bot.store.turns import turn_from
 
 PAGE = 20
-STINT = 0.01  # seconds of reading between rests, and the length of a rest
 CALLS = """
     SELECT payload.*, turn.number, turn.selected, outbox.message_ids
     FROM payload
@@ -62,21 +60,6 @@ def _call_from(row: Row, layout: Mapping[str, Any], texts: Mapping[str, str]) ->
     )
 
 
-class _Pace:
-    """Rests a long read about half the time.
-
-    Merely yielding is not enough: a turn waits on SQLite's thread many times, and each wait would queue behind us.
-    """
-
-    def __init__(self) -> None:
-        self._rested = time.monotonic()
-
-    async def breathe(self) -> None:
-        if time.monotonic() - self._rested >= STINT:
-            await asyncio.sleep(STINT)
-            self._rested = time.monotonic()
-
-
 class Logs:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -112,11 +95,11 @@ class Logs:
     async def _pages(self, query: str, value: str) -> list[Sequence[int]]:
         async with self._database.read() as db:
             keys = [row[0] for row in await db.execute_fetchall(query, (value,))]
-        return [keys[at : at + PAGE] for at in range(0, len(keys), PAGE)]
+        return pages(keys, PAGE)
 
     async def _turns(self, query: str, value: str) -> AsyncIterator[tuple[Turn, bool]]:
         rows = "SELECT turn.* FROM json_each(?) AS wanted JOIN turn ON serial = wanted.value ORDER BY wanted.key"
-        pace = _Pace()
+        pace = Pace()
         for serials in await self._pages(query, value):
             async with self._database.read() as db:
                 page = await db.execute_fetchall(rows, (json.dumps(serials),))
@@ -125,7 +108,7 @@ class Logs:
                 await pace.breathe()
 
     async def _calls(self, campaign_id: str, query: str, value: str) -> AsyncIterator[Call]:
-        pace = _Pace()
+        pace = Pace()
         for ids in await self._pages(query, value):
             async with self._database.read() as db:
                 rows = {row["id"]: row for row in await db.execute_fetchall(CALLS, (json.dumps(ids),))}

@@ -84,12 +84,17 @@ def _quoted(text: str) -> str:
     return '"' + text.replace('"', '""').replace("\0", " ") + '"'
 
 
+async def drop_retellings(db: Connection, campaign_id: str, since: float) -> None:
+    """Drop the summaries and chapters that read a turn made at `since` or later. The chapters are then owed again."""
+    touched = "campaign_id = ?1 AND (SELECT created_at FROM turn WHERE id = turn_id) >= ?2"
+    await db.execute(f"DELETE FROM summary WHERE {touched}", (campaign_id, since))
+    await db.execute(f"UPDATE chapter SET title = '', text = '', tries = 0 WHERE {touched}", (campaign_id, since))
+
+
 async def rebuild(db: Connection, campaign_id: str, since: float = 0) -> None:
     """For whoever has rewritten a campaign's turns, in the same transaction: index them afresh, and drop the
     summaries and chapters that read a turn made at `since` or later. No old word stays in the index."""
-    touched = "turn_id IN (SELECT id FROM turn WHERE campaign_id = ?1 AND created_at >= ?2)"
-    await db.execute(f"DELETE FROM summary WHERE {touched}", (campaign_id, since))
-    await db.execute(f"UPDATE chapter SET title = '', text = '', tries = 0 WHERE {touched}", (campaign_id, since))
+    await drop_retellings(db, campaign_id, since)
     await unindex(db, campaign_id)
     query, serial = "SELECT * FROM turn WHERE +campaign_id = ? AND serial > ? ORDER BY serial LIMIT ?", 0
     while rows := [*await db.execute_fetchall(query, (campaign_id, serial, PAGE))]:
@@ -113,15 +118,13 @@ class Memory:
         mark = mark_of(shelf.scope)
         queries = [_quoted(mark + word) for word in words]
         values = {"queries": json.dumps(queries), "below": shelf.below, "most": most}
-        async with self._database.read() as db:
-            rows = await db.execute_fetchall(POSTINGS, values)
+        rows = await self._database.rows(POSTINGS, values)
         return {word: ids and json.loads(ids) for word, (ids,) in zip(words, rows, strict=True)}
 
     async def passages(self, shelf: Shelf, ids: Iterable[int]) -> list[Found]:
         """Those that are on the selected path, as they now stand."""
         values = {"ids": json.dumps([*ids]), "scope": shelf.scope, "below": shelf.below}
-        async with self._database.read() as db:
-            return [Found(*row) for row in await db.execute_fetchall(PASSAGES, values)]
+        return [Found(*row) for row in await self._database.rows(PASSAGES, values)]
 
     async def summaries(self, campaign_id: str, limit: int, turn: int | None = None) -> list[Summary]:
         """Newest first. With `turn`, only those that were there before that story turn was."""
@@ -184,5 +187,4 @@ class Memory:
             await db.execute("UPDATE chapter SET tries = tries + 1 WHERE turn_id = ?", (chapter.turn_id,))
 
     async def _rows(self, query: str, *values: object) -> list[Row]:
-        async with self._database.read() as db:
-            return [*await db.execute_fetchall(query, values)]
+        return await self._database.rows(query, values)

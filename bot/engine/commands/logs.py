@@ -12,6 +12,7 @@ from typing import Literal
 from bot.engine import seats
 from bot.engine.commands.suggestions import MAX_SUGGESTIONS
 from bot.engine.core import Engine
+from bot.engine.logs.account import gap_lines
 from bot.engine.logs.inspection import explain_turn, explain_word
 from bot.engine.logs.parcels import create, fit
 from bot.engine.logs.payloads import write_payloads
@@ -83,6 +84,7 @@ async def export(
         with tempfile.TemporaryDirectory(prefix="tablekeeper-", ignore_cleanup_errors=True) as folder:
             lines = [table.words("logs.exported", world=table.world.name)]
             lines.append(table.words("logs.story_spoilers" if kind == "transcript" else "logs.spoilers"))
+            lines += await gap_lines(engine.store, table) if kind != "transcript" else []
             files: list[Path] = []
             for name, write in (WRITERS[each] for each in ([kind] if kind else ["transcript", "payloads"])):
                 path = Path(folder, name)

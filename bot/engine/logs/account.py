@@ -5,8 +5,10 @@ from collections.abc import Iterable, Sequence
 
 from bot.narrator.prompt import estimate_tokens
 from bot.rules.events import Verdict
+from bot.store import Store
 from bot.store.logs import Call
 from bot.store.records import Turn
+from bot.store.table import Table
 from bot.text.catalogue import Words
 
 TELLINGS = ("normal", "regenerate", "fix", "repair")  # the sources of calls that ask for a scene
@@ -48,3 +50,9 @@ def call_line(words: Words, call: Call) -> str:
         fate = words("logs.call_selected" if call.selected else "logs.call_unselected")
     tokens = sum(estimate_tokens(content) for _, content in call.messages)
     return words("logs.call", source=heading.source, model=heading.model, tokens=tokens, fate=fate)
+
+
+async def gap_lines(store: Store, table: Table) -> list[str]:
+    """Why some of a campaign's payloads are missing, if any are."""
+    gaps = await store.retention.gaps(table.campaign.id)
+    return [table.words(f"logs.{cause}", count=count) for cause, count in gaps.items()]

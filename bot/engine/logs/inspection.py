@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from bot.engine.logs.account import audit_lines, call_line, shortened, telling, verdict_lines
+from bot.engine.logs.account import audit_lines, call_line, gap_lines, shortened, telling, verdict_lines
 from bot.engine.logs.cures import cure_for_fact, cures_for_prompt
 from bot.engine.logs.facts import difference, label_of
 from bot.engine.logs.origins import Origin, fact_origins, facts_holding, holds, spans_holding, word_origin
 from bot.narrator.prompt import estimate_tokens
+from bot.rules.changes import Story
 from bot.store import Store
 from bot.store.logs import Call
 from bot.store.payloads import Span
@@ -53,6 +54,12 @@ def _by_section(words: Words, spans: Iterable[Span]) -> dict[str, tuple[str, lis
     return described
 
 
+def _had_prompt(turn: Turn) -> bool:
+    """All but an opening that is the world's own text."""
+    change = turn.record.change
+    return not (isinstance(change, Story) and change.ruled and change.phase == "opening")
+
+
 async def explain_turn(store: Store, table: Table, turn: Turn) -> Card:
     words, calls = table.words, await store.logs.calls_for(table.campaign.id, turn.id)
     assert turn.parent_id is not None
@@ -61,8 +68,12 @@ async def explain_turn(store: Store, table: Table, turn: Turn) -> Card:
         for name, (turns, spans) in _by_section(words, call.spans).items():
             tokens = sum(estimate_tokens(call.text_of(span)) for span in spans)
             sections.append(Line(label=name, text=f"{tokens:,} {turns}".strip()))
+    elif turn.source == "edit":
+        sections.append(words("inspect.edited"))
+    elif _had_prompt(turn) and (gaps := await gap_lines(store, table)):
+        sections += [words("inspect.deleted"), *gaps]
     else:
-        sections.append(words("inspect.edited" if turn.source == "edit" else "inspect.no_prompt"))
+        sections.append(words("inspect.no_prompt"))
     blocks = (
         _listed(words, "logs.calls", [call_line(words, call) for call in calls]),
         block(*sections, heading=words("inspect.prompt")),
@@ -140,8 +151,9 @@ async def explain_word(store: Store, table: Table, turn: Turn, word: str) -> Car
     words, headings = table.words, ("inspect.first", "inspect.first_selected")
     firsts = zip(await _first_calls(store, table, word), headings, strict=False)
     blocks = [await _first_block(store, table, word, *first, heading) for first, heading in firsts]
+    gaps = await gap_lines(store, table)
     if not blocks:
-        blocks.append(block(words("inspect.never_sent")))
+        blocks.append(block(words("inspect.not_in_kept" if gaps else "inspect.never_sent")))
         if origin := await word_origin(store, table, word):
             blocks.append(block(Line(label=words("inspect.found_in"), text=_origin_text(table, origin))))
     call = await _prompt_of(store, table, turn)
@@ -149,10 +161,11 @@ async def explain_word(store: Store, table: Table, turn: Turn, word: str) -> Car
     sections = [f"{name} {turns}".strip() for name, (turns, _) in _by_section(words, spans).items()]
     verdict = words("inspect.holds", sections="; ".join(sections)) if spans else words("inspect.does_not_hold")
     heading = words("inspect.latest" if turn.id == table.campaign.story_id else "inspect.named", turn=turn.state.turn)
-    blocks.append(block(verdict if call else words("inspect.no_prompt"), heading=heading))
+    missing = words("inspect.deleted" if gaps and _had_prompt(turn) else "inspect.no_prompt")
+    blocks.append(block(verdict if call else missing, heading=heading))
     blocks += await _state_blocks(store, table, word)
     blocks.append(block(*cures_for_prompt(table, spans, word), heading=words("inspect.elsewhere")))
-    return Card(title=words("inspect.word", word=word), blocks=tuple(blocks))
+    return Card(title=words("inspect.word", word=word), blocks=(*blocks, block(*gaps)))
 
 
 async def _prompt_of(store: Store, table: Table, turn: Turn) -> Call | None:

@@ -1,0 +1,29 @@
+"""/forget-me. It answers in the player's own language, since it belongs to no one campaign."""
+
+from bot.engine.core import Engine
+from bot.engine.seats import Visitor
+from bot.text.card import Card, Line, block, notice
+from bot.text.catalogue import Words
+
+
+async def ask_to_forget(engine: Engine, visitor: Visitor, words: Words) -> Card | None:
+    """What would be erased and what would not, or None if the visitor has no seat anywhere."""
+    campaigns = await engine.store.erasures.seated(visitor.user_id)
+    if not campaigns:
+        return None
+    points = (Line(label=words(f"privacy.{p}.label"), text=words(f"privacy.{p}.text")) for p in ("goes", "stays"))
+    blocks = (block(words("privacy.confirm", count=len(campaigns))), *map(block, points), block(words("privacy.final")))
+    return Card(title=words("privacy.title"), blocks=blocks, tone="trouble")
+
+
+async def forget(engine: Engine, visitor: Visitor, words: Words) -> Card:
+    """Erase the visitor from every campaign in this database."""
+    if not await engine.forgetting.forget(visitor.user_id):
+        return Card(blocks=(block(words("privacy.delayed")), block(words("privacy.remains"))))
+    banned = bool(await engine.store.erasures.seated(visitor.user_id))
+    keys = ("done", *["ban_stays"] * banned, "remains", "again")
+    return Card(blocks=tuple(block(words(f"privacy.{key}")) for key in keys))
+
+
+def nothing_to_forget(words: Words) -> Card:
+    return notice(words("privacy.nothing"))

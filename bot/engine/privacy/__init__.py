@@ -1,0 +1,1 @@
+"""Forgetting a player, and letting payloads expire."""

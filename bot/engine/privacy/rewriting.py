@@ -1,0 +1,132 @@
+"""Turns, tables and cards as they are once a player has been forgotten. Rewriting twice changes nothing more."""
+
+from typing import TypeVar
+
+from bot.classic.wordless import wordless
+from bot.engine import rounds, seats
+from bot.engine.cards import notices
+from bot.engine.privacy.quotes import BLANK
+from bot.engine.privacy.redaction import Redactor
+from bot.engine.waiting import taken_acts
+from bot.rules.changes import Act, Begin, Change, Clash, Correct, Enlist, Story, Typed
+from bot.rules.state import Hero, State
+from bot.store.records import Action, Record, Seat, Turn
+from bot.store.table import Table
+from bot.text.card import Card, Line
+
+H = TypeVar("H", Hero, Enlist)
+
+
+class Rewriter:
+    """For one hero of one campaign. `names` are all that they have borne."""
+
+    def __init__(self, redactor: Redactor, hero: str, names: tuple[str, ...], classic: bool) -> None:
+        self._redactor, self._hero, self._classic = redactor, hero, classic
+        self._labels = {f"{name}:" for name in names}
+
+    def stand_at(self, state: State, when: float) -> None:
+        name = state.hero(self._hero).name if state.has_hero(self._hero) else ""
+        heroes = (hero.name for hero in state.heroes if hero.id != self._hero)
+        self._redactor.stand_at(when, name, heroes, (npc.name for npc in state.npcs))
+
+    def text(self, text: str) -> str:
+        return self._redactor.text(text)
+
+    def turn(self, turn: Turn) -> Turn:
+        self.stand_at(turn.state, turn.created_at)
+        record = self._cave_record(turn.record) if turn.kind == "classic" else self._record(turn.record)
+        return turn.but(record=record, state=self._state(turn.state))
+
+    def card(self, card: Card) -> Card:
+        def line(shown: Line) -> Line:
+            return shown.but(text=BLANK) if shown.label in self._labels else shown
+
+        blocks = tuple(part.but(lines=tuple(map(line, part.lines))) for part in card.blocks)
+        return self._redactor.model(card.but(blocks=blocks))
+
+    def table(self, table: Table, seat: Seat, keep_ban: bool, seconds: float) -> None:
+        """Unlink the seat, and redact what lives outside the tree. A turn that is being written begins again."""
+        user_id, banned, seated = seat.user_id, seat.status == "banned", seat.seated
+        if not (banned and keep_ban and not table.state.has_hero(seat.hero)):
+            seats.vacate(table, seat, "left")
+            seat.user_id, seat.missed, seat.returned, seat.pings, seat.seen_at = "", 0, False, True, 0
+            if banned and keep_ban:
+                seats.add_seat(table, user_id).status = "banned"
+        for other in table.seats:
+            if joining := other.joining:
+                other.joining = self._redactor.model(joining).but(name=joining.name)
+        table.actions = [self._action(action) for action in table.actions if action.hero != seat.hero]
+        table.notes = [note.but(text=self.text(note.text)) for note in table.notes]
+        table.round.instruction = self.text(table.round.instruction)
+        table.campaign.options = table.campaign.options.but(style=self.text(table.campaign.options.style))
+        table.campaign.revision += 1
+        if table.writing:
+            self._write_again(table, seconds)
+        if seated and table.state.has_hero(seat.hero):
+            table.announce(notices.line(table, "privacy.notice", name=self._redactor.alias))
+
+    def _write_again(self, table: Table, seconds: float) -> None:
+        current = table.round
+        if current.job == "round":
+            current.present = tuple(hero for hero in current.present if hero != self._hero)
+        if current.job != "round" or taken_acts(table):
+            rounds.start_writing(table)
+        else:
+            table.actions = [action.but(taken=False) for action in rounds.abandon(table)]
+            rounds.open_next(table, seconds)
+
+    def _action(self, action: Action) -> Action:
+        if self._classic:
+            return action.but(text=self._command(action.text))
+        return self._redactor.model(action).but(id=action.id)
+
+    def _anonymous(self, hero: H) -> H:
+        return hero.but(name=hero.name and self._redactor.alias, pronouns="", looks="", past="")
+
+    def _heroes(self, heroes: tuple[Hero, ...]) -> tuple[Hero, ...]:
+        return tuple(self._anonymous(hero) if hero.id == self._hero else hero for hero in heroes)
+
+    def _acts(self, acts: tuple[Act, ...]) -> tuple[Act, ...]:
+        """An act that heroes share is a button's text."""
+        return tuple(act.but(text=BLANK) if act.heroes == (self._hero,) else act for act in acts)
+
+    def _state(self, state: State) -> State:
+        state = state.but(heroes=self._heroes(state.heroes), done=tuple(map(self._redactor.mark, state.done)))
+        if fight := state.fight:
+            deeds = tuple((who, BLANK if who == self._hero else words, worked) for who, words, worked in fight.deeds)
+            state = state.but(fight=fight.but(deeds=deeds))
+        return self._redactor.model(state)
+
+    def _change(self, change: Change) -> Change:
+        match change:
+            case Begin():
+                return change.but(heroes=self._heroes(change.heroes))
+            case Enlist() if change.hero == self._hero:
+                return self._anonymous(change)
+            case Story():
+                return change.but(acts=self._acts(change.acts))
+            case Clash() if (move := change.moves.get(self._hero)) and move.words:
+                return change.but(moves=change.moves | {self._hero: move.but(words=BLANK)})
+            case Correct() if change.subject in ("hp", "mp", "gold", "xp", "item"):
+                return change.but(name=self._redactor.hero(change.name))
+        return change
+
+    def _record(self, record: Record) -> Record:
+        events = tuple(event for event in record.events if (event.kind, event.who) != ("renamed", self._hero))
+        record = record.but(change=self._change(record.change), events=events)
+        if scene := record.scene:
+            said = tuple(speech.but(text=BLANK) if speech.speaker == self._hero else speech for speech in scene.said)
+            record = record.but(scene=scene.but(acts=self._acts(scene.acts), said=said))
+        return self._redactor.model(record)
+
+    def _command(self, text: str) -> str:
+        return text if self.text(text) == text else wordless(text)
+
+    def _cave_record(self, record: Record) -> Record:
+        """The commands are the game's state, so each keeps its effect. The game's answers hold only its own words."""
+        change, scene = record.change, record.scene
+        if not isinstance(change, Typed) or scene is None or not scene.acts:
+            return record
+        [act] = scene.acts
+        text = wordless(change.text) if self._hero in act.heroes else self._command(change.text)
+        return record.but(change=change.but(text=text), scene=scene.but(acts=self._acts((act.but(text=text),))))

@@ -1,0 +1,28 @@
+"""Long work on the database, done so that no table waits for it."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+from typing import TypeVar
+
+T = TypeVar("T")
+STINT = 0.01  # seconds of work between rests, and the length of a rest
+
+
+class Pace:
+    """Rests long work about half the time.
+
+    Merely yielding is not enough: a turn waits on SQLite's thread many times, and each wait would queue behind us.
+    """
+
+    def __init__(self) -> None:
+        self._rested = time.monotonic()
+
+    async def breathe(self) -> None:
+        if time.monotonic() - self._rested >= STINT:
+            await asyncio.sleep(STINT)
+            self._rested = time.monotonic()
+
+
+def pages(keys: Sequence[T], size: int) -> list[Sequence[T]]:
+    return [keys[at : at + size] for at in range(0, len(keys), size)]
