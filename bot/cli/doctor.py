@@ -8,6 +8,7 @@ from bot.cli.commands import NO_TOKEN, scrub
 from bot.llm.chat import ModelError
 from bot.llm.embedded import EmbeddedModel
 from bot.llm.probe import GREETING, Health, probe_embedded, probe_remote
+from bot.llm.serve import CONTEXT_TOKENS
 from bot.narrator.single.prompting import FURTHER_HERO_TOKENS, LONE_TOKENS
 from bot.rules.state import MAX_HEROES
 from bot.settings import MIN_PROMPT_TOKENS, Settings
@@ -101,6 +102,11 @@ def check_context(settings: Settings, context: int | None) -> Finding:
     """Whether the largest prompt and its reply fit in `context` tokens. It fails only if a lone hero's do not."""
     if settings.embedded and settings.prompt_tokens is None:
         return Finding("Context", True, "Prompts are sized for the embedded model.")
+    if settings.narrator == "guided" and not settings.embedded:
+        if context is None or context >= CONTEXT_TOKENS:
+            return Finding("Context", True, f"The guided narrator needs only {CONTEXT_TOKENS:,} tokens.")
+        cure = f"raise the server's context size to {CONTEXT_TOKENS:,} or more"
+        return Finding("Context", False, f"{context:,} tokens are too few for the guided narrator: {cure}.")
     least = (settings.prompt_tokens or LONE_TOKENS) + REPLY_TOKENS
     per_hero = 0 if settings.prompt_tokens else FURTHER_HERO_TOKENS
     most = least + per_hero * (MAX_HEROES - 1)

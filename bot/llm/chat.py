@@ -48,6 +48,9 @@ class Request:
     queue: str = ""  # requests of different queues share the model fairly
     # Hold the reply to one sentence for each of these, where the server can: fixed pieces, each followed by free text.
     frames: tuple[tuple[str, ...], ...] = ()
+    # Until the reply holds `lull_until`, it is far from its end, and may go unread for `lull` seconds at a time.
+    lull: float = 0
+    lull_until: str = ""
 
 
 @dataclass(frozen=True)

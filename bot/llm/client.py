@@ -16,6 +16,7 @@ from bot.llm.chat import ModelError, OnText, Reply, Request
 from bot.llm.dialect import HOSTED, Dialect, Wording
 from bot.llm.draft import MAX_REPLY_BYTES, RAN_OUT, Draft
 from bot.llm.endpoint import Endpoint
+from bot.llm.pacing import paced
 from bot.llm.patience import Patience, watching
 from bot.llm.thinking import answer_in
 
@@ -114,8 +115,9 @@ class Client:
                 draft.finish = draft.finish or "stop"
                 return
             try:
-                await self._read_events(first, chunks, draft)
-                await _drain(chunks)
+                async with aclosing(paced(chunks, draft.lull)) as rest:
+                    await self._read_events(first, rest, draft)
+                    await _drain(rest)
             except httpx.TransportError:
                 if not draft.finish:  # after the finish, only the usage is lost
                     raise

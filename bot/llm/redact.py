@@ -18,7 +18,7 @@ class Redactor(logging.Filter):
         super().__init__()
         self._secrets = {secret.strip() for secret in secrets if len(secret.strip()) >= SHORTEST_SECRET}
         self._pieces = {piece for secret in self._secrets for piece in _pieces(secret)}
-        self._sizes = {len(piece) for piece in self._pieces}
+        self._any_piece = re.compile("|".join(map(re.escape, self._pieces)) or "(?!)")
         self._openings = {piece[:end] for piece in self._pieces for end in range(1, len(piece))}
 
     def story(self, text: str) -> str:
@@ -41,13 +41,8 @@ class Redactor(logging.Filter):
         return self.story(ABRIDGED.sub(self._hide_abridged, text))
 
     def ends_in_secret(self, text: str, fresh: int) -> bool:
-        """Whether the last `fresh` characters complete a piece of a secret. Cheap enough for every chunk."""
-        start = len(text) - fresh
-        return any(
-            text[at : at + size] in self._pieces
-            for size in self._sizes
-            for at in range(max(0, start - size + 1), len(text) - size + 1)
-        )
+        """Whether a piece of a secret lies in or just before the last `fresh` characters. Cheap for every chunk."""
+        return self._any_piece.search(text, max(0, len(text) - fresh - WORD_PIECE + 1)) is not None
 
     def settled(self, text: str) -> str:
         """Unfinished text, less an ending that may yet turn out to be a secret."""

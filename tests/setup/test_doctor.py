@@ -94,3 +94,8 @@ def test_an_unknown_or_middling_context_passes_with_a_note(context, told):
     finding = check_context(Settings(llm_base_url="https://models.test/v1"), context)
     assert finding.ok
     assert told in finding.message
+
+
+@pytest.mark.parametrize(("context", "ok"), [(2048, False), (4096, True), (None, True)])
+def test_the_guided_narrator_needs_no_more_context_on_a_server_than_embedded(context, ok):
+    assert check_context(Settings(llm_base_url="https://models.test/v1", narrator="guided"), context).ok == ok
