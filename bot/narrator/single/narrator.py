@@ -22,6 +22,7 @@ from bot.text.catalogue import words_for
 TEMPERATURE = 0.8
 OPS_TOKENS = 900  # room for all that follows the narrative
 TOKENS_A_WORD = 3  # generous, for languages that cost more than English
+AFTER_THE_PROSE = '"choices"'  # from this key on, the reply may end at any moment
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class SingleNarrator:
     async def tell(self, brief: Brief, caller: Caller, preview: Preview) -> Telling:
         prompt = prompting.build(brief, prompting.budget(self.prompt_tokens, len(brief.story.present)))
         limit = OPS_TOKENS + TOKENS_A_WORD * prompting.narrative_words(brief)
-        request = Request((), limit, TEMPERATURE, schema=reply_schema())
+        request = Request((), limit, TEMPERATURE, schema=reply_schema(), lull=caller.lull, lull_until=AFTER_THE_PROSE)
 
         def on_text(text: str) -> None:
             preview(lambda: Scene(acts=brief.story.acts, said=brief.said, narration=narrative_so_far(text)))
