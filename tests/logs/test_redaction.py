@@ -54,6 +54,12 @@ def test_a_name_that_another_has_now_is_theirs_but_a_person_named_after_the_hero
     assert made.text("Mira, Mira 2, Wystan, Ebba and Mira's Ghost.") == "N, Mira 2, Wystan, Ebba and N's Ghost."
 
 
+def test_a_field_that_names_a_hero_is_read_as_the_rules_read_it():
+    made = redactor("Old Will", heroes=["Will"])
+
+    assert [made.hero(name) for name in ("old will", "old", "Will", "Rhen", "")] == ["N", "N", "Will", "Rhen", ""]
+
+
 @pytest.mark.parametrize(
     ("typed", "text", "left"),
     [

@@ -10,6 +10,8 @@ from pydantic import BaseModel, TypeAdapter
 from bot.engine.privacy.names import Names
 from bot.engine.privacy.quotes import Quotes
 from bot.engine.privacy.traces import Traces
+from bot.rules.changes import Intent
+from bot.rules.fight import Move
 from bot.rules.names import key
 from bot.rules.ops import NpcSpec, Op
 from bot.rules.world import World
@@ -23,6 +25,7 @@ ID = re.compile(r"[he][0-9]+|companion")
 # Fields by name, as our own models and a model's ops spell them.
 VERBATIM = frozenset({"engine", "ref", "arg", "link", "done", "origin", "turn_id"})
 HERO_FIELDS = frozenset({"target", "to", "on", "checks"})
+AIMED = (Intent.model_fields.keys(), Move.model_fields.keys())  # whose `target` is a thing, or an id
 NAME_FIELDS = HERO_FIELDS | frozenset(
     "name title place region giver item who encounter loot phrase location itemName questTitle npcName locationName "
     "giverNpcName item_name quest_title npc_name location_name giver_npc_name".split()
@@ -72,7 +75,7 @@ class Redactor:
         self._quotes = Quotes(traces.phrases)
         self._mention = re.compile(rf"<@!?{user_id}>|(?<![0-9]){user_id}(?![0-9])" if user_id.isdecimal() else "(?!)")
         anywhere = Names(self._own, (), lambda word: False)
-        own_keys = set(map(key, self._own))
+        own_keys = self._own_keys = set(map(key, self._own))
         self._clashes = lru_cache(REMEMBERED)(lambda name: key(name) in own_keys or anywhere.replaced(name, "") != name)
         self._constant = {self.alias, *filter(self._clashes, backdrop.names)}
         self._others: set[str] | None = None
@@ -87,13 +90,13 @@ class Redactor:
         self._when = when
         others = self._constant | set(filter(self._clashes, heroes))
         others |= {person for person in filter(self._clashes, people) if not self._named_after(person, name)}
-        self._meant = set(map(key, self._own)) - set(map(key, others)) | ({key(name)} if name else set())
+        self._current, self._theirs = key(name), set(map(key, others))
         if others != self._others:
             self._others, self._names = others, Names(self._own, others, self._backdrop.is_word)
             self._known.clear()
 
     def _named_after(self, person: str, name: str) -> bool:
-        if key(person) in map(key, self._own):
+        if key(person) in self._own_keys:
             return key(person) == key(name)
         return any(own.casefold() in person.casefold() for own in self._own)
 
@@ -110,7 +113,13 @@ class Redactor:
 
     def hero(self, name: str) -> str:
         """For a field that names a hero, where even a single letter or a common word is a name."""
-        return self.alias if name and key(name) in self._meant and not ID.fullmatch(name) else self.text(name, False)
+        return self.alias if self._means_them(key(name)) else self.text(name, False)
+
+    def _means_them(self, said: str) -> bool:
+        """As the rules read a name: whole, or else as a short form."""
+        if not said or (said in self._theirs and said != self._current):
+            return False
+        return said in self._own_keys or set(said.split("-")) <= set(self._current.split("-"))
 
     def mark(self, mark: str) -> str:
         """A finished quest is marked by the key of its title."""
@@ -137,6 +146,6 @@ class Redactor:
             return value
         if field == "details":  # a refusal's blanks
             return {name: self.hero(inner) if isinstance(inner, str) else inner for name, inner in value.items()}
-        if field == "intent":  # its target is a person or a thing
-            return value | {"target": self.text(value["target"])} if "target" in value else value
+        if value.keys() in AIMED:
+            return {name: self._json(inner, "") for name, inner in value.items()}
         return {self.text(name, False): self._json(inner, name) for name, inner in value.items()}
