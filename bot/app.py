@@ -43,8 +43,8 @@ COGS: tuple[type[GameCog], ...] = (
 )
 FIRST_SYNC_SECONDS = 10  # a sync that takes longer, as under a rate limit, goes on while the bot plays
 PARTING_SECONDS = 3  # for the gateway to close, and again for the commands that are under way
-# What discord.py calls the tasks in which it runs a slash command, a button and a message.
-REQUEST_TASKS = ("CommandTree-invoker", "discord.py: on_interaction", "discord.py: on_message")
+# How discord.py's names begin for the tasks in which it runs a slash command, and any listener.
+REQUEST_TASKS = ("CommandTree-invoker", "discord.py: on_")
 
 log = logging.getLogger(__name__)
 
@@ -100,7 +100,7 @@ class Tablekeeper(commands.AutoShardedBot):
     @property
     def connected(self) -> bool:
         """Whether every shard of this process has a session with the gateway."""
-        return len(self._live_shards) == len(self.shard_ids or range(self.shard_count or 1))
+        return not self._leaving and len(self._live_shards) == len(self.shard_ids or range(self.shard_count or 1))
 
     async def setup_hook(self) -> None:
         engine = self.engine = await self._resources.enter_async_context(self._open_engine(ChannelDisplay(self)))
@@ -130,6 +130,11 @@ class Tablekeeper(commands.AutoShardedBot):
         if not settled:
             await syncer.retry(self._sync_commands)
 
+    def dispatch(self, event_name: str, /, *args: Any, **kwargs: Any) -> None:
+        """No listener starts once the engine is closing. Some events, such as `ready`, come from a timer."""
+        if not self._leaving:
+            super().dispatch(event_name, *args, **kwargs)
+
     async def on_shard_connect(self, shard_id: int) -> None:
         self._live_shards.add(shard_id)
 
@@ -154,7 +159,7 @@ class Tablekeeper(commands.AutoShardedBot):
             with suppress(TimeoutError):  # the network may be gone
                 async with asyncio.timeout(PARTING_SECONDS):
                     await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()))
-            if requests := [task for task in asyncio.all_tasks() if task.get_name() in REQUEST_TASKS]:
+            if requests := [task for task in asyncio.all_tasks() if task.get_name().startswith(REQUEST_TASKS)]:
                 await asyncio.wait(requests, timeout=PARTING_SECONDS)
                 for task in requests:
                     task.cancel()

@@ -154,9 +154,30 @@ async def test_a_command_that_is_under_way_at_closing_is_still_answered(stage):
             taken = stage.discord.interactions.values()
             await until(lambda: sum(each.acknowledged for each in taken) == 3, "both to be acknowledged")
             leaving = asyncio.create_task(bot.close())
-            await until(lambda: not bot.connected, "the gateway to close")
+            await until(lambda: bot.shards[0].is_closed(), "the gateway to close")
         await leaving
         assert [bool(answer["embeds"]) for answer in await requests] == [True, True]
+
+
+async def test_at_closing_a_listener_finishes_with_the_database_open_and_no_other_begins(stage):
+    begun, may_end, read = [], asyncio.Event(), []
+
+    async def on_guild_channel_create(channel):
+        begun.append(channel)
+        await may_end.wait()
+        for _ in range(20):
+            read.append(await bot.engine.store.installation.undelivered())
+
+    async with bot_for(settings_for(stage)) as bot, online(bot):
+        bot.add_listener(on_guild_channel_create)
+        await stage.discord.table(GUILDS[0])
+        await until(lambda: begun, "the listener")
+        leaving = asyncio.create_task(bot.close())
+        await until(lambda: bot.shards[0].is_closed(), "the gateway to close")
+        bot.dispatch("guild_channel_create", begun[0])
+        may_end.set()
+        await leaving
+    assert (len(begun), read) == (1, [0] * 20)
 
 
 class Shouting(app_commands.Translator):

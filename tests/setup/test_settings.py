@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from bot.cli.wiring import config_for
 from bot.settings import Settings, SetupError, load_settings
 
 ROOT = Path(__file__).parents[2]
@@ -137,3 +138,8 @@ def test_by_default_nothing_is_deleted_nothing_listens_and_sharding_is_automatic
     settings = load_settings()
     assert (settings.payload_days, settings.metrics_port, settings.metrics_host) == (0, 0, "127.0.0.1")
     assert (settings.shard_count, settings.shard_ids) == (None, ())
+
+
+def test_a_process_has_the_share_of_discords_requests_that_it_has_of_the_shards():
+    assert config_for(Settings(shard_count=4, shard_ids="1")).discord_share == 0.25
+    assert config_for(Settings(shard_count=4)).discord_share == 1
