@@ -72,6 +72,8 @@ async def scenes(store: Store, table: Table, first: int, last: int) -> tuple[Pas
 async def summaries(store: Store, table: Table, before: State | None = None) -> tuple[Summary, ...]:
     """The latest few that may be used, newest first. With `before`, those that the turn after that state may use."""
     state = before or table.state
+    if state.turn < BLOCK:
+        return ()
     stored = await store.memory.summaries(table.campaign.id, SUMMARIES_READ, before.turn if before else None)
     sound = (each for each in stored if each.last <= state.turn and not hidden_since(table, each.cards, 0, each.last))
     return tuple(replace(each, text=recallable(each.text, each.last, state)) for each in sound)
@@ -102,6 +104,12 @@ async def brief_for(
     store: Store, table: Table, after: Turn, story: Story, said: tuple[Speech, ...] = (), question: str = ""
 ) -> Brief:
     """The brief for a story turn that follows `after`, which is on the selected path, or for a `question`."""
+    return await store.turns.at_once(lambda: _gather(store, table, after, story, said, question))
+
+
+async def _gather(
+    store: Store, table: Table, after: Turn, story: Story, said: tuple[Speech, ...], question: str
+) -> Brief:
     state, hidden = after.state, table.hidden
     since: list[Event] = []
     refused: tuple[Verdict, ...] = ()

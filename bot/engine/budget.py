@@ -38,6 +38,7 @@ class Budget:
         self._store, self._clock, self._config = store, clock, config
         self._day = -1
         self._spent: Counter[str] = Counter()
+        self._total = 0  # of `_spent`, which has an entry for each server that has played today
         self._held: Counter[str] = Counter()
         self._charged = asyncio.Event()
         self._warnings: dict[str, str] = {}  # for a server's next scene: whose budget is running out
@@ -59,39 +60,47 @@ class Budget:
             stored = await self._store.usage.by_server(today)
             if self._day != today:
                 self._day, self._spent, self._warnings = today, Counter(stored), {}
+                self._total = self._spent.total()
         return self._spent
+
+    async def _cap(self, guild_id: str, server: ServerOptions | None) -> int:
+        return self.cap_of(server or await self._store.tables.server(guild_id))
 
     def take_warning(self, guild_id: str) -> str:
         """ "server" or "bot", once, after that budget has passed 80%."""
         return self._warnings.pop(guild_id, "")
 
-    async def hold(self, guild_id: str, tokens: int) -> None:
+    async def hold(self, guild_id: str, tokens: int, server: ServerOptions | None = None) -> None:
+        """`server` saves reading its options again, here and in `charge`."""
         if not self._config.allows(guild_id):
             raise ModelError("not_allowed")
-        cap, total_cap = self.cap_of(await self._store.tables.server(guild_id)), self._config.total_daily_tokens
+        cap, total_cap = await self._cap(guild_id, server), self._config.total_daily_tokens
         while True:
             spent = await self.spent()
             if cap and spent[guild_id] >= cap:
                 raise ModelError("server_budget")
-            if total_cap and spent.total() >= total_cap:
+            if total_cap and self._total >= total_cap:
                 raise ModelError("bot_budget")
-            promised = spent + self._held
-            if not (cap and promised[guild_id] >= cap) and not (total_cap and promised.total() >= total_cap):
+            own, total = spent[guild_id] + self._held[guild_id], self._total + self._held.total()
+            if not (cap and own >= cap) and not (total_cap and total >= total_cap):
                 break
             await self._charged.wait()  # the calls in flight may or may not use up what is left
         self._held[guild_id] += tokens
 
-    async def charge(self, guild_id: str, held: int, spending: Spending) -> None:
+    async def charge(self, guild_id: str, held: int, spending: Spending, server: ServerOptions | None = None) -> None:
         tokens = spending.prompt_tokens + spending.completion_tokens
-        self._held -= Counter({guild_id: held})
+        self._held[guild_id] -= held
+        if self._held[guild_id] <= 0:
+            del self._held[guild_id]
         self._spent[guild_id] += tokens
+        self._total += tokens
         self._charged.set()
         self._charged = asyncio.Event()
-        own, total = self._spent[guild_id], self._spent.total()
+        own, total = self._spent[guild_id], self._total
         if not tokens:  # the server turned it away
             return
         await self._store.usage.add(self._day, guild_id, spending)
-        if own - tokens < WARNING_SHARE * self.cap_of(await self._store.tables.server(guild_id)) <= own:
+        if own - tokens < WARNING_SHARE * await self._cap(guild_id, server) <= own:
             self._warnings[guild_id] = "server"
         if total - tokens < WARNING_SHARE * self._config.total_daily_tokens <= total:
             log.warning("80%% of TOTAL_DAILY_TOKENS is spent")
@@ -105,11 +114,12 @@ class Account:
     budget: Budget
     guild_id: str
     campaign_id: str
+    server: ServerOptions | None = None  # as the table was loaded with them
 
     async def hold(self, tokens: int) -> None:
-        await self.budget.hold(self.guild_id, tokens)
+        await self.budget.hold(self.guild_id, tokens, self.server)
 
     async def charge(self, held: int, model: str, prompt_tokens: int, completion_tokens: int) -> None:
         await self.budget.charge(
-            self.guild_id, held, Spending(self.campaign_id, model, 1, prompt_tokens, completion_tokens)
+            self.guild_id, held, Spending(self.campaign_id, model, 1, prompt_tokens, completion_tokens), self.server
         )

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from weakref import WeakValueDictionary
 
 from bot.engine import rounds
@@ -14,11 +15,13 @@ from bot.engine.chronicle import Chronicle
 from bot.engine.clock import Alarm, Clock
 from bot.engine.config import Config
 from bot.engine.courier import Courier
+from bot.engine.departure import depart
 from bot.engine.display import Display
 from bot.engine.privacy.forgetting import Forgetting
 from bot.engine.privacy.sweep import Sweep
 from bot.engine.tasks import Tasks
 from bot.engine.throttle import Throttle
+from bot.engine.turnstile import Turnstile
 from bot.engine.writer import Writer
 from bot.llm.chat import Model, Painter
 from bot.monitoring.subject import working_on
@@ -27,6 +30,7 @@ from bot.narrator.brief import Narrator
 from bot.narrator.calls import Caller
 from bot.rules.refusal import RefusalError
 from bot.store import Store, StoreError
+from bot.store.records import ServerOptions
 from bot.store.table import Table
 
 SAFETY_CARD_SECONDS = 120
@@ -57,7 +61,10 @@ class Engine:
         self.tasks = Tasks()
         self.tally = Tally()
         self.writing_since: dict[str, float] = {}  # by the id of each turn that is being written
-        self.courier = Courier(store.outbox, display, clock, self.tasks, self._drained)
+        self.courier = Courier(
+            store.outbox, display, clock, self.tasks, self._drained, partial(depart, self), config.discord_share
+        )
+        self.turnstile = Turnstile(clock)
         self.chronicle = Chronicle(self)
         self.forgetting = Forgetting(self)
         self.sweep = Sweep(store, clock, self.tasks, config.payload_days)
@@ -128,7 +135,7 @@ class Engine:
         return table.campaign.options.round_seconds or self.config.round_seconds
 
     def caller(self, table: Table, source: str, variant_id: str = "") -> Caller:
-        caller = self._caller(table.campaign.guild_id, table.campaign.id, source, variant_id)
+        caller = self._caller(table.campaign.guild_id, table.campaign.id, source, variant_id, table.server)
         caller.outdated = self.forgetting.watch(table)
         return caller
 
@@ -136,11 +143,13 @@ class Engine:
         """For calls that belong to a server, but to none of its campaigns."""
         return self._caller(guild_id, "", source, "")
 
-    def _caller(self, guild_id: str, campaign_id: str, source: str, variant_id: str) -> Caller:
+    def _caller(
+        self, guild_id: str, campaign_id: str, source: str, variant_id: str, server: ServerOptions | None = None
+    ) -> Caller:
         return Caller(
             model=self.model,
             payloads=self.store.payloads,
-            meter=Account(self.budget, guild_id, campaign_id),
+            meter=Account(self.budget, guild_id, campaign_id, server),
             now=self.clock.now,
             sleep=self.clock.sleep,
             campaign_id=campaign_id,
@@ -168,7 +177,8 @@ class Engine:
     def _follow(self, table: Table) -> None:
         """Make the writer, the alarm and the courier agree with what was just stored."""
         channel_id, live = table.campaign.channel_id, table.campaign.live
-        wanted = (table.round.id, table.round.attempt) if live and table.writing else None
+        barred = self.courier.barred(channel_id)  # nothing is written that could not be shown
+        wanted = (table.round.id, table.round.attempt) if live and table.writing and not barred else None
         if channel_id in self._writers and self._writers[channel_id][0] != wanted:
             _, task = self._writers.pop(channel_id)
             self.courier.end_preview(channel_id)
@@ -178,8 +188,10 @@ class Engine:
             name = f"round {table.round.id} of campaign {table.campaign.id}"
             self._writers[channel_id] = wanted, self.tasks.spawn(self._write(table), name)
         self._ring_at(channel_id, rounds.next_alarm(table, self.round_seconds(table)) if live else None)
-        if live and rounds.clock_is_held(table):
+        if live and (rounds.clock_is_held(table) or (barred and table.writing)):
             self._held_clocks.add(channel_id)
+        elif not live:
+            self._held_clocks.discard(channel_id)
         if table.posts or table.undelivered:
             self.courier.kick(channel_id)
 

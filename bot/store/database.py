@@ -2,12 +2,14 @@
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator, Callable
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+import threading
+from collections.abc import AsyncIterator, Callable, Coroutine
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing
+from copy import copy
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, cast
 
 import aiosqlite
 
@@ -21,13 +23,14 @@ Connection = aiosqlite.Connection
 Work = Callable[[sqlite3.Connection], T]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Line:
     """A connection, with the lock that it is lent out under."""
 
     connection: Connection
     plan: Plan
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    lockout: sqlite3.Error | None = None  # the last time that another program kept it waiting in vain
 
 
 async def _connect(path: Path, setup: str) -> Line:
@@ -64,12 +67,13 @@ class Database:
     """One connection that writes and one that reads, each behind a lock.
 
     aiosqlite serialises statements, not transactions, so a connection is only ever lent out for a whole one.
-    In `read` and `write` each statement is a trip to the connection's thread. `rows`, `fetch` and `change` make one
+    In `read` and `write` each statement is a trip to the connection's thread. The other ways in make one
     trip in all, and are for whatever happens in every turn.
     """
 
     def __init__(self, path: Path, writer: Line, reader: Line) -> None:
         self._path, self._writer, self._reader = path, writer, reader
+        self._within = threading.local()  # has `db` in the reader's thread, during `at_once`
 
     @classmethod
     async def open(cls, path: Path) -> Self:
@@ -95,10 +99,13 @@ class Database:
         return self._transaction(self._reader, "BEGIN")
 
     async def rows(self, query: str, values: Any = ()) -> list[sqlite3.Row]:
-        """What one query finds."""
-        async with self._reader.lock:
-            with explained(self._path):
-                return [*await self._reader.connection.execute_fetchall(query, values)]
+        """What one query finds. Many can be under way at once, since the thread takes each whole, in order."""
+        if db := getattr(self._within, "db", None):
+            return [*db.execute(query, values)]
+        async with self._reader.lock:  # an open transaction would show it an older view
+            pass
+        with explained(self._path):
+            return [*await self._reader.connection.execute_fetchall(query, values)]
 
     async def fetch(self, work: Work[T]) -> T:
         """What `work` makes of a consistent view. It runs in the connection's thread."""
@@ -106,6 +113,25 @@ class Database:
         async with self.read():
             self._reader.plan.work = lambda db: results.append(work(db))
         return results[0]
+
+    async def at_once(self, reading: Callable[[], Coroutine[Any, Any, T]]) -> T:
+        """What a coroutine makes of a consistent view, in one trip however often it calls `rows`.
+
+        It runs in the connection's thread, where `rows` answers without waiting, so it may await nothing else.
+        """
+
+        def drive(db: sqlite3.Connection) -> T:
+            self._within.db = db
+            try:
+                with closing(reading()) as coroutine:
+                    coroutine.send(None)
+            except StopIteration as end:
+                return cast(T, end.value)
+            finally:
+                self._within.db = None
+            raise RuntimeError("a reading awaited something other than Database.rows")
+
+        return await self.fetch(drive)
 
     async def change(self, work: Work[T], durable: bool = True) -> T:
         """Run `work` in the connection's thread, as one transaction.
@@ -120,13 +146,18 @@ class Database:
 
     @asynccontextmanager
     async def _transaction(self, line: Line, begin: str) -> AsyncIterator[Connection]:
+        lockout = line.lockout
         async with line.lock:
             with explained(self._path):
+                if line.lockout and line.lockout is not lockout:  # or each in the queue would wait as long in its turn
+                    raise copy(line.lockout)
                 try:
                     line.plan.begin = begin
                     yield line.connection
                     await line.connection.commit()
-                except BaseException:
+                except BaseException as error:
+                    if isinstance(error, sqlite3.Error) and getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY":
+                        line.lockout = copy(error)  # without its traceback
                     await _roll_back(line.connection)
                     raise
                 finally:
@@ -137,6 +168,7 @@ class Database:
         writer = self._writer.connection
         async with self._writer.lock, self._reader.lock:
             with explained(self._path):
+                await self._reader.connection.commit()  # behind any `rows` that are still under way
                 try:
                     await writer.execute("PRAGMA busy_timeout=0")  # waiting would hold up every table
                     [(busy, _, _)] = await writer.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")

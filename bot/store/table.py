@@ -34,6 +34,7 @@ class Table:
     digests: dict[str, str] = field(default_factory=dict)  # of what the current posts show
     undelivered: bool = False  # whether a current post has yet to reach the channel
     stored_posts: set[str] = field(default_factory=set)  # the current posts that the outbox has already
+    greatest_action: str | None = None  # of the ids of all its stored actions, as text, if that is known
 
     new_turns: list[Turn] = field(default_factory=list)
     posts: dict[str, Card] = field(default_factory=dict)

@@ -85,6 +85,12 @@ class Tables:
         query = "SELECT 1 FROM action WHERE campaign_id = ? AND id = ?"
         return bool(await self._database.rows(query, (campaign_id, action_id)))
 
+    async def has_counted(self, table: Table, action_id: str) -> bool:
+        """`knows_action` for a table that is loaded, which seldom needs a query, as Discord's ids rise."""
+        if table.greatest_action is not None and action_id > table.greatest_action:
+            return False
+        return await self.knows_action(table.campaign.id, action_id)
+
     async def server(self, guild_id: str) -> ServerOptions:
         return _server_in(await self._database.rows(SERVER, {"guild_id": guild_id}))
 
@@ -128,6 +134,7 @@ class Tables:
         table.seats = [_read(Seat, row) for row in rows("SELECT * FROM seat WHERE campaign_id = :id ORDER BY rowid")]
         actions = rows("SELECT body FROM action WHERE campaign_id = :id AND body IS NOT NULL ORDER BY rowid")
         table.actions = [Action.model_validate_json(row[0]) for row in actions]
+        [(table.greatest_action,)] = rows("SELECT coalesce(max(id), '') FROM action WHERE campaign_id = :id")
         table.notes = [_read(Note, row) for row in rows("SELECT * FROM note WHERE campaign_id = :id ORDER BY rowid")]
         turns = rows("SELECT * FROM turn WHERE id IN (:head_id, :story_id, :scene_id)")
         table.turns = {row["id"]: turn_from(row) for row in turns}

@@ -1,7 +1,8 @@
 """The tree of turns, and the path through it that is selected."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
 from sqlite3 import Connection, Row
+from typing import Any, TypeVar
 
 from bot.rules.state import State
 from bot.store.database import Database
@@ -9,6 +10,7 @@ from bot.store.indexing import index_turn
 from bot.store.packing import pack, unpack
 from bot.store.records import Record, Turn
 
+T = TypeVar("T")
 PAGE = 25
 
 
@@ -62,6 +64,10 @@ def select_path_to(db: Connection, campaign_id: str, head_id: str) -> None:
 class Turns:
     def __init__(self, database: Database) -> None:
         self._database = database
+
+    async def at_once(self, reading: Callable[[], Coroutine[Any, Any, T]]) -> T:
+        """Make a series of reads of turns and of memory as one, in another thread. It may await nothing else."""
+        return await self._database.at_once(reading)
 
     async def get(self, turn_id: str) -> Turn:
         [row] = await self._database.rows("SELECT * FROM turn WHERE id = ?", (turn_id,))
