@@ -86,6 +86,9 @@ def parser() -> argparse.ArgumentParser:
     restore = commands.add_parser("restore", help="put a backup in the database's place, and keep what it replaces")
     restore.add_argument("file", metavar="FILE", type=_path, help="the backup")
     restore.add_argument("--split", action="store_true", help="take only the servers of SHARD_IDS")
+    erase = commands.add_parser("erase-server", help="delete all that one Discord server has stored")
+    erase.add_argument("server", metavar="ID", help="the server's id")
+    erase.add_argument("--yes", action="store_true", help="do it, rather than say what would go")
     trace = commands.add_parser("trace", parents=[game, party], help="write a readable trace of a real game")
     trace.add_argument("--turns", metavar="N", type=_count, default=6, help="turns to play (default: %(default)s)")
     trace.add_argument("--out", metavar="FILE", type=Path, help="where to write it (default: standard output)")
@@ -172,6 +175,10 @@ def _dispatch(options: argparse.Namespace, settings: Settings) -> int:
         from bot.cli.backup import restore
 
         return restore(settings, options.file, options.split)
+    if options.command == "erase-server":
+        from bot.cli.erase import erase_server
+
+        return erase_server(settings, options.server, options.yes)
     if not settings.discord_token:
         raise SetupError(NO_TOKEN)
     from bot.cli.run import run

@@ -1,7 +1,8 @@
-"""Cutting a copy of a database down to the servers of some shards."""
+"""Cutting a copy of a database down to some of its servers."""
 
 import asyncio
 import sqlite3
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
@@ -34,14 +35,20 @@ def keep_only(draft: Path, shards: Shards) -> None:
         held = Shards.from_note(notes[0][0] if notes else "")
         if not held.covers(shards):
             raise StoreError(f"That backup holds only {held}, so {shards} cannot be split from it.")
-        db.create_function("served", 1, shards.serves, deterministic=True)
+        db.execute("INSERT OR REPLACE INTO installation VALUES (?, ?)", (NOTE, shards.note))
+    keep_servers(draft, shards.serves)
+
+
+def keep_servers(draft: Path, served: Callable[[str], bool]) -> None:
+    """Delete every row of the other servers, and leave none of their words in the file."""
+    with closing(sqlite3.connect(draft)) as db, db:
+        db.create_function("served", 1, served, deterministic=True)
         judged: set[str] = set()
         for column, kept in OWNERS.items():
             for table in {name for (name,) in db.execute(TABLES_WITH, (column,))} - judged:
                 db.execute(f"DELETE FROM {table} WHERE {column} != '' AND NOT ({kept})")
                 judged.add(table)
         db.execute("DELETE FROM world WHERE hash NOT IN (SELECT world_hash FROM campaign)")
-        db.execute("INSERT OR REPLACE INTO installation VALUES (?, ?)", (NOTE, shards.note))
         scopes = [scope for (scope,) in db.execute(STRAY_SCOPES)]
     asyncio.run(_unindex(draft, scopes))
     with closing(sqlite3.connect(draft, isolation_level=None)) as db:
