@@ -29,6 +29,7 @@ async def watching(patience: Patience, written: Callable[[], int]) -> AsyncItera
     """
     loop, why = asyncio.get_running_loop(), f"The reply took more than {patience.whole:g} seconds"
     pause = min(patience.first, patience.stall) / LOOKS
+    timer: asyncio.TimerHandle
 
     def look(before: int, since: float) -> None:
         nonlocal timer, why

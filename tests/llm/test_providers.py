@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 import pytest
 from aiohttp.test_utils import RawTestServer
 
+from bot.llm.dialect import HOSTED
 from bot.llm.endpoint import Endpoint
 from bot.llm.probe import probe_remote
 from bot.llm.remote import RemoteModel
@@ -82,6 +83,7 @@ async def test_a_turn_after_the_first_takes_one_request_in_the_firmest_form_that
     assert charged == p.READ + p.WRITTEN + p.THOUGHT * provider.thinks(body)
 
 
+@pytest.mark.parametrize("provider", [kind for kind in EXPECTED if kind.name in HOSTED], indirect=True)
 async def test_it_also_works_behind_a_gateway_whose_address_names_no_provider(sit):
     game = await sit(recognised=False)
     assert ("Gull" in game.text, "murderer" in game.text) == (True, False)
