@@ -53,7 +53,7 @@ class LogsCog(GameCog):
             words = words_of(interaction)
             card = await privacy.ask_to_forget(self.engine, visitor, words)
             if card is None:
-                return privacy.nothing_to_forget(words)
+                return await privacy.nothing_to_forget(self.engine, words)
             view = discord.ui.View(timeout=None)
             view.add_item(
                 discord.ui.Button(label=words("privacy.button"), style=discord.ButtonStyle.danger, custom_id=FORGET)

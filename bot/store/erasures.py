@@ -13,6 +13,7 @@ from bot.text.card import Card
 
 PAGE = 20  # rows
 MERGED_PAGES = 100  # of the index, in one step
+MAX_COMPACTED = 50 * 10**6  # bytes. Every table waits while the file is rewritten, so a larger one is left as it is
 MAX_MERGES = 100_000  # steps, after which the rest is done in one
 
 
@@ -97,6 +98,7 @@ class Erasures:
         if not concluded:
             return True
         await self._merge_index()
+        await self._compact()
         if not await self._database.truncate_log():
             return False
         async with self._database.write() as db:
@@ -119,6 +121,14 @@ class Erasures:
             await pace.breathe()
         async with self._database.write() as db:
             await db.execute("INSERT INTO recall (recall) VALUES ('optimize')")
+
+    async def _compact(self) -> None:
+        """`secure_delete` misses the stale copy that SQLite may leave in a page when it moves a row to another."""
+        [(size,)] = await self._database.rows("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
+        if size <= MAX_COMPACTED:
+            async with self._database.write() as db:
+                await db.commit()  # VACUUM needs the connection, but no transaction
+                await db.execute("VACUUM")
 
     async def _reword(self, table: str, column: str, campaign_id: str, reword: Callable[[str], str]) -> None:
         """Only our own table and column names are ever put into the statements."""

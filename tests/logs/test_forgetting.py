@@ -15,6 +15,8 @@ from bot.llm.chat import ModelError
 from bot.rules.changes import Correct
 from bot.rules.game import apply
 from bot.rules.state import State
+from bot.store.shards import Shards, hold
+from bot.text.card import plain_text
 from bot.text.catalogue import words_for
 from tests.engine.shorthand import RAT, gold, mention, path, refused
 from tests.logs.reading import download, inspect, transcript
@@ -137,9 +139,10 @@ async def test_only_the_payloads_made_since_they_joined_are_deleted_and_the_logs
 
     await forget(game, ZELPH)
 
+    assert rows(game, "PRAGMA freelist_count") == [(0,)]  # the file was rewritten, and no page holds a stale copy
     assert len((await download(game))["payloads.jsonl"].splitlines()) == 2
     assert "normal · scripted" in await inspect(game, 2)
-    assert "no longer stored.\nModel calls deleted because a player used /forget-me: 1." in await inspect(game, 3)
+    assert "lost 1 of its model calls because a player used /forget-me" in await inspect(game, 3)
 
 
 async def test_a_name_that_was_mentioned_before_they_joined_goes_too(game):
@@ -281,6 +284,15 @@ async def test_a_ban_outlasts_it_until_it_is_lifted(game):
     await game.do("Rhen", hosting.unban, mention(game, ZELPH))
     assert "kept with the ban" not in await forget(game, ZELPH)
     assert holding(stored(game), [user_id]) == {}
+
+
+async def test_a_process_with_only_some_shards_says_that_it_cannot_reach_every_server(game):
+    await game.open()
+    assert "in each server" not in plain_text(await game.do("Rhen", privacy.ask_to_forget, words_for()))
+
+    await hold(game.store.installation, Shards((0,), 2))
+
+    assert "in each server" in plain_text(await game.do("Rhen", privacy.ask_to_forget, words_for()))
 
 
 async def test_joining_and_being_forgotten_over_and_over_is_refused(game):

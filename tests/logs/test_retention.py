@@ -85,12 +85,13 @@ async def test_the_logs_say_what_has_expired_and_a_turn_is_retold_from_the_same_
 
     await game.wait(2 * DAY)
 
-    said = "Model calls deleted for their age (PAYLOAD_DAYS): 2."
+    said = "lost 2 of its model calls to their age (PAYLOAD_DAYS)"
     for kind in (None, "report"):
         async with logs.export(game.engine, game.visitor("Rhen"), ROOMY, kind) as export:
             assert said in plain_text(export.card)
     assert await transcript(game) == told
-    assert f"This turn's prompt is no longer stored.\n{said}" in await inspect(game)
+    explained = await inspect(game)
+    assert all(text in explained for text in (said, "This turn's prompt is no longer stored."))
     followed = await inspect(game, word="heron")
     assert all(text in followed for text in (said, "No prompt that is still stored", "the model's prose in turn 2"))
     await game.do("Rhen", history.regenerate)

@@ -2,7 +2,8 @@
 
 from bot.engine.core import Engine
 from bot.engine.seats import Visitor
-from bot.text.card import Card, Line, block, notice
+from bot.store import shards
+from bot.text.card import Block, Card, Line, block
 from bot.text.catalogue import Words
 
 
@@ -12,7 +13,8 @@ async def ask_to_forget(engine: Engine, visitor: Visitor, words: Words) -> Card 
     if not campaigns:
         return None
     points = (Line(label=words(f"privacy.{p}.label"), text=words(f"privacy.{p}.text")) for p in ("goes", "stays"))
-    blocks = (block(words("privacy.confirm", count=len(campaigns))), *map(block, points), block(words("privacy.final")))
+    reach = (block(words("privacy.confirm", count=len(campaigns))), *await _out_of_reach(engine, words))
+    blocks = (*reach, *map(block, points), block(words("privacy.final")))
     return Card(title=words("privacy.title"), blocks=blocks, tone="trouble")
 
 
@@ -25,5 +27,10 @@ async def forget(engine: Engine, visitor: Visitor, words: Words) -> Card:
     return Card(blocks=tuple(block(words(f"privacy.{key}")) for key in keys))
 
 
-def nothing_to_forget(words: Words) -> Card:
-    return notice(words("privacy.nothing"))
+async def nothing_to_forget(engine: Engine, words: Words) -> Card:
+    return Card(blocks=(block(words("privacy.nothing")), *await _out_of_reach(engine, words)))
+
+
+async def _out_of_reach(engine: Engine, words: Words) -> tuple[Block, ...]:
+    """A process that runs only some shards cannot see the other servers."""
+    return (block(words("privacy.split")),) if await engine.store.installation.get(shards.NOTE) else ()

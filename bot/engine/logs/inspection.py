@@ -64,18 +64,18 @@ async def explain_turn(store: Store, table: Table, turn: Turn) -> Card:
     words, calls = table.words, await store.logs.calls_for(table.campaign.id, turn.id)
     assert turn.parent_id is not None
     before, sections = await store.turns.get(turn.parent_id), list[Line | str]()
+    gaps: list[str] = []
     if call := telling(calls):
         for name, (turns, spans) in _by_section(words, call.spans).items():
             tokens = sum(estimate_tokens(call.text_of(span)) for span in spans)
             sections.append(Line(label=name, text=f"{tokens:,} {turns}".strip()))
     elif turn.source == "edit":
         sections.append(words("inspect.edited"))
-    elif _had_prompt(turn) and (gaps := await gap_lines(store, table)):
-        sections += [words("inspect.deleted"), *gaps]
     else:
-        sections.append(words("inspect.no_prompt"))
+        gaps = await gap_lines(store, table) if _had_prompt(turn) else []
+        sections.append(words("inspect.deleted" if gaps else "inspect.no_prompt"))
     blocks = (
-        _listed(words, "logs.calls", [call_line(words, call) for call in calls]),
+        _listed(words, "logs.calls", [*(call_line(words, call) for call in calls), *gaps]),
         block(*sections, heading=words("inspect.prompt")),
         _listed(words, "logs.verdicts", verdict_lines(words, turn.record.verdicts, MAX_OP)),
         _listed(words, "logs.audit", audit_lines(words, turn)),

@@ -1,0 +1,58 @@
+"""`tablekeeper erase-server`."""
+
+import asyncio
+import logging
+from dataclasses import replace
+
+import pytest
+
+from bot.cli.commands import main
+from bot.engine.commands import lobby
+from bot.store.claim import claimed
+from tests.harness import Game
+from tests.logs.searching import holding, stored
+
+GONE = "987654321987"
+
+
+@pytest.fixture
+async def played(tmp_path, monkeypatch):
+    """Two servers have played, and the bot is stopped."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(logging.root, "handlers", [])  # the command replaces them
+    monkeypatch.setenv("DATA_DIR", str(tmp_path))
+    async with Game(tmp_path / "tablekeeper.sqlite3") as game:
+        await game.open()
+        game.model.heroes = ["Zelphine"]
+        await lobby.start(game.engine, replace(game.visitor("Zelphine"), guild_id=GONE, channel_id="200"))
+        await game.settle()
+    game.model.heroes = ["Rhen"]
+    return game
+
+
+async def erase(*arguments):
+    return await asyncio.to_thread(main, ["erase-server", *arguments])
+
+
+async def test_it_erases_one_server_only_when_told_to_and_the_other_plays_on(played, capsys):
+    needles = [GONE, "elphin", played.visitor("Zelphine").user_id]
+
+    assert await erase(GONE) == 0
+    assert f"Add --yes to erase server {GONE} (campaigns: 1, worlds: 0)" in capsys.readouterr().out
+    assert holding(stored(played), needles).keys() == set(needles)
+    assert await erase(GONE, "--yes") == 0
+
+    assert holding(stored(played), needles) == {}
+    async with played:
+        await played.act("Rhen", "walk on")
+        assert (await played.state()).turn == 2
+
+
+async def test_it_refuses_while_the_bot_runs_and_a_name_that_is_no_id(played, capsys):
+    with claimed(played.path, ""):
+        assert await erase(GONE, "--yes") == 1
+    assert await erase("My Server", "--yes") == 1
+
+    said = capsys.readouterr().err
+    assert all(text in said for text in ("stop it before erasing a server", "A server's id is a number"))
+    assert holding(stored(played), [GONE])
