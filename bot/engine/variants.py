@@ -2,7 +2,7 @@
 
 from bot.engine import rounds, tree
 from bot.engine.cards import notices
-from bot.engine.cards.scene import past_card
+from bot.engine.cards.scene import past_card, told_card
 from bot.store import Store
 from bot.store.records import Action, Turn
 from bot.store.table import Table
@@ -18,6 +18,20 @@ def set_aside(table: Table) -> None:
     if table.story:
         card = past_card(table, table.story)
         table.show(table.campaign.story_post, card.but(tone="faded", status=table.words("scene.set_aside")))
+
+
+async def set_aside_undone(store: Store, table: Table, undone: list[Turn]) -> None:
+    """Mark every message of the turns that are being undone: their scenes, any older copies, and their fights."""
+    words, campaign = table.words, table.campaign
+    fights = [campaign.fight_post] if campaign.fight_post else []
+    for turn in (turn for turn in undone if turn.kind == "story"):
+        faded = told_card(table, turn).but(tone="faded", status=words("scene.set_aside"))
+        for key in await store.outbox.posts_of([turn.id], "scene"):
+            table.show(key, faded)
+        fights += await store.outbox.posts_of([turn.id], "fight")
+    for key in fights:
+        table.show(key, notices.line(table, "notice.fight_undone").but(tone="faded"))
+    set_aside(table)
 
 
 def carry_on(table: Table, commands: list[Turn], returned: list[Action], now: float, seconds: float) -> None:

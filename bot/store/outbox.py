@@ -1,7 +1,9 @@
 """What each public message should show, and how far that has got."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from bot.store.database import Database
 from bot.text.card import Card
@@ -34,16 +36,15 @@ class Outbox:
             SELECT outbox.*, guild_id, language FROM outbox JOIN campaign ON campaign.id = campaign_id
             WHERE outbox.channel_id = ? AND card IS NOT NULL ORDER BY serial LIMIT 1
         """
-        async with self._database.read() as db:
-            for row in await db.execute_fetchall(query, (channel_id,)):
-                card, ids = Card.model_validate_json(row["card"]), json.loads(row["message_ids"])
-                post = Post(row["key"], channel_id, card, row["digest"], row["begun"], row["sent"], ids)
-                post.campaign_id, post.guild_id, post.language = row["campaign_id"], row["guild_id"], row["language"]
-                if card.ping:
-                    seats = "SELECT hero, user_id FROM seat WHERE campaign_id = ? AND user_id != ''"
-                    users = await db.execute_fetchall(seats, (row["campaign_id"],))
-                    post.pings = tuple(user for hero, user in users if hero in card.ping)
-                return post
+        for row in await self._database.rows(query, (channel_id,)):
+            card, ids = Card.model_validate_json(row["card"]), json.loads(row["message_ids"])
+            post = Post(row["key"], channel_id, card, row["digest"], row["begun"], row["sent"], ids)
+            post.campaign_id, post.guild_id, post.language = row["campaign_id"], row["guild_id"], row["language"]
+            if card.ping:
+                seats = "SELECT hero, user_id FROM seat WHERE campaign_id = ? AND user_id != ''"
+                users = await self._database.rows(seats, (row["campaign_id"],))
+                post.pings = tuple(user for hero, user in users if hero in card.ping)
+            return post
         return None
 
     async def note(self, post: Post, delivered: bool = False) -> None:
@@ -54,8 +55,8 @@ class Outbox:
             WHERE key = ?
         """
         values = (post.begun, post.sent, json.dumps(post.message_ids), delivered, post.digest, post.key)
-        async with self._database.write() as db:
-            await db.execute(statement, values)
+        # A power cut may take back the last note. The message still bears its tag then, and is found as after a crash.
+        await self._database.change(lambda db: db.execute(statement, values).rowcount, durable=not delivered)
 
     async def drop(self, channel_id: str) -> None:
         """Give up on whatever a channel has yet to show."""
@@ -71,7 +72,18 @@ class Outbox:
         async with self._database.read() as db:
             return {row[0]: row[1] for row in await db.execute_fetchall(query, {"guild": guild_id})}
 
-    async def message_ids(self, key: str) -> list[str]:
+    async def posts_of(self, turn_ids: Sequence[str], kind: Literal["scene", "fight"]) -> list[str]:
+        """The keys of every message that shows one of these story turns, or else a fight that it began and has left."""
+        query = """
+            SELECT key FROM outbox WHERE (card IS NOT NULL OR message_ids != '[]') AND key IN (
+                SELECT post FROM turn WHERE :kind = 'scene' AND id IN (SELECT value FROM json_each(:turns))
+                UNION
+                SELECT key FROM former_post WHERE kind = :kind AND turn_id IN (SELECT value FROM json_each(:turns))
+            ) ORDER BY serial
+        """
         async with self._database.read() as db:
-            rows = await db.execute_fetchall("SELECT message_ids FROM outbox WHERE key = ?", (key,))
+            return [row[0] for row in await db.execute_fetchall(query, {"kind": kind, "turns": json.dumps(turn_ids)})]
+
+    async def message_ids(self, key: str) -> list[str]:
+        rows = await self._database.rows("SELECT message_ids FROM outbox WHERE key = ?", (key,))
         return next((json.loads(row[0]) for row in rows), [])

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from bot.engine.commands import asides, play
+from bot.engine.commands import asides, history, play
 from bot.llm.chat import ModelError, Origin
 from tests.harness import Game
 
@@ -62,3 +62,25 @@ async def test_the_safety_card_takes_the_picture_down_for_good(tmp_path):
         await game.do("Rhen", asides.safety_card)
         assert list(game.display.pictures.values()) == [None]
         assert await game.store.pictures.get((await game.table()).campaign.id, "trestle-square") is None
+
+
+async def test_undo_forgets_the_picture_of_a_place_that_only_the_undone_turn_reached(tmp_path):
+    async with Game(tmp_path / "game.sqlite3", painter=FakePainter()) as game:
+        await game.open()
+        for place in ("Reed Marsh", "Reed Marsh"):
+            await game.act("Rhen", "walk", **arrival(place))
+            await game.confirm("Rhen", history.ask_to_undo)
+        await game.act("Rhen", "walk", **arrival("Reed Marsh"))
+        await game.act("Rhen", "walk back", **arrival("Trestle Square"))
+        await game.confirm("Rhen", history.ask_to_undo)
+        await game.act("Rhen", "walk back", **arrival("Trestle Square"))
+        assert [picture[-1:] for picture in game.display.pictures.values()] == [b"1", b"2", b"3", b"4", b"1", b"1"]
+
+
+async def test_the_safety_card_takes_the_picture_off_an_older_copy_too(tmp_path):
+    async with Game(tmp_path / "game.sqlite3", painter=FakePainter()) as game:
+        await game.open()
+        await game.act("Rhen", "knock")
+        await game.confirm("Rhen", history.ask_to_undo)
+        await game.do("Rhen", asides.safety_card)
+        assert set(game.display.pictures.values()) == {None}

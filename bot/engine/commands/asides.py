@@ -3,6 +3,7 @@
 from bot.engine import rounds, seats
 from bot.engine.briefing import brief_for
 from bot.engine.cards import notices, sheets
+from bot.engine.cards.scene import told_card
 from bot.engine.core import Engine
 from bot.engine.seats import Visitor
 from bot.llm.chat import ModelError
@@ -54,10 +55,16 @@ async def safety_card(engine: Engine, visitor: Visitor) -> Card:
         table.notes += [
             Note(kind="card", turn_id=telling, number=table.state.turn) for telling in table.variants or [""]
         ]
+        copies = await engine.store.outbox.posts_of(table.variants, "scene")
+        copies = [key for key in copies if key != table.campaign.story_post]
+        if story:
+            for key in copies:
+                table.show(key, told_card(table, story))
         if not table.state.fighting:
             writing, waiting = table.writing, rounds.abandon(table)
             table.actions = [action for action in waiting if writing and not action.taken]  # typed for the next round
             rounds.open_next(table, engine.round_seconds(table))
         table.announce(notices.line(table, "notice.safety_card"))
     engine.art.illustrate(table, replacing=True)
+    engine.art.take_down(table, copies)
     return notices.line(table, "reply.safety_card")

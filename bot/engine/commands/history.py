@@ -125,9 +125,8 @@ async def undo(engine: Engine, visitor: Visitor, turn_id: str) -> Card:
         if not undone or undone[0].id != turn_id:
             raise RefusalError("overtaken")
         returned = rounds.abandon(table)
-        variants.set_aside(table)
-        if campaign.fight_post:
-            table.show(campaign.fight_post, notices.line(table, "notice.fight_undone").but(tone="faded"))
+        await variants.set_aside_undone(engine.store, table, undone)
+        await engine.art.forget(table, undone)
         kept = []
         async for turn in engine.store.turns.back_from(campaign.id, undone[0].depth - 1):
             kept.append(turn)
