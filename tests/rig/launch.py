@@ -1,6 +1,10 @@
-"""Usage: launch.py RIG_URL. Runs `tablekeeper run` with discord.py pointed at the rig."""
+"""Usage: launch.py RIG_URL [wait]. Runs `tablekeeper run` with discord.py pointed at the rig.
+
+With `wait` it does its imports, which take most of a start-up and touch no data, and then waits for a line of input.
+"""
 
 import sys
+from importlib import import_module
 from importlib.metadata import entry_points
 
 import discord
@@ -18,8 +22,14 @@ def stay_on_loopback(event: str, arguments: tuple) -> None:
         raise ConnectionRefusedError(f"under the rig the bot may reach loopback only, not {host}")
 
 
-def main(url: str) -> None:
+def main(url: str, wait: str = "") -> None:
     sys.addaudithook(stay_on_loopback)
+    if wait:
+        for module in ("bot.app", "bot.cli.commands", "bot.cli.run", "bot.cli.wiring"):
+            import_module(module)
+        print(flush=True)
+        if not sys.stdin.readline():
+            return
     discord.http.Route.BASE = f"{url}/api/v10"
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(url.replace("http", "ws") + "/gateway")
     sys.argv = ["tablekeeper", "run"]

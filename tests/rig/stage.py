@@ -19,8 +19,8 @@ PATIENCE = 60  # seconds, for a process on a busy machine
 
 
 class Stage:
-    def __init__(self, folder: Path) -> None:
-        self.folder, self.discord, self.server = folder, DiscordServer(), ModelServer()
+    def __init__(self, folder: Path, discord: DiscordServer | None = None, server: ModelServer | None = None) -> None:
+        self.folder, self.discord, self.server = folder, discord or DiscordServer(), server or ModelServer()
         self.model = self.server.script
         self.process: asyncio.subprocess.Process | None = None
 
@@ -58,11 +58,16 @@ class Stage:
 
     async def launch(self, **settings: str) -> None:
         self.discord.ready = False
-        command = [sys.executable, "-P", str(Path(__file__).with_name("launch.py")), self.url]
+        self.process = await self.spawn(False, **settings)
+
+    async def spawn(self, waiting: bool, **settings: str) -> asyncio.subprocess.Process:
+        """One that is `waiting` prints a line when it has done its imports, and starts when it is sent one."""
+        command = [sys.executable, "-P", str(Path(__file__).with_name("launch.py")), self.url, *["wait"] * waiting]
+        pipe = asyncio.subprocess.PIPE if waiting else None
         environment = self.environment(**{"DISCORD_TOKEN": TOKEN} | settings)
         with (self.folder / "bot.log").open("a") as log:
-            self.process = await asyncio.create_subprocess_exec(
-                *command, env=environment, cwd=self.folder, stdout=log, stderr=log
+            return await asyncio.create_subprocess_exec(
+                *command, env=environment, cwd=self.folder, stdin=pipe, stdout=pipe or log, stderr=log
             )
 
     async def start_bot(self, **settings: str) -> None:

@@ -34,6 +34,14 @@ def buttons(message: Json) -> list[Json]:
     return [control for control in controls(message) if control["type"] == 2 and not control.get("disabled")]
 
 
+def answer_of(interaction: Interaction) -> Json | None:
+    return next((message for message in interaction.messages if not message["flags"] & LOADING), None)
+
+
+async def answer_to(interaction: Interaction) -> Json:
+    return await until(lambda: answer_of(interaction), "an answer")
+
+
 @dataclass
 class Player:
     name: str
@@ -72,16 +80,22 @@ class Table:
 
     async def slash(self, player: Player, command: str, /, **values: str) -> Json:
         """Run a command whose options are text, and wait for its answer."""
+        return await answer_to(await self.send_slash(player, command, **values))
+
+    async def click(self, player: Player, message: Json, label: str) -> Json:
+        return await answer_to(await self.send_click(player, message, label))
+
+    async def send_slash(self, player: Player, command: str, /, **values: str) -> Interaction:
         registered = next(c for c in self.discord.commands if c["name"] == command)
         options = [{"name": name, "type": 3, "value": value} for name, value in values.items()]
         return await self._interact(player, 2, {"id": registered["id"], "name": command, "type": 1, "options": options})
 
-    async def click(self, player: Player, message: Json, label: str) -> Json:
+    async def send_click(self, player: Player, message: Json, label: str) -> Interaction:
         button = next(button for button in buttons(message) if label in button["label"])
         data = {"component_type": 2, "custom_id": button["custom_id"]}
         return await self._interact(player, 3, data, message=copy.deepcopy(message))
 
-    async def _interact(self, player: Player, kind: int, data: Json, **more: Json) -> Json:
+    async def _interact(self, player: Player, kind: int, data: Json, **more: Json) -> Interaction:
         key = snowflake()
         payload = {"id": key, "token": key, "type": kind, "data": data, "version": 1, "application_id": APP}
         payload |= {"guild_id": GUILD, "channel_id": self.channel["id"], "channel": self.channel, **more}
@@ -89,5 +103,4 @@ class Table:
         payload |= {"locale": "en-US", "guild_locale": "en-US", "context": 0, "entitlements": []}
         interaction = self.discord.interactions[key] = Interaction(payload)
         await self.discord.dispatch("INTERACTION_CREATE", payload)
-        answers = await until(lambda: [m for m in interaction.messages if not m["flags"] & LOADING], "an answer")
-        return answers[0]
+        return interaction
