@@ -10,6 +10,7 @@ from discord.ext import commands
 from bot.engine.commands.suggestions import Topic, suggest
 from bot.engine.core import Engine
 from bot.rules.refusal import RefusalError
+from bot.store import StoreError
 from bot.ui.fitting import size
 from bot.ui.replies import visitor_of
 
@@ -31,7 +32,7 @@ def offering(topic: Topic) -> Callable[[discord.Interaction, str], Coroutine[Any
         assert isinstance(cog, GameCog)
         try:
             offered = await suggest(cog.engine, visitor_of(interaction), topic, typed)
-        except RefusalError:
+        except (RefusalError, StoreError):
             return []
         fitting = ((name, value) for name, value in offered.items() if max(size(name), size(value)) <= MAX_CHOICE)
         return [app_commands.Choice(name=name, value=value) for name, value in fitting]

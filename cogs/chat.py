@@ -9,7 +9,8 @@ from bot.engine.commands import play
 from bot.rules.refusal import RefusalError
 from bot.text.catalogue import words_for
 from bot.ui.embeds import embed_of
-from bot.ui.replies import apology, visitor_of
+from bot.ui.permissions import held_in, may_post
+from bot.ui.replies import NETWORK, apology, visitor_of
 from cogs.base import GameCog
 
 TABLE_TALK = ("(", "（", "//")
@@ -28,17 +29,32 @@ class ChatCog(GameCog):
             return
         if message.guild is None or not self.engine.config.allows(str(message.guild.id)):
             return
-        with suppress(discord.HTTPException):  # the action is stored, whether or not that can be shown
+        courier, channel = self.engine.courier, message.channel
+        if not isinstance(channel, discord.abc.GuildChannel | discord.Thread) or not may_post(channel):
+            return
+        with suppress(discord.HTTPException, *NETWORK):  # the action is stored, whether or not that can be shown
             try:
                 visitor = visitor_of(message)
                 await self.engine.look(visitor.channel_id)
-                card = await play.act(self.engine, visitor, message.clean_content)
+                courier.reopen(visitor.channel_id)
+                async with self.engine.turnstile.admit(visitor.guild_id):
+                    card = await play.act(self.engine, visitor, message.clean_content)
             except Exception as error:  # noqa: BLE001  (the boundary of a command)
                 if not isinstance(error, RefusalError) or error.reason not in UNANSWERED:
                     embed = embed_of(apology(words_for(), error, message), 0)
-                    await message.reply(embed=embed, delete_after=REFUSAL_SECONDS)
+                    if await self._may_answer(channel, spare=isinstance(error, RefusalError)):
+                        await message.reply(embed=embed, delete_after=REFUSAL_SECONDS)
                 return
             if play.OUT_OF_CHARACTER.match(text):
-                await message.reply(embed=embed_of(card, 0))
-            else:
+                if await self._may_answer(channel):
+                    await message.reply(embed=embed_of(card, 0))
+            elif held_in(channel).add_reactions and await self._may_answer(channel, spare=True):
                 await message.add_reaction("✅")
+
+    async def _may_answer(self, channel: discord.abc.GuildChannel | discord.Thread, spare: bool = False) -> bool:
+        """Unlike the answer to a command, this takes one of the bot's requests. A `spare` one gives way to scenes."""
+        courier = self.engine.courier
+        if not held_in(channel).read_message_history or (spare and not courier.traffic.has_room()):
+            return False
+        await courier.traffic.turn(str(channel.guild.id))
+        return True

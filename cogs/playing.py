@@ -10,6 +10,7 @@ from discord.ext import commands
 from bot.engine.commands import asides, buttons, heroes, history, play
 from bot.engine.seats import Visitor
 from bot.rules.refusal import RefusalError
+from bot.store import StoreError
 from bot.text.card import Card, Verb
 from bot.ui import forms
 from bot.ui.controls import Control, read_control
@@ -70,5 +71,5 @@ class PlayingCog(GameCog):
             return forms.action_form(table.words, scene_id)
 
         if await ask(interaction, form):
-            with suppress(RefusalError):
+            with suppress(RefusalError, StoreError):
                 await play.start_typing(self.engine, visitor_of(interaction))

@@ -25,6 +25,7 @@ class ReachCog(GameCog):
         super().__init__(engine)
         self._client = client
         self._asking = asyncio.Lock()
+        self._surveyed: set[int] = set()  # servers
 
     async def cog_load(self) -> None:
         """Nothing is resumed until Discord has said that its channel is still there."""
@@ -36,14 +37,19 @@ class ReachCog(GameCog):
         """A server that is merely down is still listed, so one that is missing has removed the bot."""
         channels = await self.engine.store.outbox.channels()
         await self._leave([channel_id for channel_id, guild_id in channels.items() if self._has_left(guild_id)])
+        for guild in self._client.guilds:  # discord.py does not announce one that arrives just as it stops waiting
+            if not guild.unavailable and guild.id not in self._surveyed:
+                await self.on_guild_available(guild)
 
     @commands.Cog.listener("on_guild_join")
     @commands.Cog.listener()
     async def on_guild_available(self, guild: discord.Guild) -> None:
+        self._surveyed.add(guild.id)
         await self._ask_about(guild, await self._survey(guild))
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
+        self._surveyed.discard(guild.id)
         await self._leave(await self.engine.store.outbox.channels(str(guild.id)))
 
     @commands.Cog.listener()

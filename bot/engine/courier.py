@@ -91,7 +91,8 @@ class Courier:
 
     def preview(self, channel_id: str, key: str, card: Callable[[], Card]) -> None:
         """Show the newest `card()` on a post's message, when the display is ready for another edit."""
-        lane = self._lanes.setdefault(channel_id, Lane())
+        # Without a lane, the round's message has been sent already. The first word or two are not worth an edit.
+        lane = self._lanes.get(channel_id) or self._lanes.setdefault(channel_id, Lane(last_call=self._clock.now()))
         if lane.draft and lane.draft.key == key:
             lane.draft.card, lane.draft.fresh = card, True
         else:

@@ -68,7 +68,8 @@ class ChannelDisplay:
 
     async def edit(self, page: Page, message_id: str) -> None:
         message = self._channel(page.channel_id).get_partial_message(int(message_id))
-        embed, view = embed_of(page.card, page.part), view_of(page.card, page.part)  # its id is known: it needs no tag
+        tag = page.tag if page.card.draft else ""  # once a turn is stored, so is the id of its message
+        embed, view = embed_of(page.card, page.part, tag), view_of(page.card, page.part)
         silent = discord.AllowedMentions.none()
         await self._change(page.channel_id, lambda: message.edit(embed=embed, view=view, allowed_mentions=silent))
 

@@ -9,6 +9,7 @@ import discord
 from bot.rules.refusal import RefusalError
 from bot.text.card import Card
 from bot.ui.embeds import embed_of
+from bot.ui.replies import has_expired
 
 MIB = 1024 * 1024
 USUAL_LIMIT = 10 * MIB
@@ -51,4 +52,6 @@ async def send_files(interaction: discord.Interaction, card: Card, paths: Sequen
             except discord.Forbidden as error:
                 raise RefusalError("cannot_attach") from error
             except discord.HTTPException as error:
+                if has_expired(error):
+                    raise
                 raise RefusalError("upload_failed", name=batch[0].name, status=error.status) from error

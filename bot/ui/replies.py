@@ -3,18 +3,30 @@
 import logging
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
+from typing import Protocol, cast
 
 import aiohttp
 import discord
 
+from bot.engine.core import Engine
 from bot.engine.seats import Visitor
 from bot.rules.refusal import RefusalError
 from bot.store import StoreError
 from bot.text.card import Card, notice
 from bot.text.catalogue import Words, words_for
 from bot.ui.embeds import descriptions, embed_of, view_of
+from bot.ui.permissions import missing
+
+ALREADY_ACKNOWLEDGED, EXPIRED_TOKEN = 40060, 50027
+NETWORK = (aiohttp.ClientError, OSError)
 
 log = logging.getLogger(__name__)
+
+
+class Host(Protocol):
+    """The bot that an interaction came to."""
+
+    engine: Engine
 
 
 def words_of(interaction: discord.Interaction) -> Words:
@@ -39,16 +51,9 @@ def visitor_of(source: discord.Interaction | discord.Message) -> Visitor:
 
 
 def require_posting(interaction: discord.Interaction) -> None:
-    """Refuse where the story could not be shown. A channel's overrides can take away what the invite gave."""
-    needed = {"view_channel": "View Channel", "embed_links": "Embed Links"}
-    if isinstance(interaction.channel, discord.Thread):
-        needed["send_messages_in_threads"] = "Send Messages in Threads"
-    else:
-        needed["send_messages"] = "Send Messages"
-    held = interaction.app_permissions
-    missing = [name for flag, name in needed.items() if not getattr(held, flag)]
-    if missing and interaction.guild_id and not held.administrator:
-        raise RefusalError("cannot_post", permissions=words_of(interaction).listed(missing))
+    """Refuse where the story could not be shown."""
+    if (lacking := missing(interaction.app_permissions, interaction.channel)) and interaction.guild_id:
+        raise RefusalError("cannot_post", permissions=words_of(interaction).listed(lacking))
 
 
 def apology(words: Words, error: Exception, source: discord.Interaction | discord.Message) -> Card:
@@ -61,13 +66,38 @@ def apology(words: Words, error: Exception, source: discord.Interaction | discor
     return notice(words("reply.bug"), tone="trouble")
 
 
+def has_expired(error: BaseException) -> bool:
+    """Whether an interaction can no longer be answered."""
+    return isinstance(error, discord.HTTPException) and (error.status == 404 or error.code == EXPIRED_TOKEN)
+
+
 @contextmanager
 def _may_be_lost(interaction: discord.Interaction) -> Iterator[None]:
     """An interaction that has expired, or an outage, is no bug, and leaves nobody to tell."""
     try:
         yield
-    except (discord.NotFound, discord.DiscordServerError, aiohttp.ClientError, OSError) as error:
+    except (discord.HTTPException, *NETWORK) as error:
+        if isinstance(error, discord.HTTPException) and error.status < 429 and not has_expired(error):
+            raise
         log.warning("Request %s could not be answered (%s)", interaction.id, type(error).__name__)
+
+
+async def _twice(request: Callable[[], Awaitable[object]]) -> None:
+    """For a request that is safe to repeat. On Linux, discord.py gives up when a connection is reset."""
+    try:
+        await request()
+    except NETWORK:
+        await request()
+
+
+async def _acknowledge(interaction: discord.Interaction) -> None:
+    # A button on a private message is answered in place. On a public one, that would overwrite the scene.
+    in_place = interaction.message is not None and interaction.message.flags.ephemeral
+    try:
+        await _twice(lambda: interaction.response.defer(ephemeral=True, thinking=not in_place))
+    except discord.HTTPException as error:
+        if error.code != ALREADY_ACKNOWLEDGED:  # else an earlier try arrived, and only its answer was lost
+            raise
 
 
 async def answer(
@@ -77,15 +107,22 @@ async def answer(
 
     `posts` says that the work leads to public messages. Work that returns None has answered for itself.
     """
-    # A button on a private message is answered in place. On a public one, that would overwrite the scene.
-    in_place = interaction.message is not None and interaction.message.flags.ephemeral
+    engine = cast("Host", interaction.client).engine
     with _may_be_lost(interaction):
-        await interaction.response.defer(ephemeral=True, thinking=not in_place)
+        await _acknowledge(interaction)
         try:
             if posts:
                 require_posting(interaction)
-            card = await work(visitor_of(interaction))
-        except Exception as error:  # noqa: BLE001  (the boundary of a command)
+            visitor = visitor_of(interaction)
+            if engine.courier.barred(visitor.channel_id) and not missing(
+                interaction.app_permissions, interaction.channel
+            ):
+                engine.courier.reopen(visitor.channel_id)
+            async with engine.turnstile.admit(visitor.guild_id):
+                card = await work(visitor)
+        except Exception as error:  # the boundary of a command
+            if has_expired(error):
+                raise
             card = apology(words_of(interaction), error, interaction)
         if card:
             await show(interaction, card)
@@ -108,6 +145,6 @@ async def ask(interaction: discord.Interaction, form: Callable[[Visitor], Awaita
 async def show(interaction: discord.Interaction, card: Card) -> None:
     url = f"https://discord.com/channels/{interaction.guild_id}/{interaction.channel_id}/{card.link}"
     link = (words_of(interaction)("reply.go_to_scene"), url) if card.link else None
-    await interaction.edit_original_response(embed=embed_of(card, 0), view=view_of(card, 0, link))
+    await _twice(lambda: interaction.edit_original_response(embed=embed_of(card, 0), view=view_of(card, 0, link)))
     for part in range(1, len(descriptions(card))):
         await interaction.followup.send(embed=embed_of(card, part), view=view_of(card, part, link), ephemeral=True)

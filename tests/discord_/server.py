@@ -94,8 +94,13 @@ class Server:
             await engine.stop()
             await store.close()
 
-    async def restart(self):
+    async def restart(self, meanwhile=None):
+        """`meanwhile` is called while the bot is down, and hears nothing."""
         await self._close_bot()
+        if meanwhile:
+            listeners, self.env.backend.subscribers = self.env.backend.subscribers, []
+            meanwhile()
+            self.env.backend.subscribers = listeners
         await self.env.restart_bot(self._new_bot())
 
     async def settle(self):

@@ -1,5 +1,6 @@
 """CHAT_ACTIONS: plain messages as actions."""
 
+import discord
 import pytest
 
 from bot.engine.config import Config
@@ -18,6 +19,17 @@ async def test_a_plain_message_is_an_action_and_gets_a_tick(server):
 
     assert "Rhen: I knock on the door" in text_of(server.scene)
     assert [str(reaction) for m in server.public if m.id == said.id for reaction in m.reactions] == ["✅"]
+
+
+async def test_no_tick_is_tried_where_the_bot_may_not_react(server):
+    overwrites = {server.bot.user: discord.PermissionOverwrite(add_reactions=False)}
+    server.channel = server.guild.create_text_channel("strict", overwrites=overwrites)
+    await server.start()
+
+    await server.rhen.send(server.channel, "I knock on the door")
+
+    assert "Rhen: I knock on the door" in text_of(server.scene)
+    assert not [call for call in server.env.http_requests if "reactions" in call.path]
 
 
 async def test_table_talk_bots_and_channels_with_no_story_are_left_alone(server):

@@ -1,9 +1,12 @@
 """Bad input, missing permissions, and what Discord or a moderator does to the bot's messages."""
 
+from contextlib import AsyncExitStack
+
 import discord
 import pytest
 
 from bot.engine.config import Config
+from bot.engine.turnstile import AT_ONCE, MAX_WAITING, SLOW_SECONDS
 from bot.llm.chat import ModelError
 from tests.discord_.server import buttons, text_of
 
@@ -135,14 +138,37 @@ async def test_a_deleted_scene_comes_back_on_start_and_play_goes_on_without_one(
     assert "It is lumpy." in text_of(server.scene)
 
 
-async def test_an_expired_interaction_costs_its_receipt_and_nothing_else(server):
+@pytest.mark.parametrize(("status", "code"), [(404, 10015), (401, 50027), (429, 0), (503, 0)])
+async def test_an_expired_interaction_costs_its_receipt_and_nothing_else(server, status, code):
     await server.start()
     server.model.will_reply("It opens.")
-    server.env.inject_error("PATCH", "/webhooks/*", status=404, code=10015)
+    server.env.inject_error("PATCH", "/webhooks/*", status=status, code=code)
 
     await server.rhen.slash(server.channel, "act", action="knock")
 
     assert "It opens." in server.text
+
+
+async def test_a_server_that_floods_the_bot_is_told_so_and_another_plays_on(server):
+    async with AsyncExitStack() as flood:
+        for _ in range(AT_ONCE + MAX_WAITING):
+            await flood.enter_async_context(server.bot.engine.turnstile.admit(str(server.guild.id)))
+            server.clock.ring_next(server.clock.now() + SLOW_SECONDS)
+        assert "more commands than the bot can take" in await server.start()
+
+        server.guild = server.env.create_guild()
+        server.channel, server.rhen = server.guild.create_text_channel("table"), server.member("Rhen")
+        assert "begins" in await server.start()
+
+
+async def test_an_export_that_outlasts_its_token_is_not_sent_again(server):
+    await server.start()
+    server.env.inject_error("PATCH", "/webhooks/*", status=401, code=50027, times=None)
+    before = len(server.env.http_requests)
+
+    await server.ada.slash(server.channel, "export-logs")
+
+    assert [call.method for call in server.env.http_requests[before:]] == ["POST", "PATCH"]
 
 
 async def test_a_command_acknowledged_too_late_does_nothing_as_discord_tells_the_player(server):

@@ -23,6 +23,7 @@ EVERYTHING = str(2**52 - 1)
 EPHEMERAL, LOADING = 64, 128
 TOKEN = "rig.token.only"
 MESSAGE_CONTENT = 1 << 15  # an intent that is not switched on for this application
+BANNED = 1015  # among `send_faults`, the answer of the proxy in front of Discord to an address that it has banned
 _serial = itertools.count()
 
 
@@ -64,6 +65,7 @@ class DiscordServer:
         self.refusals: list[str] = []
         self.send_faults: list[int] = []  # statuses to answer the next channel sends with
         self.lost_answers = 0  # channel sends to carry out, and then answer as if they had failed
+        self.lost_acknowledgements = 0  # likewise, but by breaking the connection
         self.socket: web.WebSocketResponse | None = None
         self.ready = False
         self._nonces: dict[str, Json] = {}
@@ -102,6 +104,9 @@ class DiscordServer:
                 self.socket = socket
                 await self._greet()
                 self.ready = True
+            elif op == 6:
+                self.socket = socket
+                await self.dispatch("RESUMED", {})
         return socket
 
     async def _greet(self) -> None:
@@ -124,6 +129,9 @@ class DiscordServer:
         if request.headers.get("Authorization", f"Bot {TOKEN}") != f"Bot {TOKEN}":
             return reply({"code": 0, "message": "401: Unauthorized"}, 401)
         sending = (request.method, path[0], path[2:]) == ("POST", "channels", ["messages"])
+        if sending and self.send_faults[:1] == [BANNED]:
+            self.send_faults.pop(0)
+            return web.Response(status=429, text="error code: 1015", headers={"Retry-After": "1"})
         if sending and self.send_faults:
             return reply({"code": 0, "message": "injected", "retry_after": 0.05}, self.send_faults.pop(0))
         try:
@@ -136,6 +144,9 @@ class DiscordServer:
             self.lost_answers -= 1
             self._nonces.clear()  # as after an outage of some minutes
             return reply({"code": 0, "message": "injected"}, 503)
+        if path[0] == "interactions" and self.lost_acknowledgements:
+            self.lost_acknowledgements -= 1
+            request.transport.abort()
         return web.Response(status=204) if result is None else reply(result)
 
     async def _read(self, request: web.Request) -> tuple[Any, list[Json]]:

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.rig.discord_server import GUILD
+from tests.rig.discord_server import BANNED, GUILD
 from tests.rig.model_server import PICTURE
 from tests.rig.table import Player, text_of, until
 
@@ -17,6 +17,12 @@ async def begun(stage, **settings):
     table = await stage.table()
     await table.slash(RHEN, "start")
     return table, await table.scene("Turn 1")
+
+
+async def reconnect(discord):
+    old = discord.socket
+    await old.send_json({"op": 7, "d": None})
+    await until(lambda: discord.socket is not old, "the session to be resumed")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals")
@@ -43,21 +49,24 @@ async def test_after_kill_9_a_half_streamed_scene_is_finished_in_place_and_sigte
     assert await stage.exit_status() == 0
 
 
-async def test_sends_that_fail_or_whose_answer_is_lost_appear_exactly_once(stage):
+async def test_posts_appear_exactly_once_through_failed_sends_lost_answers_and_a_reconnect(stage):
     table, opening = await begun(stage)
 
-    stage.discord.send_faults = [429, 503]
+    stage.discord.send_faults = [429, BANNED, 503]
     await table.click(RHEN, opening, "Ring the bell")
     await table.scene("Turn 2")
     for command, options, shown in (("act", {"action": "wait"}, "Turn 3"), ("say", {"words": "Hello"}, "Hello")):
         stage.discord.lost_answers = 1
         await table.slash(RHEN, command, **options)
         await until(lambda shown=shown: shown in table.text and not stage.discord.lost_answers, shown)
+    await reconnect(stage.discord)
+    stage.discord.lost_acknowledgements = 1
     await table.slash(RHEN, "away")
     await until(lambda: "steps away" in table.text, "the notice that follows them")
 
     assert not stage.discord.send_faults
     assert len(table.public) == 5
+    assert stage.discord.refusals.pop().endswith("acknowledged twice")
 
 
 async def test_with_the_model_server_down_the_channel_is_told_what_to_do(stage):

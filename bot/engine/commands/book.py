@@ -90,8 +90,8 @@ def _bind(book: Book, folder: Path, limit: int) -> tuple[Path, ...]:
 
 @asynccontextmanager
 async def novel(engine: Engine, visitor: Visitor, limit: int) -> AsyncIterator[tuple[Card, tuple[Path, ...]]]:
-    """A card, and files of at most `limit` bytes each, which last until the block ends."""
-    table, binding = await _story(engine, visitor), engine.lock(f"novel:{visitor.channel_id}")
+    """A card, and files of at most `limit` bytes, which last until the block ends. One at a time for a server."""
+    table, binding = await _story(engine, visitor), engine.lock(f"novel:{visitor.guild_id}")
     if binding.locked():
         raise RefusalError("novel_busy")
     async with binding:
