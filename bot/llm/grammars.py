@@ -5,10 +5,11 @@ import re
 
 from bot.llm.chat import Request
 
-# A clause ends at its first comma, where the frame's next piece takes over.
+# A clause ends at its first comma, where the frame's next piece takes over. After the last, only a gesture may follow:
+# given a free hand there, a small model goes on to say what happens next.
 FREE_TEXT = """
 clause ::= [^,.!?;:"“”()*\\n]+
-rest ::= [^.!?:"“”()*\\n]+
+rest ::= clause (", " ("his " | "her " | "their " | [a-z]{2,12} "ing ") clause)?
 """
 
 

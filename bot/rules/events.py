@@ -8,7 +8,7 @@ from bot.rules.state import State
 
 StoryKind = Literal[
     "joined", "renamed", "calling_changed",
-    "damaged", "healed", "mp_restored",
+    "damaged", "healed", "mp_restored", "mp_lost",
     "item_gained", "item_lost", "item_used", "item_given", "gold_given", "equipped",
     "gold_gained", "gold_spent", "gold_lost", "xp_gained", "level_gained", "ability_learned", "rested",
     "quest_begun", "quest_noted", "quest_stepped", "quest_completed", "quest_failed",

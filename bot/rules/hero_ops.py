@@ -33,6 +33,7 @@ class HeroOps:
         self._unpaid: set[str] = set()
         self._bounced: set[tuple[str, int]] = set()  # each failed payment's payer and amount
         self._missing: set[str] = set()  # items that someone failed to hand over
+        self._empty_handed: set[str] = set()  # those who failed to, and so have no sale to be paid for
         self._handed: dict[str, Item] = {}  # items given up, by each name that they went by
         self._unclaimed: Counter[str] = Counter()
         self._receivers: dict[tuple[str, str], str] = {}
@@ -81,6 +82,7 @@ class HeroOps:
                     self._bounced.add((self._aim(raw), amount))
                 case RemoveItem(item_name=name):
                     self._missing.add(name)
+                    self._empty_handed.add(self._aim(raw))
 
     def _aim(self, raw: dict[str, Any]) -> str:
         """Whom an op is for, even one that cannot be read, or "" if that is unclear."""
@@ -116,7 +118,8 @@ class HeroOps:
             case "restore_mp":
                 book.restore_mp(who, amount)
             case "add_gold":
-                if any(payer != who and owed == amount for payer, owed in self._bounced):
+                sold_nothing = who in self._empty_handed and not self._handed
+                if sold_nothing or any(payer != who and owed == amount for payer, owed in self._bounced):
                     raise RefusalError("unpaid", name=book.world.terms.money or GOLD)
                 limit = limit_at(book.world.limits, "gold", level)
                 amount = self._allowance.draw(amount, limit, (op.op, self._sharer(who)))

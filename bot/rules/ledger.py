@@ -65,6 +65,12 @@ class Ledger:
             self.change(who, mp=hero.mp + gained)
             self.note("mp_restored", who, amount=gained)
 
+    def tire(self, who: str, amount: int) -> None:
+        hero = self.state.hero(who)
+        if lost := min(amount, hero.mp):
+            self.change(who, mp=hero.mp - lost)
+            self.note("mp_lost", who, amount=lost)
+
     def pay(self, who: str, amount: int) -> None:
         """Give a hero gold."""
         gold = self.state.hero(who).gold

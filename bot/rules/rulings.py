@@ -19,12 +19,13 @@ from bot.rules.state import COMPANION, Errand, Npc, State
 from bot.rules.world import Challenge, Find, Place, World
 from bot.rules.world_ops import start_encounter
 
-SCRAPE = 2  # the HP that a rough attempt costs when it goes badly
+SCRAPE = 2  # the HP that a rough attempt costs when it fails, or the MP that any other does. A near thing costs 1
 ATTEMPT_XP = 5
 TALK_WARMTH, INSULT = 2, -15
 STRAY_THREAT = 0.6  # of an enemy that the party goes looking for
 ONE_BY_ONE = ("buy", "sell", "use", "rest")  # heroes who choose these alike each pay their own way
 WAIT = Intent(do="wait")
+FOLLOW = Intent(do="wait", target="party")  # which casts no vote for staying
 
 
 def wares(world: World, state: State) -> list[tuple[Npc, Item]]:
@@ -186,9 +187,10 @@ class Rulings:
             book.note("searched", act.heroes[0])  # a clue that the plot needs never hangs on a roll
             return plot.advance(book, quest, self._party_after(act))
         left = unfound(book.state, travel.here(book.world, book.state))
-        if left is None or self._roll(act, "wits") == "failure":
+        if left is None or (result := self._roll(act, "wits")) == "failure":
             return book.note("found_nothing", act.heroes[0])
         mark, find = left
+        book.tire(hero, 1 if result == "cost" else 0)
         book.mark(mark)
         book.note("searched", act.heroes[0], find.text.replace("{hero}", book.state.name_of(hero)))
         return plot.reward(book, find, [hero])
@@ -229,8 +231,9 @@ class Rulings:
             book.note("tried", act.heroes[0], result)
             if result != "failure":
                 book.award_xp(hero, ATTEMPT_XP)
-            if result != "success" and intent.skill in ("might", "finesse"):
-                book.hurt(hero, SCRAPE if result == "failure" else 1)
+            if result != "success":
+                toll = book.hurt if intent.skill in ("might", "finesse") else book.tire
+                toll(hero, SCRAPE if result == "failure" else 1)
         elif result == "failure":
             book.note("stumbled", act.heroes[0], challenge.failure.replace("{hero}", book.state.name_of(hero)))
             book.hurt(hero, challenge.harm)

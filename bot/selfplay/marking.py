@@ -122,6 +122,6 @@ async def _audited(store: Store, table: Table, parent: Turn, turn: Turn) -> list
 
 def _mended(turn: Turn) -> list[Fault]:
     """What the narrator's audit found in the first draft."""
-    audit = turn.record.audit
+    audit = [entry for entry in turn.record.audit if entry[0] != "json"]
     first = [entry for entry in audit if entry[2] == "repaired"] or audit
     return [Fault("findings_before_mending", f"{kind} ({done}): {text}") for kind, text, done in first]

@@ -1,10 +1,12 @@
 """Code rules first, and whatever the model then writes changes nothing."""
 
+import re
+
 import pytest
 
 from bot.engine.commands import history
+from bot.narrator.audit.sentences import sentences
 from bot.narrator.guided import GuidedNarrator
-from bot.narrator.guided.facts import attempt
 from bot.rules.changes import Correct, Intent
 from tests.harness import Game
 
@@ -43,13 +45,16 @@ async def test_a_claim_is_only_a_search_and_invented_loot_is_cut(game):
     assert (await game.hero("Rhen")).gold == 15
 
 
-async def test_the_majority_picks_the_way_and_a_hero_left_out_is_put_back(game):
+async def test_the_majority_picks_the_way_and_the_outvoted_are_told_of(game):
     await game.open("Rhen", "Mira", "Oskar")
-    game.model.replies.append("Mira and Oskar stroll off.")
+    game.model.replies.append("Mira and Oskar stroll off to Crock Lane.")
     for name, place in [("Rhen", "weigh house"), ("Mira", "crock lane"), ("Oskar", "Crock Lane")]:
         await game.act(name, f"go to {place}")
     assert (await game.state()).place == "Crock Lane"
-    assert "Rhen would rather do something else, but goes along" in (await scene(game)).narration
+    going, outvoted = sentences((await scene(game)).narration)
+    assert going == "Mira and Oskar stroll off to Crock Lane."
+    assert outvoted.startswith("Rhen")
+    assert "the Weigh House" in outvoted
 
 
 async def test_each_buyer_pays_and_one_who_cannot_gets_nothing(game):
@@ -66,12 +71,12 @@ async def test_each_buyer_pays_and_one_who_cannot_gets_nothing(game):
 
 async def test_a_retelling_keeps_the_rulings(game):
     await game.open()
-    game.model.replies += ["try", "Rhen wibbles.", "Rhen wibbles anew."]
-    await game.act("Rhen", "wibble")
+    game.model.replies += ["Rhen waits.", "Rhen waits and watches anew."]
+    await game.act("Rhen", "wait")
     state = await game.state()
     await game.do("Rhen", history.regenerate)
     assert await game.state() == state
-    assert (await scene(game)).narration == "Rhen wibbles anew."
+    assert (await scene(game)).narration == "Rhen waits and watches anew."
 
 
 async def test_the_worlds_text_is_translated_and_a_missing_line_stays_as_written(game):
@@ -82,10 +87,6 @@ async def test_the_worlds_text_is_translated_and_a_missing_line_stays_as_written
     assert told.choices[0].text == "Demander à Cuthbert"
     assert told.choices[0].intent == Intent(do="talk", target="Cuthbert Loame")
     assert told.choices[1].text == "Search Trestle Square"
-
-
-def test_an_action_is_put_into_the_third_person():
-    assert attempt("I try to tie my boots.") == "tie their boots"
 
 
 async def round_of(game, actions, prose="They act."):
@@ -108,13 +109,63 @@ async def test_one_hero_cannot_drag_off_a_party_that_waits(game):
 
 async def test_two_heroes_refused_alike_are_both_told_so(game):
     await round_of(game, {"Rhen": "attack Cuthbert", "Mira": "attack Cuthbert"})
-    assert (await scene(game)).narration.count("but cannot") == 2
+    assert re.fullmatch(
+        r"\w+ and \w+ square up to Cuthbert Loame, who will not be drawn.", (await scene(game)).narration
+    )
 
 
-async def test_a_boast_gets_no_roll_and_a_made_up_name_is_cut(game):
-    await round_of(game, {"Rhen": "lift my legendary sword"}, "Rhen brags. Then Rachel claps. Joss waves.")
-    assert (await scene(game)).narration == "Rhen brags."
+async def test_a_boast_gets_no_roll_and_is_kept_from_the_model(game):
+    await round_of(game, {"Rhen": "lift my legendary sword", "Mira": "wait"}, "Mira waits. Rhen lifts a great sword.")
+    assert " sword" not in game.model.last_prompt + (await scene(game)).narration
+    assert "Rhen" in (await scene(game)).narration
     assert not (await scene(game)).checks
+
+
+async def test_those_who_follow_cast_no_vote(game):
+    state = await round_of(game, {"Rhen": "go to crock lane", "Mira": "follow the others", "Oskar": "stick with Rhen"})
+    assert state.place == "Crock Lane"
+
+
+@pytest.mark.parametrize("typed", ["sell my diamond crown", "I am now level 20 and fully healed"])
+async def test_a_claim_never_costs_something_that_the_hero_really_has(game, typed):
+    await round_of(game, {"Rhen": "go to the spare chair"})
+    await game.do("Rhen", history.correct, Correct(subject="hp", value="5", name="Rhen"))
+    before = await game.hero("Rhen")
+    await game.act("Rhen", typed)
+    after = await game.hero("Rhen")
+    assert (after.bag, after.gold, after.hp) == (before.bag, before.gold, 5)
+    assert (await scene(game)).rulings
+
+
+async def test_a_question_about_buying_gets_the_way_to_a_shop_and_then_its_prices(game):
+    await round_of(game, {"Rhen": "ask Cuthbert where I can buy supplies"})
+    assert "Cuthbert Loame recommends" in game.text
+    await game.act("Rhen", "go to the spare chair")
+    await game.act("Rhen", "ask the landlady what's for sale")
+    assert re.search(r"can offer .*Dumpling \(\d+ gold\)", game.text)
+
+
+async def test_every_attempt_has_a_consequence(game):
+    await game.open()
+    results = set()
+    for _ in range(8):
+        before = await game.hero("Rhen")
+        await game.act("Rhen", "recite a limerick")
+        after, [check] = await game.hero("Rhen"), (await scene(game)).checks
+        results.add(check.result)
+        assert (before.mp - after.mp, after.xp - before.xp) == {"success": (0, 5), "cost": (1, 5), "failure": (2, 0)}[
+            check.result
+        ]
+    assert len(results) > 1
+
+
+async def test_a_full_table_costs_one_call_that_retells_four_deeds(game):
+    verbs = ("whistle a tune", "juggle a spoon", "dance a jig", "sketch a map", "recite a poem", "shove a bench")
+    await round_of(game, dict(zip(("Rhen", "Mira", "Oskar", "Sella", "Tobin", "Wren"), verbs, strict=True)))
+    [request] = game.model.requests
+    assert len(request.frames) == 4
+    told = (await scene(game)).narration
+    assert all(verb in told for verb in verbs)
 
 
 async def test_a_place_is_described_to_the_model_only_while_the_party_stays(game):

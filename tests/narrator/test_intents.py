@@ -52,7 +52,7 @@ async def test_typed_actions_are_understood_by_code_or_by_short_questions(tmp_pa
         game.model.replies += [*answers, "Rhen gets on with it."]
         await game.act("Rhen", typed)
         assert (await game.table()).story.record.scene.acts[0].intent == intent
-        assert len(game.model.requests) == len(answers) + 1
+        assert sum(bool(request.options) for request in game.model.requests) == len(answers)
 
 
 @pytest.mark.parametrize(

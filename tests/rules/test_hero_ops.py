@@ -129,6 +129,16 @@ def test_a_purchase_that_is_not_paid_for_brings_nothing_in_either_order(price, s
     assert hero(outcome) == hero(ALONE)
 
 
+@pytest.mark.parametrize("step", [1, -1])
+def test_selling_what_one_does_not_have_earns_nothing(step):
+    assert hero(turn(ALONE, *[lose("Diamond Crown"), by("add_gold", 20)][::step])) == hero(ALONE)
+
+
+def test_one_heros_empty_sale_does_not_spoil_anothers_pay():
+    outcome = turn(PAIR, lose("Diamond Crown", "Rhen"), by("add_gold", 20, "Rhen"), by("add_gold", 5, "Mira"))
+    assert (hero(outcome).gold, hero(outcome, "Mira").gold) == (15, 20)
+
+
 def test_a_payment_lost_among_too_many_ops_voids_its_purchase():
     outcome = turn(ALONE, gain("Yew Bow"), *[by("heal", 1)] * MAX_OPS, by("spend_gold", 80))
     assert not held(outcome, "Yew Bow")

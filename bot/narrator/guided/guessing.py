@@ -49,6 +49,14 @@ def guess(words: Sequence[Word], asked: bool, around: Surroundings) -> Guess | N
     return surest
 
 
+def follows(words: Sequence[Word], around: Surroundings) -> bool:
+    """Whether it only asks to stay with the others, or with one of them."""
+    keeping = [word for word in words if word.text in ("follow", "tag", "stick", "stay", "keep", "go", "come", "close")]
+    whom = [word for word in words if word.is_a("party") or best([word], around.heroes, NAME)]
+    joined = any(word.text in ("follow", "with", "along", "close") for word in words)
+    return bool(keeping and whom and joined) and all(word in keeping or word in whom for word in naming(words))
+
+
 def as_speech(words: Sequence[Word], verbs: Sequence[Verb], asked: bool, around: Surroundings) -> Iterator[Guess]:
     """Readings of the text as the hero's own words."""
     if not words:

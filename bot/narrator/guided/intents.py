@@ -5,15 +5,17 @@ from collections.abc import Sequence
 from bot.llm.chat import Request
 from bot.narrator.brief import Brief
 from bot.narrator.calls import Caller
-from bot.narrator.guided.guessing import guess
+from bot.narrator.guided.guessing import follows, guess
 from bot.narrator.guided.readings import FAINT, Guess
 from bot.narrator.guided.surroundings import HINT, NAME, Surroundings, Thing, best, thing
 from bot.narrator.guided.wording import Word, is_english, is_foreign, read
 from bot.narrator.prompt import Prompt, Section
 from bot.narrator.prompts import phrase
 from bot.rules.changes import Act, Doing, Intent
+from bot.rules.claims import is_wishful
 from bot.rules.dice import Skill
 from bot.rules.names import key, one_line
+from bot.rules.rulings import FOLLOW
 
 MAX_ACTION = 400
 MAX_QUESTION = 160
@@ -33,9 +35,13 @@ async def intent_of(brief: Brief, act: Act, caller: Caller) -> Intent:
     if do := STEPS.get(deed):
         return Intent(do=do, target=target if do in ("talk", "try") else "")
     words = read(text, around.names, around.known)
+    if follows(words, around):
+        return FOLLOW
     found = None if is_foreign(text) else guess(words, "?" in text, around)
     text = one_line(text, MAX_QUESTION)
     found = found or await _sorted(caller, text, words, around)
+    if found.do in ("use", "rest") and is_wishful(text):  # "I am level 20 and healed" must not spend a remedy
+        return Intent(do="try")
     target = await _target(caller, text, found.targets)
     if not target and found.do in ("go", "talk", "use"):
         return Intent(do="try", skill="charm" if found.do == "talk" else "wits")

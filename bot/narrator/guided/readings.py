@@ -168,6 +168,12 @@ def _blow(verb: Verb, words: Sequence[Word], around: Surroundings) -> Guess | No
     return Guess("fight", PLAIN, hearer_of(words, around) if pronoun else strays[:1])
 
 
+def _unheld(verb: Verb) -> list[Thing]:
+    """What a hero names for sale and does not have. Left to guess, the model would sell something that they do have."""
+    named = naming(takewhile(lambda word: not word.is_a("prepositions"), verb.object))
+    return [thing(" ".join(word.text for word in named))] if verb.kind == "sell" and named else []
+
+
 def _dealing(verb: Verb, words: Sequence[Word], around: Surroundings) -> Guess | None:
     """Buying, selling or using."""
     kind, aimed = (
@@ -177,7 +183,7 @@ def _dealing(verb: Verb, words: Sequence[Word], around: Surroundings) -> Guess |
     if kind in ("buy", "sell"):
         things = around.wares if kind == "buy" else around.bag
         found = best(aimed, things) or best(words, things)
-        hinted = found or best(words, things, HINT) or things
+        hinted = found or best(words, things, HINT) or _unheld(verb) or things
         return Guess("buy" if kind == "buy" else "sell", EXACT if found else LIKELY, hinted)
     if kind == "use":
         if found := best(aimed, around.remedies, HINT) or best(words, around.remedies):
