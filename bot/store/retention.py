@@ -20,7 +20,7 @@ EXPIRED = """
     ) ORDER BY id LIMIT :most
 """
 MOST_EXPIRED = 100 * BATCH  # found by one search
-# An /ooc question names no asker, and may have been asked before they joined.
+# An /ooc question is stored with no id, and may have been asked before they joined.
 CONCERNED = """
     SELECT id FROM payload WHERE campaign_id = :campaign AND (source = 'ooc' OR created_at >= min(
         :since, coalesce((SELECT min(created_at) FROM payload WHERE variant_id = :turn AND :turn != ''), :since)
