@@ -28,7 +28,6 @@ from tests.rig.stage import Stage
 from tests.rig.table import Player, Table, buttons
 
 HEROES = "Rhen Mira Osk Tavi Bryn Ilsa Corm Yeva".split()
-MODEL_SECONDS = 2.0
 CHUNK = 16  # characters
 THINKING_SECONDS = 0.5  # between two heroes' actions
 ACK_SECONDS = 3  # Discord's deadline
@@ -45,18 +44,19 @@ class Load:
     tables: int
     rounds: int
     rate: float  # turns begun in a second
+    model_seconds: float = 2.0
 
 
 LONE, PARTY = {"tables": 1000, "rounds": 2, "rate": 17}, {"tables": 60, "rounds": 12, "rate": 4}
 
 
 class SceneryServer(ModelServer):
-    """Streams each reply evenly over `MODEL_SECONDS`, and names every hero in it."""
+    """Streams each reply evenly over some seconds, and names every hero in it."""
 
-    def __init__(self, heroes: list[str]) -> None:
+    def __init__(self, heroes: list[str], seconds: float) -> None:
         super().__init__()
         self._heroes, self._random = heroes, random.Random(7)
-        self.turn_calls = 0
+        self.seconds, self.turn_calls = seconds, 0
 
     def thing(self) -> str:
         return f"the {self._random.choice(ADJECTIVES)} {self._random.choice(NOUNS)}"
@@ -88,7 +88,7 @@ class SceneryServer(ModelServer):
         with suppress(ConnectionError):  # the run has ended
             for start in range(0, len(text), CHUNK):
                 await response.write(delta(text[start : start + CHUNK]))
-                await asyncio.sleep(began + MODEL_SECONDS * min(1, (start + CHUNK) / len(text)) - time.monotonic())
+                await asyncio.sleep(began + self.seconds * min(1, (start + CHUNK) / len(text)) - time.monotonic())
             await response.write(delta("", "stop") + event({"choices": [], "usage": usage}) + DONE)
         return response
 
@@ -160,7 +160,7 @@ class Party:
                 await asyncio.sleep(THINKING_SECONDS)
             sent = time.monotonic()
             await self.table.send_slash(host, "act", action=f"look around, take {number}")
-            self.added.append(await self._scene() - sent - MODEL_SECONDS)
+            self.added.append(await self._scene() - sent - self.model.seconds)
 
     async def _scene(self) -> float:
         return await asyncio.wait_for(self.discord.scenes[self.table.channel["id"]].get(), PATIENCE)
@@ -182,7 +182,7 @@ def p99(values: list[float]) -> float:
 async def measure(kind: type[Stage], load: Load) -> dict[str, float]:
     """The figures for the rounds. Only the peak of memory and the refusals also cover the openings."""
     names = HEROES[: load.heroes]
-    discord, model = TimedDiscord(), SceneryServer(names)
+    discord, model = TimedDiscord(), SceneryServer(names, load.model_seconds)
     with tempfile.TemporaryDirectory() as folder:
         async with kind(Path(folder), discord, model) as stage:
             await stage.start_bot(**SETTINGS)

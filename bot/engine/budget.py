@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections import Counter
+from collections import Counter, OrderedDict
 from dataclasses import dataclass
 
 from bot.engine.clock import Clock
@@ -15,6 +15,7 @@ from bot.store.usage import Spending
 
 DAY = 24 * 3600
 WARNING_SHARE = 0.8
+MAX_CAPS = 256  # different caps on a minute's commands that are kept count of at once
 
 log = logging.getLogger(__name__)
 
@@ -24,11 +25,14 @@ class Pace:
 
     def __init__(self, cap: int) -> None:
         self._cap = cap
-        self._throttles: dict[int, Throttle] = {}
+        self._throttles: OrderedDict[int, Throttle] = OrderedDict()  # by cap, the last used last
 
     def admit(self, user_id: str, now: float, server: ServerOptions | None = None) -> None:
         cap = lower(self._cap, server.actions_per_minute if server else 0)
-        self._throttles.setdefault(cap, Throttle(cap, 60, "too_fast")).admit(user_id, now)
+        throttle = self._throttles[cap] = self._throttles.pop(cap, None) or Throttle(cap, 60, "too_fast")
+        if len(self._throttles) > MAX_CAPS:
+            self._throttles.popitem(last=False)
+        throttle.admit(user_id, now)
 
 
 class Budget:

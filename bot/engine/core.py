@@ -190,7 +190,7 @@ class Engine:
         self._ring_at(channel_id, rounds.next_alarm(table, self.round_seconds(table)) if live else None)
         if live and (rounds.clock_is_held(table) or (barred and table.writing)):
             self._held_clocks.add(channel_id)
-        elif not live:
+        else:
             self._held_clocks.discard(channel_id)
         if table.posts or table.undelivered:
             self.courier.kick(channel_id)
@@ -203,12 +203,20 @@ class Engine:
             log.error("%s", error)
             self._writers.pop(channel_id, None)
             self._ring_at(channel_id, self.clock.now() + STORE_PAUSE)
+        finally:
+            if channel_id in self._writers and self._writers[channel_id][1] is asyncio.current_task():
+                del self._writers[channel_id]  # it found no table to store, so no commit has cleared it away
+                self.courier.end_preview(channel_id)
 
     def _ring_at(self, channel_id: str, when: float | None) -> None:
         if alarm := self._alarms.pop(channel_id, None):
             alarm.cancel()
         if when is not None:
-            self._alarms[channel_id] = self.clock.call_at(when, lambda: self.poke(channel_id))
+            self._alarms[channel_id] = self.clock.call_at(when, partial(self._ring, channel_id))
+
+    def _ring(self, channel_id: str) -> None:
+        del self._alarms[channel_id]
+        self.poke(channel_id)
 
     def _drained(self, channel_id: str) -> None:
         if channel_id in self._held_clocks:

@@ -33,8 +33,10 @@ def settle(table: Table, now: float, seconds: float) -> None:
         close(table, now, seconds)
     show_scene(table)
     if table.round.status == "open" and not table.campaign.paused:
+        deadline = table.round.deadline
         _keep_time(table, now, seconds)
-        show_scene(table)
+        if table.round.deadline != deadline:
+            show_scene(table)
 
 
 def show_scene(table: Table) -> None:

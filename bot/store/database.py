@@ -19,6 +19,7 @@ from bot.store.session import Plan, Session
 
 T = TypeVar("T")
 BUSY_SECONDS = 5
+CACHED_STATEMENTS = 256
 Connection = aiosqlite.Connection
 Work = Callable[[sqlite3.Connection], T]
 
@@ -38,7 +39,11 @@ async def _connect(path: Path, setup: str) -> Line:
     await asyncio.to_thread(lambda: sqlite3.connect(path).close())
     plan = Plan()
     connection = await aiosqlite.connect(
-        path, isolation_level=None, timeout=BUSY_SECONDS, factory=partial(Session, plan)
+        path,
+        isolation_level=None,
+        timeout=BUSY_SECONDS,
+        cached_statements=CACHED_STATEMENTS,
+        factory=partial(Session, plan),
     )
     try:
         connection.row_factory = sqlite3.Row

@@ -2,13 +2,15 @@
 
 import json
 from collections import OrderedDict
+from collections.abc import Iterable
+from functools import lru_cache
 from sqlite3 import Connection, Row
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
 from bot.rules.world import World
-from bot.store.database import Database
+from bot.store.database import CACHED_STATEMENTS, Database
 from bot.store.packing import digest, pack, unpack
 from bot.store.records import Action, Campaign, Note, Round, Seat, ServerOptions
 from bot.store.table import Table
@@ -33,12 +35,19 @@ def _columns(record: BaseModel) -> dict[str, Any]:
     return values
 
 
-def _upsert(db: Connection, name: str, keys: str, values: dict[str, Any]) -> None:
-    """Only our own table and column names are ever put into the statement."""
-    columns, blanks = ", ".join(values), ", ".join(f":{column}" for column in values)
-    updates = ", ".join(f"{column} = excluded.{column}" for column in values if column not in keys.split(", "))
-    statement = f"INSERT INTO {name} ({columns}) VALUES ({blanks}) ON CONFLICT ({keys}) DO UPDATE SET {updates}"
-    db.execute(statement, values)
+def _upsert(db: Connection, name: str, keys: str, values: dict[str, Any], changed: Iterable[str] = ()) -> None:
+    """A row that is there already takes only the columns that have `changed`, if given, which spares its indexes.
+
+    Only our own table and column names are ever put into the statement.
+    """
+    db.execute(_upsert_statement(name, keys, tuple(values), tuple(changed or values)), values)
+
+
+@lru_cache(maxsize=CACHED_STATEMENTS)
+def _upsert_statement(name: str, keys: str, columns: tuple[str, ...], changed: tuple[str, ...]) -> str:
+    listed, blanks = ", ".join(columns), ", ".join(f":{column}" for column in columns)
+    updates = ", ".join(f"{column} = excluded.{column}" for column in changed if column not in keys.split(", "))
+    return f"INSERT INTO {name} ({listed}) VALUES ({blanks}) ON CONFLICT ({keys}) DO UPDATE SET {updates}"
 
 
 def _rows_of(table: Table) -> dict[str, object]:
@@ -176,7 +185,7 @@ def _save(db: Connection, table: Table) -> None:
     for key, card in table.posts.items():
         post = {"key": key, "campaign_id": campaign.id, "channel_id": campaign.channel_id}
         post |= {"card": card.model_dump_json(exclude_defaults=True), "digest": table.digests[key]}
-        _upsert(db, "outbox", "key", post)
+        _upsert(db, "outbox", "key", post, ("card", "digest"))
     for call in table.judged:
         ops = json.dumps([verdict.model_dump(mode="json") for verdict in call.verdicts])
         db.execute("UPDATE payload SET used = ?, ops = ? WHERE id = ?", (call.used, ops, call.payload))
@@ -185,11 +194,12 @@ def _save(db: Connection, table: Table) -> None:
 def _save_rows(db: Connection, table: Table) -> None:
     own, rows = {"campaign_id": table.campaign.id}, _rows_of(table)
     for name, row in rows.items():
-        if row == table.stored.get(name):
+        if row == (before := table.stored.get(name)):
             continue
         match row:
             case Campaign():
-                _upsert(db, "campaign", "id", _columns(row) | {"seed": str(row.seed)})
+                changed = [field for field, value in row if before and value != getattr(before, field)]
+                _upsert(db, "campaign", "id", _columns(row) | {"seed": str(row.seed)}, changed)
             case Round():
                 _upsert(db, "round", "campaign_id", own | _columns(row))
             case Seat():

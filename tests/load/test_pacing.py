@@ -1,0 +1,73 @@
+"""A stream is read in batches while its end is far off, and at once when it is near."""
+
+import asyncio
+import json
+import selectors
+
+import pytest
+
+from bot.llm.dialect import Dialect
+from bot.llm.draft import Draft
+from bot.llm.pacing import paced
+from bot.llm.redact import Redactor
+from tests.llm.server import ask
+
+LULL = 0.5
+
+
+class Hurried(selectors.DefaultSelector):
+    """Moves its clock on in place of waiting."""
+
+    now = 0.0
+
+    def select(self, timeout=None):
+        self.now += timeout or 0
+        return super().select(0)
+
+
+class HurriedLoop(asyncio.SelectorEventLoop):
+    def __init__(self):
+        self.clock = Hurried()
+        super().__init__(self.clock)
+
+    def time(self):
+        return self.clock.now
+
+
+def read_times(pieces, seconds, **fields):
+    """When each piece of a reply is read, if they arrive evenly."""
+    draft = Draft(ask(**fields), Dialect(), Redactor(()), None)
+
+    async def arriving():
+        for number, piece in enumerate(pieces, 1):
+            if (wait := seconds * number / len(pieces) - loop.time()) > 0:
+                await asyncio.sleep(wait)
+            yield json.dumps({"choices": [{"delta": {"content": piece}}]}).encode()
+
+    async def read():
+        times = []
+        async for chunk in paced(arriving(), draft.lull):
+            draft.add(chunk.decode())
+            times.append(loop.time())
+        return times
+
+    with asyncio.Runner(loop_factory=HurriedLoop) as runner:
+        loop = runner.get_loop()
+        times = runner.run(read())
+    assert draft.raw == "".join(pieces)
+    return times
+
+
+REPLY = ['{"narrative": "', *["word "] * 138, '", "cho', 'ices": [', *['"a", '] * 58, '"b"]}']
+
+
+@pytest.mark.parametrize("seconds", [0.1, 0.5, 1, 2, 10, 60])
+def test_batching_never_holds_back_the_end_of_a_reply(seconds):
+    times = read_times(REPLY, seconds, lull=LULL, lull_until='"choices"')
+    assert times[-1] <= seconds * 1.06
+    assert max(read - seconds * number / len(REPLY) for number, read in enumerate(times, 1)) <= LULL
+
+
+def test_prose_is_read_in_few_batches_and_only_when_that_was_asked_for():
+    assert len(set(read_times(REPLY, 4, lull=LULL, lull_until='"choices"')[:140])) < 30
+    assert len(set(read_times(REPLY, 4))) == len(REPLY)
