@@ -100,7 +100,7 @@ def _of_act(brief: Brief, act: Act, outcome: Outcome) -> Iterator[Fact]:
 
 
 def _refusal(brief: Brief, act: Act, heroes: tuple[str, ...], verdict: Verdict) -> Fact:
-    what = str(verdict.details.get("name", ""))
+    what = str(verdict.details.get("item") or verdict.details.get("name", ""))
     if verdict.reason in REFUSALS:
         return Fact(heroes, verdict.reason, the(brief.world, what) if verdict.reason == "barred" else what)
     return Fact(heroes, "wishful" if is_wishful(act.text) or verdict.reason == "wishful" else "refused")
@@ -113,7 +113,7 @@ def _of_event(brief: Brief, act: Act, deed: str, event: Event, outcome: Outcome)
         kind = "found_nothing" if event.kind == "found_nothing" else "begun"
         return Fact(heroes, kind, deed=deed if honest else phrase("guided.search"))
     if event.kind in WRITTEN:  # how it ends is in the world's own words, which follow
-        return Fact(heroes, "begun", deed=deed_of(intent.target, ()) or deed or phrase("guided.dare"))
+        return Fact(heroes, "dared", deed=deed_of(intent.target, ()) or deed or phrase("guided.dare"))
     if event.kind == "tried" and not deed:
         return Fact(heroes, f"odd_{event.what}", one_line(act.text, MAX_ATTEMPT).rstrip(". "))
     if event.kind == "tried":

@@ -25,13 +25,14 @@ RETOLD: dict[str, tuple[str, ...]] = {
     "fled": ("triumph", "defeat"),
     "parleyed": ("defeat",),
     **dict.fromkeys(("later_might", "later_finesse", "later_wits", "later_charm"), ("defeat", "harm")),
-    **dict.fromkeys(("begun", "asked", "turned", "talked"), ("triumph", "defeat", "setback", "harm")),
+    **dict.fromkeys(("dared", "begun", "asked", "turned", "talked"), ("triumph", "defeat", "setback", "harm")),
     **dict.fromkeys(("bought", "sold", "item_used", "equipped", "rested"), ("defeat", "setback", "harm")),
     **dict.fromkeys(("moved", "fight", "waited"), ("triumph", "defeat", "setback", "harm")),
     "found_nothing": ("harm",),
 }
 ALWAYS_BARRED = ("speech", "finding", "strangers", "asides")
 TWO_PARTS = ("failure", "failure_hurt", "cost", "cost_hurt", "found_nothing")  # the second half holds the outcome
+FRAMED = ("failure", "cost", "dared", "found", "later")
 MOST_RETOLD = {"short": 2, "normal": 4, "long": 8}
 NAME = re.compile(r"(?<=[a-z,] )[A-Z][\w'’]+")  # a capital in mid-sentence
 JOINT = re.compile(r"[,;—] ?| (?=(?:and|but|as|while) )")
@@ -68,7 +69,7 @@ class Retelling:
 
     def _frame(self, fact: Fact) -> str:
         kind = fact.kind.partition("_")[0]
-        return fact.fill(self.brief, f"frame.{kind if kind in ('failure', 'cost', 'found', 'later') else 'any'}")[0]
+        return fact.fill(self.brief, f"frame.{kind if kind in FRAMED else 'any'}")[0]
 
     def drafts(self, prose: str) -> dict[Fact, str]:
         """Each fact's sentence: the first that opens with one of its heroes."""
@@ -119,7 +120,7 @@ class Retelling:
             return False
         if not given.union(words_of(self.setting)).issuperset(_names_in(sentence, given)):
             return False
-        added, lists = set(said) - given, english().words
+        added, lists = {word for word in said if stem(word) not in map(stem, given)}, english().words
         barred = (*RETOLD[fact.kind], *ALWAYS_BARRED, *(() if fact.kind in ("moved", "fled", "lost") else ("leaving",)))
         if any(added & lists[f"told_{name}"] for name in barred) or len(said) - len(given) > LONGEST_ADDITION:
             return False
