@@ -21,7 +21,10 @@ class Listing(NamedTuple):
 
 
 def blurb_of(world: World) -> str:
-    return one_line(world.premise[: 2 * MAX_BLURB], MAX_BLURB)
+    """The premise's start, cut between words where there are any."""
+    line = one_line(world.premise[: 2 * MAX_BLURB], MAX_BLURB)
+    whole = line.rpartition(" ")[0]
+    return f"{whole}…" if line.endswith("…") and len(whole) > MAX_BLURB // 2 else line
 
 
 def _packed(world: World) -> tuple[str, bytes]:
