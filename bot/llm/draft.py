@@ -6,6 +6,7 @@ from typing import Any
 from bot.llm import faults
 from bot.llm.chat import Fault, ModelError, OnText, Reply, Request
 from bot.llm.dialect import Dialect
+from bot.llm.pacing import SHORTEST_LULL
 from bot.llm.redact import Redactor
 from bot.llm.thinking import Answer, answer_in, without_half_tag
 
@@ -30,10 +31,10 @@ class Draft:
     def __init__(self, request: Request, dialect: Dialect, redactor: Redactor, on_text: OnText | None) -> None:
         self._request, self._dialect, self._redactor, self._on_text = request, dialect, redactor, on_text
         self._content = self._reasoning = self._refusal = self._shown = ""
-        self._bytes = self._blank_run = 0
+        self._bytes = self._blank_run = self._previewed = 0
         self._usage: dict[str, Any] = {}
         self._plain = True  # no tag, secret or half character so far, so a preview needs no second look
-        self._ending = False
+        self._ending = self._gathering = False
         self.finish = ""
 
     @property
@@ -42,10 +43,13 @@ class Draft:
         return self._safe(thinking + self._content + self._refusal)
 
     def lull(self) -> float:
-        """For how many seconds the rest of the reply may go unread."""
-        if self.finish or not self._request.lull:
+        """For how many seconds the rest of the reply may go unread. What gathers meanwhile is previewed as one."""
+        if self.finish or self._request.lull < SHORTEST_LULL:
             return 0
+        if self._gathering:
+            self._preview()
         self._ending = self._ending or self._request.lull_until in self._content
+        self._gathering = not self._ending
         return 0 if self._ending else self._request.lull
 
     def add(self, data: str) -> None:
@@ -119,10 +123,13 @@ class Draft:
         self._blank_run = len(piece) - written + (0 if written else self._blank_run)
         if self._blank_run > MAX_BLANK_RUN:
             raise ModelError("garbled", "The reply trails off into blank space")
-        if self._on_text and not self.finish:  # a finished reply is shown once it has been judged
-            self._preview(piece)
+        if not self._gathering:
+            self._preview()
 
-    def _preview(self, piece: str) -> None:
+    def _preview(self) -> None:
+        if not self._on_text or self.finish:  # a finished reply is shown once it has been judged
+            return
+        piece, self._previewed = self._content[self._previewed :], len(self._content)
         if self._plain and ("<" in piece or self._redactor.ends_in_secret(self._content, len(piece))):
             self._plain = False
         answer = Answer(self._content.lstrip()) if self._plain else answer_in(self._content)

@@ -15,6 +15,7 @@ async def paced(chunks: AsyncIterator[bytes], lull: Callable[[], float]) -> Asyn
     async for chunk in chunks:
         arrived = now()
         yield chunk
-        if arrived - asked > WAITED and (pause := min(lull(), (arrived - began) * LULL_SHARE)) >= SHORTEST_LULL:
-            await asyncio.sleep(pause)
+        earned = (arrived - began) * LULL_SHARE
+        if arrived - asked > WAITED and earned >= SHORTEST_LULL and (allowed := lull()):
+            await asyncio.sleep(min(earned, allowed))
         asked = now()

@@ -10,6 +10,7 @@ from bot.lore.patterns import Compiler, Pattern, is_pattern, search
 from bot.rules.world import Lore, Match
 
 STEM = 4  # keys are looked up by this many first characters
+FEW_KEYS = 300  # up to here it is quicker to search the text for each
 MAX_TESTS = 5000  # of single keys on one text, which only a book of very common keys comes near
 PATTERNS_SECONDS = 0.1  # for all the patterns tried on one text
 # Other scripts have no boundaries here, as in SillyTavern: Chinese has no spaces, and Russian words inflect.
@@ -114,6 +115,8 @@ class KeyIndex:
                 return
 
     def _keys_in(self, text: str) -> Iterable[str]:
+        if len(self._owners) <= FEW_KEYS:
+            return {key for key in self._owners if key in text}
         lengths = self._lengths.get
         return self._owners.keys() & {
             text[at : at + length]

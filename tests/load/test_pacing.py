@@ -10,7 +10,7 @@ from bot.llm.dialect import Dialect
 from bot.llm.draft import Draft
 from bot.llm.pacing import paced
 from bot.llm.redact import Redactor
-from tests.llm.server import ask
+from tests.llm.server import KEY, ask
 
 LULL = 0.5
 
@@ -34,9 +34,9 @@ class HurriedLoop(asyncio.SelectorEventLoop):
         return self.clock.now
 
 
-def read_times(pieces, seconds, **fields):
+def read_times(pieces, seconds, on_text=None, **fields):
     """When each piece of a reply is read, if they arrive evenly."""
-    draft = Draft(ask(**fields), Dialect(), Redactor(()), None)
+    draft = Draft(ask(**fields), Dialect(), Redactor((KEY,)), on_text)
 
     async def arriving():
         for number, piece in enumerate(pieces, 1):
@@ -54,7 +54,7 @@ def read_times(pieces, seconds, **fields):
     with asyncio.Runner(loop_factory=HurriedLoop) as runner:
         loop = runner.get_loop()
         times = runner.run(read())
-    assert draft.raw == "".join(pieces)
+    assert draft.raw == "".join(pieces).replace(KEY, "[hidden]")
     return times
 
 
@@ -71,3 +71,11 @@ def test_batching_never_holds_back_the_end_of_a_reply(seconds):
 def test_prose_is_read_in_few_batches_and_only_when_that_was_asked_for():
     assert len(set(read_times(REPLY, 4, lull=LULL, lull_until='"choices"')[:140])) < 30
     assert len(set(read_times(REPLY, 4))) == len(REPLY)
+
+
+def test_a_batch_is_previewed_whole_and_without_a_key_that_arrived_inside_it():
+    shown, echo = [], [KEY[at : at + 3] for at in range(0, len(KEY), 3)]
+    read_times([*REPLY[:60], *echo, " ", *REPLY[60:]], 4, shown.append, lull=LULL, lull_until='"choices"')
+    assert len([text for text in shown if "choices" not in text]) in range(5, 30)
+    assert shown[-1] == "".join([*REPLY[:60], "[hidden] ", *REPLY[60:]])
+    assert not [text for text in shown if KEY[:8] in text or KEY[-8:] in text]

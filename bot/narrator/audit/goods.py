@@ -14,10 +14,12 @@ INTO = en.words("into in inside to onto on through")
 IT = en.words("it them one each both everything lot contents prize all")
 _PARTICLES = en.words("up out over away down free loose off with in")
 _LYING = en.words("lies lay sits sat rests rested hangs hung")  # "beneath it lies a key"
+_BEFORE_THINGS = en.PREPOSITIONS | _LYING
 _CURRENCY_TAIL = (
     lex.MONEY | en.FUNCTION | (lex.VERBS - lex.ITEMS) | en.nouns("piece chip bar richer poorer lighter apiece")
 )
 _BANKNOTES = en.nouns("five ten twenty fifty")  # "a twenty", "two tens"
+MONEY_WORDS = lex.MONEY | lex.METALS | _BANKNOTES  # `is_money` needs one of these
 _ONLY_WHEN_COUNTED = en.words("crown mark marks credit sovereign buck")
 
 
@@ -87,6 +89,7 @@ class Stock:
         wanted = (parts(change.what.split(" of ")[0])[-1:] for change in passage.refused if change.kind == "item")
         self.refused = {word for head in wanted for word in head}
         self.items = lex.ITEMS | self.refused
+        self._telling = self.items | MONEY_WORDS | lex.DUES
         if any(change.kind == "gold" for change in passage.refused):
             self.refused.add(MONEY.name)
         self.seeking = not passage.actions or any(map(_seeks, passage.actions.values()))
@@ -101,10 +104,10 @@ class Stock:
                     self.held |= spelling(owned[:3]) & lex.ITEMS
         if clause.subject.ours and clause.does(lex.GIVE | en.verbs("show offer")):  # and so is what she hands over
             self.held |= spelling(object_of(clause, clause.verb)) & lex.ITEMS
-        starts = [0, *(at + 1 for at, word in enumerate(clause.words) if word in en.PREPOSITIONS | _LYING)]
         if spelling(object_of(clause, clause.verb)[:1]) & IT and not _LYING.intersection(clause.words):
             return
-        for start in starts:
+        starts = [0, *(at + 1 for at, word in enumerate(clause.words) if word in _BEFORE_THINGS)]
+        for start in () if self._telling.isdisjoint(clause.words) else starts:
             phrase = object_of(clause, clause.verb) if not start and clause.subject.person else clause.phrase(start)
             if is_money(phrase) or spelling(phrase) & self.items:
                 listed = self.latest if "and" in clause.links and not start and not clause.subject.person else None

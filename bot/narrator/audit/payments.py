@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from bot.narrator.audit import english as en
 from bot.narrator.audit import lexicon as lex
 from bot.narrator.audit.clauses import Clause, Sentence, spelling
-from bot.narrator.audit.goods import INTO, IT, Stock, counted, is_money, object_of, our, ours
+from bot.narrator.audit.goods import INTO, IT, MONEY_WORDS, Stock, counted, is_money, object_of, our, ours
 from bot.narrator.audit.names import parts
 from bot.narrator.audit.passage import Passage
 from bot.narrator.audit.refusals import sounds_like_success
@@ -13,9 +13,15 @@ from bot.narrator.audit.refusals import sounds_like_success
 _HANDING = lex.GIVE | lex.CONVEY | lex.SPEND
 _OUTRIGHT = lex.SPEND | en.verbs("hand give transfer wire")
 _FROM = en.words("from")
+_TRANSFERS = en.words("payment transfer transaction")
+_OF_MONEY = (
+    MONEY_WORDS | lex.PAY | lex.DUES | lex.MONEY_HOLDERS | _TRANSFERS | en.verbs("settle")
+)  # each rule needs one
 
 
 def payments(passage: Passage, story: list[Sentence]) -> Iterator[Sentence]:
+    if all(sentence.words.isdisjoint(_OF_MONEY) for sentence in story):
+        return
     stock = Stock(passage)
     declared = any(lex.BUYING.intersection(parts(action)) for action in passage.actions.values())
     means_to = declared and sounds_like_success(story)
@@ -103,7 +109,7 @@ def _money_goes(clause: Clause) -> bool:
     if clause.does(en.verbs("cost")):
         thing = object_of(clause, clause.verb)
         return ours(thing) and is_money(thing) and counted(thing) and clause.word(clause.verb) == "cost"
-    if spelling(clause.agent) & {"payment", "transfer", "transaction"}:
+    if spelling(clause.agent) & _TRANSFERS:
         return clause.does(en.verbs("go")) and clause.word(clause.verb + 1) == "through"
     if not is_money(clause.agent) or clause.verb >= clause.facts:
         return False

@@ -13,6 +13,7 @@ _NOT_NOUNS = en.FUNCTION | {NAME}
 _SELF = lex.BODY | en.nouns("eye voice gaze heart breath")
 _CALLINGS = ("er", "or", "ist", "ess", "ian", "ant", "ent", "man", "ling")
 _SUCCEEDS = en.verbs("manage stoop bend kneel pause stop proceed crouch hurry") | {"enough", "only", "down"}
+_AUXILIARIES = en.BE | en.HAVE | en.MODALS | {"had"}
 _SKIPPED = en.ADVERBS | en.HAVE | en.BE | en.MODALS | {"not", "never", "had", "almost", "cannot"}
 
 
@@ -44,7 +45,7 @@ def _verb_after_noun(clause: Clause, start: int) -> int:
             or (before.word in en.NUMBERS and before.word != "one")
         ):
             continue
-        if word in en.BE | en.HAVE | en.MODALS or word == "had":
+        if word in _AUXILIARIES:
             return _skip_adverbs(clause, at)
         if (
             before.word not in lex.ADJECTIVES
