@@ -29,7 +29,8 @@ class Pace:
 
     def admit(self, user_id: str, now: float, server: ServerOptions | None = None) -> None:
         cap = lower(self._cap, server.actions_per_minute if server else 0)
-        throttle = self._throttles[cap] = self._throttles.pop(cap, None) or Throttle(cap, 60, "too_fast")
+        throttle = self._throttles.setdefault(cap, Throttle(cap, 60, "too_fast"))
+        self._throttles.move_to_end(cap)
         if len(self._throttles) > MAX_CAPS:
             self._throttles.popitem(last=False)
         throttle.admit(user_id, now)

@@ -89,7 +89,9 @@ def _publish(brief: Brief, drafts: list[Draft], best: Draft) -> Telling:
         choices=choices.offer(brief.words, brief.world, outcome.state, choices.suggested(proposal.choices)),
         image_prompt=proposal.image_prompt,
     )
-    audit = [(f.kind, f.sentence or f.subject, "repaired") for f in drafts[0].findings if best is not drafts[0]]
+    audit: list[tuple[str, str, str]] = [
+        (f.kind, f.sentence or f.subject, "repaired") for f in drafts[0].findings if best is not drafts[0]
+    ]
     audit += [(f.kind, f.sentence or f.subject, "cut" if f.sentence else "noted") for f in best.findings]
     if proposal.mended:
         audit.append(("json", "The reply was not valid JSON.", "mended"))
