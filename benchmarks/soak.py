@@ -3,12 +3,14 @@
     python -m benchmarks.soak [--kills 200] [--tables 20] [--seed 1] [--keep FOLDER]
 
 Discord and the model are the loopback servers of tests/rig. The seed fixes the plan of the kills and each player's
-habits, but not the timing. It prints its figures as JSON, and exits with 1 if it found a fault.
+habits, but not the timing. It prints its figures as JSON, and exits with 1 if it found a fault. Not for Windows.
 """
 
 import argparse
 import asyncio
 import json
+import os
+import signal
 import sqlite3
 import sys
 import tempfile
@@ -31,15 +33,24 @@ SETTINGS |= dict.fromkeys(("ACTIONS_PER_MINUTE", "DAILY_TOKENS", "TOTAL_DAILY_TO
 TABLE_SIZES = (1, 3, 1, 2, 1, 4)
 # A kill comes at any time, or up to so many seconds after the next time that one of the servers sees something happen.
 AIMS = {
-    "start-up": 0, "any time": 0, "chunk": 0.01, "written": 0.02, "acknowledged": 0.01, "confirmed": 0, "POST": 0,
+    "start-up": 0, "any time": 0.3, "chunk": 0.01, "written": 0.02, "acknowledged": 0.01, "confirmed": 0, "POST": 0,
     "PATCH": 0,
 }  # fmt: skip
-LONGEST_PLAY, LONGEST_AIM = 2.4, 1  # seconds
+ANSWERS_A_TABLE = 1.5  # at most, between two kills
+LONGEST_PLAY, LONGEST_AIM = 8, 1  # seconds
 FAULTS_LISTED = 20
 UNFINISHED = """
     SELECT (SELECT count(*) FROM round WHERE status != 'open') + (SELECT count(*) FROM outbox WHERE card IS NOT NULL)
         + (SELECT count(*) FROM action WHERE body ->> 'kind' != 'say')
 """
+
+
+async def _dismiss(players: list[asyncio.Task[None]]) -> None:
+    for task in players:
+        task.cancel()
+    for task in players:
+        with suppress(asyncio.CancelledError):
+            await task
 
 
 class Soak:
@@ -50,7 +61,6 @@ class Soak:
         self.lives, self.start_seconds = 0, 0.3
         self.hit: Counter[str] = Counter()
         self.faults: list[Fault] = []
-        self._next: asyncio.subprocess.Process | None = None
 
     @property
     def database(self) -> Path:
@@ -62,49 +72,56 @@ class Soak:
     async def run(self, kills: int, tables: int) -> dict[str, Any]:
         began, players = time.monotonic(), []
         async with self.stage:
+            self._nursery = await self.stage.spawn(True, **SETTINGS)
             try:
                 await self._start()
                 await self._connected()
                 sittings = [await self._seat(TABLE_SIZES[n % len(TABLE_SIZES)]) for n in range(tables)]
                 players = [asyncio.create_task(sitting.play(Random(self.dice.random()))) for sitting in sittings]
                 for _ in range(kills):
-                    await self._kill(self.dice.choice([*AIMS]))
+                    await self._kill(self.dice.choice([*AIMS]), tables)
                     await self._start()
-                await self._connected()
+                await self._play(tables)
+                await _dismiss(players)
+                await self._finish()
             finally:
-                await self._dismiss(players)
-            await self._finish()
+                await _dismiss(players)
+                self._nursery.stdin.close()
+                await self._nursery.wait()
         figures = await self._judge(sittings)
         return {"kills": kills, "tables": tables, "seconds": round(time.monotonic() - began), **figures}
 
     async def _seat(self, size: int) -> Sitting:
         return Sitting(await self.stage.table(), [Player(name) for name in NAMES[:size]], self.life)
 
+    async def _ask_nursery(self) -> int:
+        self._nursery.stdin.write(b"\n")
+        return int(await asyncio.wait_for(self._nursery.stdout.readline(), PATIENCE))
+
     async def _start(self) -> None:
-        """Each process does its imports while the one before it plays."""
-        process = self.stage.process = self._next or await self.stage.spawn(True, **SETTINGS)
-        self._next = None
-        await asyncio.wait_for(process.stdout.readline(), PATIENCE)
-        process.stdin.write(b"\n")
-        self.lives, self._started = self.lives + 1, time.monotonic()
         for under_way in self.moments.open.values():
             under_way.clear()
-        self._next = await self.stage.spawn(True, **SETTINGS)
+        self.lives += 1
+        self._pid, self._started = await self._ask_nursery(), time.monotonic()
 
     async def _connected(self) -> None:
-        process, waited = self.stage.process, not self.discord.ready
-        await until(lambda: self.discord.ready or process.returncode is not None, "the bot to connect", PATIENCE)
-        assert process.returncode is None, f"the bot exited: {self.stage.log[-2000:]}"
-        self.start_seconds = time.monotonic() - self._started if waited else self.start_seconds
+        if not self.discord.ready:
+            await until(lambda: self.discord.ready, "the bot to connect (--keep leaves its log)", PATIENCE)
+            self.start_seconds = time.monotonic() - self._started
 
-    async def _kill(self, aim: str) -> None:
+    async def _play(self, answers: float) -> None:
+        """Counted in answers, so that a slow machine gets as much play as a fast one."""
+        await self._connected()
+        enough, deadline = self.discord.answers + answers, time.monotonic() + LONGEST_PLAY
+        await until(lambda: self.discord.answers >= enough or time.monotonic() > deadline, "some play")
+
+    async def _kill(self, aim: str, tables: int) -> None:
         when, after, forgets = self.dice.random(), self.dice.uniform(0, AIMS[aim]), self.dice.random() < 0.5
-        process, struck = self.stage.process, asyncio.Event()
+        struck = asyncio.Event()
 
         def strike() -> None:
             if not struck.is_set():
-                assert process.returncode is None, f"the bot exited: {self.stage.log[-2000:]}"
-                process.kill()
+                os.kill(self._pid, signal.SIGKILL)
                 under_way = [phase for phase, calls in self.moments.open.items() if calls]
                 self.hit.update((under_way or ["idle"]) if self.discord.ready else ["start-up"])
                 self.discord.ready = False
@@ -113,29 +130,20 @@ class Soak:
         if aim == "start-up":
             await asyncio.sleep(when * self.start_seconds)
         else:
-            await self._connected()
-            await asyncio.sleep(when * LONGEST_PLAY)
-        if aim not in ("start-up", "any time"):
+            await self._play(when * ANSWERS_A_TABLE * tables)
+        if aim in ("start-up", "any time"):
+            await asyncio.sleep(after)
+        else:
             self.moments.traps[aim] = lambda: asyncio.get_running_loop().call_later(after, strike)
             with suppress(TimeoutError):
                 await asyncio.wait_for(struck.wait(), LONGEST_AIM)
             self.moments.traps.clear()
         strike()
-        await process.wait()
+        assert await self._ask_nursery() == -signal.SIGKILL, f"the bot exited by itself: {self.stage.log[-2000:]}"
         await until(lambda: not self.moments.open["delivery"], "the last requests to arrive")
         self.discord.ready = False
         if forgets:
             self.discord.forget_nonces()
-
-    async def _dismiss(self, players: list[asyncio.Task[None]]) -> None:
-        if self._next:
-            self._next.kill()
-            await self._next.wait()
-        for task in players:
-            task.cancel()
-        for task in players:
-            with suppress(asyncio.CancelledError):
-                await task
 
     async def _finish(self) -> None:
         """With nobody touching it, the last process has to complete all that the others left."""

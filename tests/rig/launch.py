@@ -1,8 +1,11 @@
-"""Usage: launch.py RIG_URL [wait]. Runs `tablekeeper run` with discord.py pointed at the rig.
+"""Usage: launch.py RIG_URL [nursery]. Runs `tablekeeper run` with discord.py pointed at the rig.
 
-With `wait` it does its imports, which take most of a start-up and touch no data, and then waits for a line of input.
+A nursery does the imports once, since they take most of a start-up and touch no data. For a line of input it forks a
+bot and prints its pid. For the next, or at the end of its input, it ends that bot and prints its exit status.
 """
 
+import os
+import signal
 import sys
 from importlib import import_module
 from importlib.metadata import entry_points
@@ -22,18 +25,30 @@ def stay_on_loopback(event: str, arguments: tuple) -> None:
         raise ConnectionRefusedError(f"under the rig the bot may reach loopback only, not {host}")
 
 
-def main(url: str, wait: str = "") -> None:
-    sys.addaudithook(stay_on_loopback)
-    if wait:
-        for module in ("bot.app", "bot.cli.commands", "bot.cli.run", "bot.cli.wiring"):
-            import_module(module)
-        print(flush=True)
-        if not sys.stdin.readline():
+def breed() -> None:
+    """Returns only in a child."""
+    for module in ("bot.app", "bot.cli.commands", "bot.cli.run", "bot.cli.wiring"):
+        import_module(module)
+    while sys.stdin.readline():
+        if not (pid := os.fork()):
+            os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
             return
+        print(pid, flush=True)
+        sys.stdin.readline()
+        os.kill(pid, signal.SIGKILL)
+        print(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]), flush=True)
+    sys.exit()
+
+
+def main(url: str, nursery: str = "") -> None:
+    sys.addaudithook(stay_on_loopback)
+    run = entry_points(group="console_scripts")["tablekeeper"].load()
+    if nursery:
+        breed()
     discord.http.Route.BASE = f"{url}/api/v10"
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(url.replace("http", "ws") + "/gateway")
     sys.argv = ["tablekeeper", "run"]
-    sys.exit(entry_points(group="console_scripts")["tablekeeper"].load()())
+    sys.exit(run())
 
 
 if __name__ == "__main__":

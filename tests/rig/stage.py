@@ -60,10 +60,10 @@ class Stage:
         self.discord.ready = False
         self.process = await self.spawn(False, **settings)
 
-    async def spawn(self, waiting: bool, **settings: str) -> asyncio.subprocess.Process:
-        """One that is `waiting` prints a line when it has done its imports, and starts when it is sent one."""
-        command = [sys.executable, "-P", str(Path(__file__).with_name("launch.py")), self.url, *["wait"] * waiting]
-        pipe = asyncio.subprocess.PIPE if waiting else None
+    async def spawn(self, nursery: bool, **settings: str) -> asyncio.subprocess.Process:
+        """A bot, or a `nursery` of them: see launch.py."""
+        command = [sys.executable, "-P", str(Path(__file__).with_name("launch.py")), self.url, *["nursery"] * nursery]
+        pipe = asyncio.subprocess.PIPE if nursery else None
         environment = self.environment(**{"DISCORD_TOKEN": TOKEN} | settings)
         with (self.folder / "bot.log").open("a") as log:
             return await asyncio.create_subprocess_exec(

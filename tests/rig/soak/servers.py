@@ -50,7 +50,7 @@ class SlowDiscord(DiscordServer):
         self._dice, self._moments = dice, moments
         self.shown: set[str] = set()  # the marks that any finished public message has ever had
         self.posted: Counter[str] = Counter()  # messages, by the nonce that they were sent with
-        self.previews = self.searches = 0
+        self.previews = self.searches = self.answers = 0
 
     def forget_nonces(self) -> None:
         self._nonces.clear()
@@ -84,6 +84,7 @@ class SlowDiscord(DiscordServer):
             self._moments.reach("acknowledged")
         elif path[0] == "webhooks":
             self._moments.open["commit"].discard(path[2])
+            self.answers += 1
             self._moments.reach("confirmed")
         elif path[0] == "channels" and method == "GET":
             self.searches += 1
