@@ -17,7 +17,7 @@ from bot.narrator.prompt import clipped
 from bot.rules import plot
 from bot.rules.refusal import RefusalError
 from bot.store.table import Table
-from bot.text.card import Block, Card, block, notice
+from bot.text.card import Block, Card, Line, block, notice
 
 CHAPTERS_LISTED = 8
 CANON_LISTED = 6
@@ -59,11 +59,13 @@ async def recap(engine: Engine, visitor: Visitor) -> Card:
     first = min(summary.last + 1 if summary else 1, state.turn)
     lately = await scenes(store, table, max(first, state.turn - SCENES_LISTED + 1), state.turn)
     gists = [_gist(past, LAST_SCENE_TOKENS if past is lately[-1] else SCENE_TOKENS) for past in lately]
+    numbered = zip(lately, gists, strict=True)
+    told = [Line(label=words("logs.turn", turn=past.number) + ":", text=gist) for past, gist in numbered if gist]
     blocks = (
         block(summary.text if summary else clipped(table.world.premise, STORY_TOKENS)),
         block(*(heading_of(words, chapter) for chapter in chapters if chapter.title), heading=words("recap.chapters")),
         block(*state.canon[-CANON_LISTED:], heading=words("recap.settled")),
-        block(*filter(None, gists), heading=words("recap.lately")),
+        block(*told, heading=words("recap.lately")),
         block(*_now(table), heading=words("recap.now")),
     )
     return Card(title=words("recap.title", world=table.world.name), blocks=tuple(b for b in blocks if b.lines))

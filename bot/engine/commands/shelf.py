@@ -13,7 +13,7 @@ from bot.rules.names import MAX_NAME, key, one_line
 from bot.rules.refusal import RefusalError
 from bot.rules.world import World
 from bot.store.worlds import MAX_WORLDS, Listing, blurb_of
-from bot.text.card import Card, Line, block
+from bot.text.card import Block, Card, Line, block
 from bot.text.catalogue import Words
 
 
@@ -61,17 +61,16 @@ async def world_names(engine: Engine, visitor: Visitor) -> dict[str, str]:
 
 
 async def list_worlds(engine: Engine, visitor: Visitor, words: Words) -> Card:
-    def lines(listings: list[Listing]) -> list[Line]:
-        return [Line(label=each.name, text=words("worlds.entry", id=each.id, blurb=each.blurb)) for each in listings]
+    def shelf(heading: str, listings: list[Listing]) -> list[Block]:
+        lines = [Line(label=each.name, text=words("worlds.entry", id=each.id, blurb=each.blurb)) for each in listings]
+        first, *rest = lines or [Line(text=words("worlds.none"))]
+        return [block(first, heading=heading), *map(block, rest)]
 
     own = await engine.store.worlds.listed(visitor.guild_id)
     classic = Listing(CAVE_ID, CAVE_NAME, words("worlds.classic_blurb"))
     blocks = (
-        block(*lines([*bundled(), classic]), heading=words("worlds.bundled")),
-        block(
-            *(lines(own) or [Line(text=words("worlds.none"))]),
-            heading=words("worlds.own", count=len(own), limit=MAX_WORLDS),
-        ),
+        *shelf(words("worlds.bundled"), [*bundled(), classic]),
+        *shelf(words("worlds.own", count=len(own), limit=MAX_WORLDS), own),
     )
     return Card(title=words("worlds.title"), blocks=blocks, footer=words("worlds.how"))
 
