@@ -155,8 +155,8 @@ class Courier:
             log.error("%s", error)
 
     async def _drain(self, channel_id: str, lane: Lane) -> None:
-        lane.waiting = False
-        while post := await self._outbox.next(channel_id):
+        lane.waiting, more = False, True
+        while more and (post := await self._outbox.next(channel_id)):
             if lane.shut:
                 return
             working_on(post.campaign_id)
@@ -164,7 +164,7 @@ class Courier:
                 stand_in = notice(words_for(post.language)("notice.refused"), tone="trouble")
                 post.card = stand_in.but(rows=post.card.rows)  # so that play can go on
                 await self._accepted(post)
-            await self._outbox.note(post, delivered=True)
+            more = await self._outbox.note(post, delivered=True)
             lane.failures, lane.last_call = 0, self._clock.now()
         if not lane.shut:
             lane.barred = False

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from sqlite3 import Connection
 from typing import Literal
 
 from bot.store.database import Database
@@ -47,16 +48,25 @@ class Outbox:
             return post
         return None
 
-    async def note(self, post: Post, delivered: bool = False) -> None:
-        """Store a post's progress. It counts as delivered only if its card has not changed meanwhile."""
+    async def note(self, post: Post, delivered: bool = False) -> bool:
+        """Store a post's progress. It counts as delivered only if its card has not changed meanwhile.
+
+        Returns whether the channel has any post yet to show.
+        """
         statement = """
             UPDATE outbox SET begun = ?, sent = ?, message_ids = ?,
                 card = CASE WHEN ? AND digest = ? THEN NULL ELSE card END
             WHERE key = ?
         """
         values = (post.begun, post.sent, json.dumps(post.message_ids), delivered, post.digest, post.key)
+
+        def update(db: Connection) -> bool:
+            db.execute(statement, values)
+            waiting = "SELECT 1 FROM outbox WHERE channel_id = ? AND card IS NOT NULL LIMIT 1"
+            return bool(db.execute(waiting, (post.channel_id,)).fetchall())
+
         # A power cut may take back the last note. The message still bears its tag then, and is found as after a crash.
-        await self._database.change(lambda db: db.execute(statement, values).rowcount, durable=not delivered)
+        return await self._database.change(update, durable=not delivered)
 
     async def drop(self, channel_id: str) -> None:
         """Give up on whatever a channel has yet to show."""

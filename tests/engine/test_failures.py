@@ -165,3 +165,20 @@ async def test_a_long_scene_takes_several_messages_which_go_when_it_is_hidden(ga
     assert [page.part for page in game.display.messages.values() if LONG.strip() in plain_text(page.card)] == [0, 1]
     await game.do("Rhen", asides.safety_card)
     assert "Reeds bend" not in game.text
+
+
+async def test_a_part_whose_send_was_never_answered_goes_too_when_the_scene_is_hidden(game):
+    class Unanswering(NarrowDisplay):
+        async def send(self, page, nonce):
+            message_id = await super().send(page, nonce)
+            if page.part:
+                raise DisplayError("passing")
+            return message_id
+
+    game.display = Unanswering()
+    await game.restart()
+    await game.open("Rhen")
+    await game.act("Rhen", "knock", LONG)
+    assert len(showing(game, "Reeds bend")) == 2
+    await game.do("Rhen", asides.safety_card)
+    assert "Reeds bend" not in game.text

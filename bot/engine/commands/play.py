@@ -167,7 +167,7 @@ def _require_open(table: Table, scene_id: str) -> None:
 
 async def _actor(engine: Engine, table: Table, visitor: Visitor) -> str:
     """The id of the visitor's hero, made now if they have none."""
-    if await engine.store.tables.knows_action(table.campaign.id, visitor.request_id):
+    if await engine.store.tables.has_counted(table, visitor.request_id):
         raise RefusalError("counted")
     hero = take_seat(engine, table, visitor).hero
     if not table.writing:
