@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bot.cli.wiring import open_engine
+from bot.cli.wiring import at_the_keyboard, open_engine
 from bot.engine.clock import Clock
 from bot.engine.core import Engine
 from bot.engine.logs.markdown import escape
@@ -93,8 +93,7 @@ def trace(settings: Settings, world: str | None, seed: int | None, turns: int, h
 
 
 async def _run(settings: Settings, database: Path, world: str, seed: int, turns: int, heroes: int) -> tuple[str, bool]:
-    unhurried = settings.model_copy(update={"actions_per_minute": 0})
-    async with open_engine(unhurried, Screen(io.StringIO()), database) as engine:
+    async with open_engine(at_the_keyboard(settings), Screen(io.StringIO()), database) as engine:
         try:
             await engine.model.prepare(_progress)
             return await traced(engine, world, seed, turns, heroes)

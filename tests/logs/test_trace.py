@@ -1,3 +1,4 @@
+import asyncio
 import re
 
 import pytest
@@ -7,6 +8,8 @@ from bot.llm.chat import ModelError
 from bot.settings import Settings, SetupError
 from tests.harness import CHOICES, Game
 from tests.logs.reading import WOLF
+from tests.rig.model_server import TURN_MODEL
+from tests.rig.stage import API_KEY, Stage
 
 
 async def test_players_choose_type_and_fight_and_the_trace_holds_it_all(game):
@@ -53,3 +56,15 @@ async def test_a_failed_turn_ends_the_game_and_is_in_the_trace(game):
 def test_a_file_that_cannot_be_written_is_refused_before_the_game(tmp_path):
     with pytest.raises(SetupError, match="--out"):
         trace(Settings.model_construct(data_dir=tmp_path), None, 1, 1, 1, tmp_path / "missing" / "trace.md")
+
+
+async def test_a_trace_is_on_no_server_so_the_list_of_allowed_ones_does_not_stop_it(tmp_path):
+    async with Stage(tmp_path) as stage:
+        stage.model.heroes = ["Rhen"]
+        model = {"llm_base_url": f"{stage.url}/v1", "llm_api_key": API_KEY, "llm_model": TURN_MODEL}
+        settings = Settings(data_dir=tmp_path, allowed_guilds="123", **model)
+
+        status = await asyncio.to_thread(trace, settings, None, 1, 1, 1, tmp_path / "trace.md")
+
+    assert status == 0
+    assert "## Turn 2" in (tmp_path / "trace.md").read_text(encoding="utf-8")
