@@ -91,7 +91,7 @@ class Child:
 
 
 def _environment() -> dict[str, str]:
-    kept = {name: value for name, value in os.environ.items() if name not in WITHHELD}
+    kept = {name: value for name, value in os.environ.items() if name.upper() not in WITHHELD}
     paths = [str(Path(__file__).parents[2]), kept.get("PYTHONPATH")]
     # OpenMP's threads spin by default, which makes llama.cpp many times slower when the cores are shared.
     return {"OMP_WAIT_POLICY": "PASSIVE"} | kept | {"PYTHONPATH": os.pathsep.join(filter(None, paths))}
