@@ -109,7 +109,7 @@ def _set_number(book: Ledger, change: Correct, value: str) -> str:
 
 def _set_item(book: Ledger, who: str, value: str) -> str:
     """`value` is a name and a count, such as "Rope x2". A count of 0 takes the item away."""
-    counted = re.fullmatch(r"(.+?)\s+[x×]\s*(\S+)", value)
+    counted = re.fullmatch(r"(.+?)\s+(?:×|x(?![^\W\d]))\s*(\S+)", value)  # an x may also begin a word
     name, qty = (counted[1], _number(counted[2], 0, MAX_STACK)) if counted else (value, 1)
     bag = book.state.hero(who).bag
     held = resolve(name, bag, "not_held") if qty == 0 else named(name, bag)
