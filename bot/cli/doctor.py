@@ -4,7 +4,8 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 
-from bot.cli.commands import NO_TOKEN, scrub
+from bot.cli.commands import NO_TOKEN
+from bot.cli.log import scrub
 from bot.llm.chat import ModelError
 from bot.llm.embedded import EmbeddedModel
 from bot.llm.probe import GREETING, Health, probe_embedded, probe_remote
