@@ -4,7 +4,6 @@ import argparse
 import asyncio
 import json
 import signal
-import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
@@ -13,9 +12,11 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from tqdm import tqdm  # type: ignore[import-untyped]
 
+from bot.cli.reporting import explained, show_progress
 from bot.cli.wiring import model_for, narrator_for
 from bot.engine.clock import WallClock
-from bot.llm.chat import Message, Model, ModelError, Request
+from bot.llm.chat import Model, ModelError
+from bot.llm.probe import GREETING
 from bot.lore.library import bundled_worlds, id_of
 from bot.lore.reader import MAX_BYTES, WorldError
 from bot.lore.sandbox import import_safely
@@ -26,11 +27,9 @@ from bot.selfplay.players import KINDS
 from bot.settings import Settings, SetupError
 from bot.store import StoreError
 from bot.store.packing import digest
-from bot.text.catalogue import words_for
 
 ROUNDS, ROUNDS_TO_ENDING = 10, 100
 OPTIONS = "options.json"
-WARM_UP = Request((Message("user", "Say hello."),), 8, may_run_out=True)
 TERMINATED = 143
 
 
@@ -40,12 +39,10 @@ def evaluate(settings: Settings, options: argparse.Namespace) -> int:
         worlds = dict(map(_world, options.world or bundled_worlds()))
         own = {world_id: world for world_id, world in worlds.items() if world}
         plan = plan_of(settings, options, tuple(worlds))
-        with claimed(options.out, plan, settings, own):
+        with claimed(options.out, plan, settings, own), explained():
             found = asyncio.run(_run(settings, plan, options.out, own))
     except (StoreError, WorldError) as error:
         raise SetupError(str(error)) from None
-    except ModelError as error:
-        raise SetupError(words_for()(f"failure.{error.fault}", detail=error.detail)) from None
     except OSError as error:
         raise SetupError(f"{options.out} cannot be written ({error.strerror}): give --out another folder.") from None
     except asyncio.CancelledError:
@@ -143,9 +140,9 @@ async def _run(settings: Settings, plan: Plan, folder: Path, own: Mapping[str, W
 
 
 async def _warm(model: Model) -> None:
-    await model.prepare(lambda line: print(line, file=sys.stderr, flush=True))
+    await model.prepare(show_progress)
     try:
-        await model.complete(WARM_UP)
+        await model.complete(GREETING)
     except ModelError as error:
         if error.fault not in ("garbled", "cut_off"):  # a model that thinks first has not begun by then
             raise

@@ -5,14 +5,12 @@ import sys
 import tempfile
 from pathlib import Path
 
+from bot.cli.reporting import explained, show_progress
 from bot.cli.wiring import at_the_keyboard, open_engine
 from bot.engine.cave import CAVE_ID
 from bot.engine.commands import lobby
-from bot.engine.core import Engine
-from bot.llm.chat import ModelError
 from bot.rules.names import key
-from bot.rules.refusal import RefusalError
-from bot.settings import Settings, SetupError
+from bot.settings import Settings
 from bot.terminal.screen import Screen
 from bot.terminal.session import NO_BARD, Session, local_player
 from bot.text.card import notice
@@ -30,12 +28,10 @@ def play(settings: Settings, world: str | None, seed: int | None) -> int:
         engine = runner.run(opened.__aenter__())
         try:
             session = Session(engine, screen, player)
-            if key(world or "") != CAVE_ID:
-                runner.run(_fetch_model(engine))
-            try:
+            with explained():
+                if key(world or "") != CAVE_ID:
+                    runner.run(engine.model.prepare(show_progress))
                 runner.run(lobby.start(engine, player, world or "", seed=seed, options=NO_BARD))
-            except RefusalError as refusal:
-                raise SetupError(words_for().refusal(refusal)) from None
             screen.print(notice(words_for()("terminal.welcome", name=player.name)))
             runner.run(session.settle())
             while (line := _next_line()) is not None and line.strip().lower() not in QUIT:
@@ -43,13 +39,6 @@ def play(settings: Settings, world: str | None, seed: int | None) -> int:
         finally:
             runner.run(opened.__aexit__(None, None, None))
     return 0
-
-
-async def _fetch_model(engine: Engine) -> None:
-    try:
-        await engine.model.prepare(lambda progress: print(progress, file=sys.stderr, flush=True))
-    except ModelError as error:
-        raise SetupError(words_for()(f"failure.{error.fault}", detail=error.detail)) from None
 
 
 def _next_line() -> str | None:

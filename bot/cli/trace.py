@@ -10,14 +10,13 @@ import sys
 import tempfile
 from pathlib import Path
 
+from bot.cli.reporting import explained, show_progress
 from bot.cli.wiring import at_the_keyboard, open_engine
 from bot.engine.clock import Clock
 from bot.engine.core import Engine
 from bot.engine.logs.markdown import escape
 from bot.engine.logs.trace import write_trace
-from bot.llm.chat import ModelError
 from bot.rules.people import nearby
-from bot.rules.refusal import RefusalError
 from bot.rules.state import Hero
 from bot.selfplay.players import Deed, offered
 from bot.selfplay.sitting import Sitting
@@ -55,7 +54,7 @@ class Timer:
     def stop(self, turn: Turn) -> None:
         self.seconds[turn.id], self._since = max(0, turn.created_at - self._since), turn.created_at
         if turn.kind == "story":
-            _progress(words_for()("trace.progress", turn=turn.state.turn, seconds=self.seconds[turn.id]))
+            show_progress(words_for()("trace.progress", turn=turn.state.turn, seconds=self.seconds[turn.id]))
 
 
 async def traced(engine: Engine, world: str, seed: int, turns: int, heroes: int) -> tuple[str, bool]:
@@ -80,7 +79,7 @@ def trace(settings: Settings, world: str | None, seed: int | None, turns: int, h
     with tempfile.TemporaryDirectory() as folder:
         text, finished = asyncio.run(_run(settings, Path(folder) / "game.sqlite3", world or "", seed, turns, heroes))
     if not finished:
-        _progress(words_for()("trace.stopped"))
+        show_progress(words_for()("trace.stopped"))
     if out:
         try:
             out.write_text(text, encoding="utf-8", errors="backslashreplace")
@@ -94,17 +93,9 @@ def trace(settings: Settings, world: str | None, seed: int | None, turns: int, h
 
 async def _run(settings: Settings, database: Path, world: str, seed: int, turns: int, heroes: int) -> tuple[str, bool]:
     async with open_engine(at_the_keyboard(settings), Screen(io.StringIO()), database) as engine:
-        try:
-            await engine.model.prepare(_progress)
+        with explained():
+            await engine.model.prepare(show_progress)
             return await traced(engine, world, seed, turns, heroes)
-        except ModelError as error:
-            raise SetupError(words_for()(f"failure.{error.fault}", detail=error.detail)) from None
-        except RefusalError as refusal:
-            raise SetupError(words_for().refusal(refusal)) from None
-
-
-def _progress(line: str) -> None:
-    print(line, file=sys.stderr, flush=True)
 
 
 def _print(text: str) -> None:

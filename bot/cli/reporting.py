@@ -1,0 +1,26 @@
+"""Telling the host how a game at the keyboard is getting on, or why it cannot start."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from bot.llm.chat import ModelError
+from bot.rules.refusal import RefusalError
+from bot.settings import SetupError
+from bot.text.catalogue import words_for
+
+
+def show_progress(line: str) -> None:
+    """On standard error, since the output may be piped."""
+    print(line, file=sys.stderr, flush=True)
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Turns a model's failure, or a refusal, into a `SetupError` with the words that a table would be shown."""
+    try:
+        yield
+    except ModelError as error:
+        raise SetupError(words_for()(f"failure.{error.fault}", detail=error.detail)) from None
+    except RefusalError as refusal:
+        raise SetupError(words_for().refusal(refusal)) from None
