@@ -115,9 +115,8 @@ class Tablekeeper(commands.AutoShardedBot):
         engine.tasks.spawn(self._sync(tried), "the sync of the slash commands")
         with suppress(TimeoutError):
             await asyncio.wait_for(tried.wait(), FIRST_SYNC_SECONDS)
-        await asyncio.create_task(
-            engine.resume()
-        )  # in a context of its own, or the gateway's log would name a campaign
+        # In a context of its own, or the gateway's log would name a campaign.
+        await asyncio.create_task(engine.resume())
         assert self.application_id is not None
         log.info("Invite the bot to a server with %s", invite_link(self.application_id))
 

@@ -10,7 +10,16 @@ from adventure.game import Game  # type: ignore[import-untyped]
 
 from bot.classic.errors import ClassicError
 
-__all__ = ["ENGINE_VERSION", "MAX_INPUT_CHARS", "Cave", "ClassicError", "SceneKey", "engine_directory", "has_words"]
+__all__ = [
+    "ENGINE_VERSION",
+    "MAX_INPUT_CHARS",
+    "Cave",
+    "ClassicError",
+    "SceneKey",
+    "engine_directory",
+    "has_words",
+    "words_in",
+]
 
 # The pinned release. A transcript means the same game only on the release that it was played on.
 ENGINE_VERSION = "1.7"
@@ -20,14 +29,14 @@ MAX_INPUT_CHARS = 4000
 SceneKey = Literal["surface", "cave", "darkness", "danger", "endgame"]
 
 
-def _words(line: str) -> list[str]:
+def words_in(line: str) -> list[str]:
     """Split a line as the engine's own prompt does."""
     return re.findall(r"\w+", line.lower())
 
 
 def has_words(line: str) -> bool:
     """Whether the engine would find anything to read in this line."""
-    return bool(_words(line))
+    return bool(words_in(line))
 
 
 def engine_directory() -> Path:
@@ -71,7 +80,7 @@ class Cave:
             raise ClassicError("game_finished", "This game is over. Reset it to play again.")
         if len(line) > MAX_INPUT_CHARS:
             raise ClassicError("input_too_large", f"A command has at most {MAX_INPUT_CHARS} characters. Shorten it.")
-        words = _words(line)
+        words = words_in(line)
         if not words:
             raise ClassicError("empty_input", "That has no words in it. Try one or two, such as: look")
         saves = self._game.saves

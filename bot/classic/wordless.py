@@ -1,10 +1,11 @@
 """A command with its player's own words taken out."""
 
-import re
 from functools import cache
 
 import adventure  # type: ignore[import-untyped]
 from adventure.game import YESNO_ANSWERS, Game  # type: ignore[import-untyped]
+
+from bot.classic.cave import words_in
 
 UNKNOWN = "_"  # a word, but not one of the game's
 
@@ -19,7 +20,7 @@ def _vocabulary() -> frozenset[str]:
 
 def wordless(command: str) -> str:
     """A command that the game answers in the same way, and that holds only words which the game knows."""
-    words = re.findall(r"\w+", command.lower())
+    words = words_in(command)
     if len(words) > 2:  # the game reads no more of it than a leading yes or no
         words = [words[0] if words[0] in YESNO_ANSWERS else UNKNOWN, UNKNOWN, UNKNOWN]
     return " ".join(word if word in _vocabulary() else UNKNOWN for word in words)

@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import Literal
 
+from bot.rules.fight import MAX_FOES
 from bot.rules.items import Item
 from bot.rules.world import Limits
 
@@ -12,7 +13,7 @@ MAX_NEW_ITEMS = 6  # kinds, for each hero
 MAX_NEW_OF_AN_ITEM = 20
 MAX_BOND_SHIFT = 3
 MAX_RELATIONSHIP_SHIFT = 25
-MAX_ENEMIES = 4
+MAX_ENEMIES = MAX_FOES
 MIN_THREAT, MAX_THREAT = 0.3, 1.5
 POTENCY_PER_BONUS = 5  # an item that may give +4 may instead heal 20
 

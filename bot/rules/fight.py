@@ -6,6 +6,7 @@ from bot.rules.frozen import Frozen
 from bot.rules.world import Status
 
 MAX_FOES = 4
+MAX_FOE_ABILITIES = 4
 MAX_ROUNDS = 20
 MAX_DEEDS = 8
 MAX_WORDS = 200

@@ -1,12 +1,8 @@
 """The generic callings, abilities, items and enemies that any world can lean on."""
 
-from typing import TypeVar
-
 from bot.rules.items import Item
-from bot.rules.names import Named, key
+from bot.rules.names import N, key
 from bot.rules.world import Ability, Calling, Enemy, World
-
-N = TypeVar("N", bound=Named)
 
 # fmt: off
 CALLINGS = (

@@ -9,6 +9,7 @@ from typing import Protocol, TypeVar
 from bot.rules.refusal import RefusalError
 
 MAX_NAME = 60
+MAX_OPTIONS = 5  # that a refusal lists
 ARTICLES = frozenset({"the", "a", "an", "my", "our", "some"})
 NOBODY = frozenset({"", "none", "null", "nobody", "no-one", "n-a", "unknown"})
 INVISIBLE = re.compile(r"[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
@@ -63,7 +64,8 @@ def resolve(name: str, things: Iterable[N], missing: str) -> N:
     if not found:
         raise RefusalError(missing, name=one_line(name, MAX_NAME))
     if len(found) > 1:
-        raise RefusalError("ambiguous", name=one_line(name, MAX_NAME), options=", ".join(t.name for t in found[:5]))
+        options = ", ".join(thing.name for thing in found[:MAX_OPTIONS])
+        raise RefusalError("ambiguous", name=one_line(name, MAX_NAME), options=options)
     return found[0]
 
 

@@ -6,6 +6,7 @@ from bot.rules import combat, people, plot, travel
 from bot.rules.allowance import MAX_BOND_SHIFT, MAX_ENEMIES, MAX_RELATIONSHIP_SHIFT, MAX_THREAT, MIN_THREAT, Allowance
 from bot.rules.changes import Story
 from bot.rules.dice import Dice
+from bot.rules.fight import MAX_FOE_ABILITIES
 from bot.rules.ledger import Ledger
 from bot.rules.names import key, matching, named, resolve
 from bot.rules.ops import AddQuest, CompanionMood, MoveTo, StartCombat, UpdateNpc, UpdateQuest
@@ -146,7 +147,7 @@ class WorldOps:
                 name=spec.name,
                 description=spec.desc,
                 threat=max(MIN_THREAT, min(MAX_THREAT, spec.threat)),
-                abilities=spec.ability_ids[:MAX_ENEMIES],
+                abilities=spec.ability_ids[:MAX_FOE_ABILITIES],
             )
             for spec in op.enemies[:MAX_ENEMIES]
         ]

@@ -8,7 +8,7 @@ from bot.rules.combat.field import Field, Fighter
 from bot.rules.combat.scale import MAX_THREAT
 from bot.rules.combat.spoils import conclude
 from bot.rules.dice import Dice
-from bot.rules.fight import MAX_FOES, MAX_ROUNDS, Fight, FightResult, Foe, Move
+from bot.rules.fight import MAX_FOE_ABILITIES, MAX_FOES, MAX_ROUNDS, Fight, FightResult, Foe, Move
 from bot.rules.heroes import abilities_of
 from bot.rules.items import take
 from bot.rules.ledger import Ledger
@@ -17,7 +17,6 @@ from bot.rules.refusal import RefusalError
 from bot.rules.state import COMPANION
 from bot.rules.world import Enemy
 
-MAX_FOE_ABILITIES = 4
 MAX_LOOT = 8
 VIGOUR_SWING = 20  # per cent, either way
 
