@@ -5,11 +5,11 @@ import re
 
 from bot.llm.chat import Request
 
-# A clause ends at its first comma, where the frame's next piece takes over. After the last, only a gesture may follow:
-# given a free hand there, a small model goes on to say what happens next.
+# A clause ends at its first comma, where the frame's next piece takes over. The rest must stay free: held to a pattern
+# that it does not want, a small model runs words together to fit.
 FREE_TEXT = """
 clause ::= [^,.!?;:"“”()*\\n]+
-rest ::= clause (", " ("his " | "her " | "their " | [a-z]{2,12} "ing ") clause)?
+rest ::= [^.!?:"“”()*\\n]+
 """
 
 

@@ -145,6 +145,12 @@ async def test_a_question_about_buying_gets_the_way_to_a_shop_and_then_its_price
     assert re.search(r"can offer .*Dumpling \(\d+ gold\)", game.text)
 
 
+async def test_naming_the_place_does_not_pick_its_challenge(game):
+    await round_of(game, {"Rhen": "go to crock lane"})
+    await game.act("Rhen", "sketch a rough map of crock lane")
+    assert (await scene(game)).acts[0].intent == Intent(do="try")
+
+
 async def test_every_attempt_has_a_consequence(game):
     await game.open()
     results = set()

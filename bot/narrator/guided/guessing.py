@@ -117,7 +117,7 @@ def by_things(words: Sequence[Word], verbs: Sequence[Verb], around: Surroundings
     if around.danger and around.danger.fit(words) >= SURE:
         yield Guess("fight", LIKELY)
     for challenge in around.challenges:
-        if (fit := subject_of(challenge, around).fit(words)) >= NAME:
+        if (fit := subject_of(challenge, around).fit(around.besides_here(words))) >= NAME:
             pleading = "talk" in ways_to(challenge.name) and not first(words, around.company)
             yield Guess("try", AIMED if pleading else WEAK if fit >= NAME + SURE else FAINT, [thing(challenge.name)])
     if any(word.is_a("traces") for word in words):

@@ -62,7 +62,7 @@ def as_challenge(verb: Verb, words: Sequence[Word], around: Surroundings) -> Gue
         if hearer and (verb.kind == "talk" or hearer[0].fit(verb.object[:2]) >= subject.fit(verb.object[:2])):
             return None
         deed = verb.kind in (*SKILLS, "strike", "help", "get") or verb.words[0].text == "give"
-        fit = subject.fit(words if deed else (*verb.words, *verb.rest))
+        fit = subject.fit(around.besides_here(words if deed else (*verb.words, *verb.rest)))
         alike = any(word.stem in ways_to(challenge.name) for word in verb.words)
         apt = verb.kind in (challenge.skill, "help", "get") or (verb.kind == "study" and challenge.skill == "wits")
         hinted = verb.kind in (*SKILLS, "sway") and subject.fit(verb.rest) >= HINT

@@ -188,6 +188,12 @@ class Surroundings:
     def _everyone(self) -> list[Npc | Person]:
         return [*self.state.npcs, *(each for each in self.world.people if not named(each.name, self.state.npcs))]
 
+    def besides_here(self, words: Sequence[Word]) -> list[Word]:
+        """Less any that spell out this place's name: a map of Crock Lane has nothing to do with its crocks."""
+        name = stems(self.state.place)
+        spelt = len(name) > 1 and name <= {word.stem for word in words}
+        return [word for word in words if not (spelt and word.stem in name)]
+
     def _place(self, place: Place) -> Thing:
         """A place is also known by who lives there."""
         there = [_role(each.name, each.role) for each in self._everyone if key(each.place) == key(place.name)]
