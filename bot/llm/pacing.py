@@ -10,12 +10,21 @@ WAITED = 0.002  # a chunk that took longer than this had not arrived yet
 
 async def paced(chunks: AsyncIterator[bytes], lull: Callable[[], float]) -> AsyncGenerator[bytes, None]:
     """The same chunks. Whenever the reader has caught up, they are left to gather for at most `lull()` seconds."""
-    now = asyncio.get_running_loop().time
-    began = asked = now()
+    loop = asyncio.get_running_loop()
+    began = asked = loop.time()
+    waited = asyncio.Event()
+    rested = True
     async for chunk in chunks:
-        arrived = now()
+        arrived = loop.time()
         yield chunk
         earned = (arrived - began) * LULL_SHARE
-        if arrived - asked > WAITED and earned >= SHORTEST_LULL and (allowed := lull()):
+        if rested:
+            # Fetching what has gathered takes a turn of the loop, and parsing it takes time, so neither alone shows
+            # that the reader has caught up. A further turn of the loop, after this first chunk, does.
+            loop.call_soon(waited.set)
+            rested = False
+        elif waited.is_set() and arrived - asked > WAITED and earned >= SHORTEST_LULL and (allowed := lull()):
             await asyncio.sleep(min(earned, allowed))
-        asked = now()
+            waited.clear()
+            rested = True
+        asked = loop.time()

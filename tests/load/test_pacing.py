@@ -34,14 +34,16 @@ class HurriedLoop(asyncio.SelectorEventLoop):
         return self.clock.now
 
 
-def read_times(pieces, seconds, on_text=None, **fields):
-    """When each piece of a reply is read, if they arrive evenly."""
+def read_times(pieces, seconds, on_text=None, busy=0, **fields):
+    """When each piece of a reply is read, if they arrive evenly. A `busy` process takes that long to fetch any."""
     draft = Draft(ask(**fields), Dialect(), Redactor((KEY,)), on_text)
 
     async def arriving():
+        fetched = 0
         for number, piece in enumerate(pieces, 1):
-            if (wait := seconds * number / len(pieces) - loop.time()) > 0:
-                await asyncio.sleep(wait)
+            if (due := seconds * number / len(pieces)) > fetched:
+                await asyncio.sleep(max(0, due - loop.time()) + busy)
+                fetched = max(due, loop.time())
             yield json.dumps({"choices": [{"delta": {"content": piece}}]}).encode()
 
     async def read():
@@ -66,6 +68,10 @@ def test_batching_never_holds_back_the_end_of_a_reply(seconds):
     times = read_times(REPLY, seconds, lull=LULL, lull_until='"choices"')
     assert times[-1] <= seconds * 1.06
     assert max(read - seconds * number / len(REPLY) for number, read in enumerate(times, 1)) <= LULL
+
+
+def test_a_slow_fetch_is_not_taken_for_having_caught_up():
+    assert read_times(REPLY, 2, busy=0.005, lull=LULL, lull_until='"choices"')[-1] <= 2.02
 
 
 def test_prose_is_read_in_few_batches_and_only_when_that_was_asked_for():

@@ -22,7 +22,7 @@ from bot.text.catalogue import words_for
 TEMPERATURE = 0.8
 OPS_TOKENS = 900  # room for all that follows the narrative
 TOKENS_A_WORD = 3  # generous, for languages that cost more than English
-AFTER_THE_PROSE = '"choices"'  # from this key on, the reply may end at any moment
+AFTER_THE_PROSE = '",'  # the end of the first string, from when the reply may end at any moment
 
 
 @dataclass(frozen=True)
