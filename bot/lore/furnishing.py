@@ -4,14 +4,12 @@ from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 from itertools import chain, islice
-from typing import TypeVar
 
 from bot.lore.reader import read_world
 from bot.lore.subjects import people_in, places_in, rumours_in
-from bot.rules.names import Named, key, named
+from bot.rules.names import N, key, named
 from bot.rules.world import Encounter, Person, Place, Quest, World
 
-N = TypeVar("N", bound=Named)
 MAX_PLACES = 12
 MAX_PEOPLE = 10
 MAX_RUMOURS = 3

@@ -6,6 +6,7 @@ from itertools import takewhile
 from typing import Literal, Self
 
 from bot.llm.chat import Message
+from bot.lore import passages
 from bot.narrator.audit.sentences import sentence_spans
 from bot.store.payloads import Span
 
@@ -16,8 +17,7 @@ Role = Literal["system", "user", "assistant"]
 
 def estimate_tokens(text: str) -> int:
     """About four ASCII characters to a token, and one Chinese character."""
-    wide = (len(text.encode(errors="replace")) - len(text)) // 2
-    return (len(text) - wide + 3) // 4 + wide
+    return passages.tokens(text)
 
 
 def within(lines: Iterable[str], tokens: int) -> list[str]:
