@@ -100,7 +100,7 @@ class Caller:
         await self.meter.hold(held)
         payload, raw, fault = 0, "", "cancelled"
         usage: dict[str, Any] = {}
-        streamed, billed = "", True
+        streamed, billed = "", False
 
         def watch(text: str) -> None:
             nonlocal streamed
@@ -112,6 +112,7 @@ class Caller:
         try:
             if self.campaign_id:
                 payload = await self.record(origin, prompt, source)
+            billed = True
             reply = await self.model.complete(replace(request, messages=prompt.messages, queue=self.queue), watch)
             raw, usage, fault = reply.raw, reply.usage, ""
             result = read(reply.text)

@@ -74,6 +74,14 @@ async def unindex(db: Connection, campaign_id: str) -> None:
     await db.execute("DELETE FROM passage WHERE scope = ?", (campaign_id,))
 
 
+def unindex_strays(db: sqlite3.Connection) -> None:
+    """For the transaction that deletes campaigns or worlds: later turns take the same serials, and so the same ids."""
+    strays = "FROM passage WHERE scope NOT IN (SELECT id FROM campaign UNION ALL SELECT hash FROM world)"
+    words = ((id_, _indexed(scope, text)) for id_, scope, text in db.execute(f"SELECT id, scope, text {strays}"))
+    db.executemany("INSERT INTO recall (recall, rowid, words) VALUES ('delete', ?, ?)", words)
+    db.execute(f"DELETE {strays}")
+
+
 def _index_lore(db: sqlite3.Connection, campaign_id: str) -> None:
     """Once for each copy of a world. Its lore is all that is read: never its secrets."""
     query = """
