@@ -43,7 +43,7 @@ def back_up(database: Path, target: Path | None = None) -> Path:
     with copying.writing_to(target or database.parent):
         if target is None or target.is_dir():
             target = copying.unused_name(target or copying.backups_of(database), database)
-    if target.resolve() in (sidecar(database.resolve(), ending) for ending in (*SIDECARS, ".lock")):
+    if target.resolve() in (sidecar(database.resolve(), ending) for ending in ("", *SIDECARS, ".lock")):
         raise StoreError(f"{target} is a name that the database itself uses: name another file.")
     copying.copy(database, target)
     if target.parent == copying.backups_of(database):

@@ -101,6 +101,8 @@ def test_a_backup_never_takes_the_place_of_a_file(file, tmp_path):
     for taken in (next(tmp_path.glob("*.sqlite3")), file, Path(f"{file}-wal")):
         with pytest.raises(StoreError, match="name another file"):
             back_up(file, taken)
+    with pytest.raises(StoreError, match="the database itself uses"):
+        back_up(file, file)
     assert contents(tmp_path) == before
 
 
