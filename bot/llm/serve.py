@@ -36,20 +36,26 @@ def cure_for(error: Exception, platform: str) -> str:
     return f"The embedded model cannot run on this computer ({error}): set LLM_BASE_URL to a model server."
 
 
-def serve(order: Json, on_progress: OnProgress) -> Json:
-    """Serve the order's model and say where. An empty order only proves that llama.cpp loads."""
-    if not order:
-        return {}
+def parameters(path: str, key: str, slots: int) -> Any:
+    """How the server is set up. `python -m benchmarks.server` times these against other choices."""
     params = llama().CommonParams()
-    params.model.path = order["path"]
-    params.hostnames, params.port, params.api_keys = ["127.0.0.1"], 0, [order["key"]]
+    params.model.path = path
+    params.hostnames, params.port, params.api_keys = ["127.0.0.1"], 0, [key]
     params.ui = params.endpoint_slots = False
-    params.n_parallel = order["slots"]
-    params.n_ctx = CONTEXT_TOKENS * order["slots"]
+    params.n_parallel = slots
+    params.n_ctx = CONTEXT_TOKENS * slots
     params.n_batch = params.n_ubatch = BATCH_TOKENS
     params.cache_ram_mib = PROMPT_CACHE_MIB
     params.enable_reasoning = 0
     params.verbosity = 1  # errors only
+    return params
+
+
+def serve(order: Json, on_progress: OnProgress) -> Json:
+    """Serve the order's model and say where. An empty order only proves that llama.cpp loads."""
+    if not order:
+        return {}
+    params = parameters(order["path"], order["key"], order["slots"])
     try:
         server = llama().Server(params)
     except RuntimeError:
