@@ -1,14 +1,12 @@
 """Cutting a copy of a database down to some of its servers."""
 
-import asyncio
 import sqlite3
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from bot.store.database import Database
 from bot.store.faults import StoreError
-from bot.store.indexing import unindex
+from bot.store.indexing import unindex_strays
 from bot.store.shards import NOTE, Shards
 
 # A row belongs to what the first of these columns that it has names, so a table that is added later is not missed.
@@ -21,10 +19,6 @@ OWNERS = {
 TABLES_WITH = """
     SELECT owner.name FROM sqlite_master AS owner, pragma_table_info(owner.name) AS field
     WHERE owner.type = 'table' AND field.name = ?
-"""
-STRAY_SCOPES = """
-    SELECT DISTINCT scope FROM passage
-    WHERE scope NOT IN (SELECT id FROM campaign UNION ALL SELECT hash FROM world)
 """
 
 
@@ -49,18 +43,7 @@ def keep_servers(draft: Path, served: Callable[[str], bool]) -> None:
                 db.execute(f"DELETE FROM {table} WHERE {column} != '' AND NOT ({kept})")
                 judged.add(table)
         db.execute("DELETE FROM world WHERE hash NOT IN (SELECT world_hash FROM campaign)")
-        scopes = [scope for (scope,) in db.execute(STRAY_SCOPES)]
-    asyncio.run(_unindex(draft, scopes))
+        unindex_strays(db)
     with closing(sqlite3.connect(draft, isolation_level=None)) as db:
         # Until both have run, the other servers' words are still in the file.
         db.executescript("PRAGMA journal_mode=DELETE; INSERT INTO recall (recall) VALUES ('optimize'); VACUUM")
-
-
-async def _unindex(draft: Path, scopes: list[str]) -> None:
-    database = await Database.open(draft)
-    try:
-        async with database.write() as db:
-            for scope in scopes:
-                await unindex(db, scope)
-    finally:
-        await database.close()

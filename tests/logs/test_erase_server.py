@@ -2,12 +2,15 @@
 
 import asyncio
 import logging
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
 
 from bot.cli.commands import main
 from bot.engine.commands import lobby
+from bot.store import servers
 from bot.store.claim import claimed
 from tests.harness import Game
 from tests.logs.searching import holding, stored
@@ -56,3 +59,15 @@ async def test_it_refuses_while_the_bot_runs_and_a_name_that_is_no_id(played, ca
     said = capsys.readouterr().err
     assert all(text in said for text in ("stop it before erasing a server", "A server's id is a number"))
     assert holding(stored(played), [GONE])
+
+
+async def test_after_an_erasure_that_was_cut_short_the_other_server_plays_on(played):
+    with closing(sqlite3.connect(played.path)) as db:
+        db.execute("CREATE TRIGGER crash BEFORE DELETE ON passage BEGIN SELECT RAISE(ABORT, 'crash'); END")
+    with pytest.raises(sqlite3.IntegrityError, match="crash"):
+        await asyncio.to_thread(servers.erase, played.path, GONE)
+
+    async with played:
+        for step in range(3):
+            await played.act("Rhen", f"take step {step}")
+        assert (await played.state()).turn == 4
