@@ -53,20 +53,28 @@ class Outbox:
 
         Returns whether the channel has any post yet to show.
         """
-        statement = """
-            UPDATE outbox SET begun = ?, sent = ?, message_ids = ?,
-                card = CASE WHEN ? AND digest = ? THEN NULL ELSE card END
-            WHERE key = ?
-        """
-        values = (post.begun, post.sent, json.dumps(post.message_ids), delivered, post.digest, post.key)
+        # A power cut may take back the last note. The message still bears its tag then, and is found as after a crash.
+        # But a new message whose card has changed is about to lose its tag to an edit, so that note waits for the disk.
+        if delivered and (more := await self._note(post, delivered, durable=False)) is not None:
+            return more
+        return bool(await self._note(post, delivered, durable=True))
 
-        def update(db: Connection) -> bool:
-            db.execute(statement, values)
+    async def _note(self, post: Post, delivered: bool, durable: bool) -> bool | None:
+        """None if nothing was stored."""
+        statement = """
+            UPDATE outbox SET begun = ?1, sent = ?2, message_ids = ?3,
+                card = CASE WHEN ?4 AND digest = ?5 THEN NULL ELSE card END
+            WHERE key = ?6 AND (?7 OR digest = ?5 OR sent = ?2)
+        """
+        values = (post.begun, post.sent, json.dumps(post.message_ids), delivered, post.digest, post.key, durable)
+
+        def update(db: Connection) -> bool | None:
+            if not db.execute(statement, values).rowcount:
+                return None
             waiting = "SELECT 1 FROM outbox WHERE channel_id = ? AND card IS NOT NULL LIMIT 1"
             return bool(db.execute(waiting, (post.channel_id,)).fetchall())
 
-        # A power cut may take back the last note. The message still bears its tag then, and is found as after a crash.
-        return await self._database.change(update, durable=not delivered)
+        return await self._database.change(update, durable)
 
     async def drop(self, channel_id: str) -> None:
         """Give up on whatever a channel has yet to show."""
