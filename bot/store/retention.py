@@ -62,6 +62,8 @@ class Retention:
 
     async def forget(self, campaign_id: str, since: float, turn_id: str = "") -> None:
         """Delete a campaign's questions, and its payloads from a time on or, if that is earlier, from a turn's on."""
+        async with self._database.write():  # behind any payloads that are queued to be stored
+            pass
         ids = await self._ids(CONCERNED, {"campaign": campaign_id, "since": since, "turn": turn_id})
         await self._delete(ids, "forgotten")
         await self._tidy(campaign_id, Pace())

@@ -1,5 +1,6 @@
 """PAYLOAD_DAYS."""
 
+import asyncio
 import json
 import sqlite3
 import zlib
@@ -8,6 +9,7 @@ from contextlib import closing
 from bot.engine.budget import DAY
 from bot.engine.commands import asides, history, logs
 from bot.engine.config import Config
+from bot.store.payloads import Heading
 from bot.text.card import plain_text
 from tests.logs.reading import ROOMY, inspect, payloads, transcript
 from tests.logs.searching import holding, rows, stored
@@ -96,3 +98,14 @@ async def test_the_logs_say_what_has_expired_and_a_turn_is_retold_from_the_same_
     assert all(text in followed for text in (said, "No prompt that is still stored", "the model's prose in turn 2"))
     await game.do("Rhen", history.regenerate)
     assert (len(game.model.turns), game.model.last_prompt) == (3, prompt)
+
+
+async def test_forgetting_takes_the_payloads_that_were_still_queued_to_be_stored(game):
+    await game.open()
+    campaign_id = (await game.table()).campaign.id
+    heading = Heading(campaign_id, "", "ooc", "script", "single", "scripted", "", game.clock.now())
+    queued = [game.store.payloads.begin(heading, [("user", f"question {n}")], []) for n in range(20)]
+
+    await asyncio.gather(*queued, game.store.retention.forget(campaign_id, 0))
+
+    assert rows(game, "SELECT id FROM payload UNION ALL SELECT hash FROM prompt_text") == []
