@@ -73,3 +73,15 @@ async def test_when_another_program_holds_the_lock_every_player_is_told_and_play
 
     assert "Another program has locked" in caplog.text
     assert [server.text.count(text) for text in ("Rhen: knock", "Mira: whisper", "shout")] == [1, 1, 0]
+
+
+async def test_a_call_that_a_full_disk_keeps_from_being_made_is_not_charged(game):
+    await game.open("Rhen")
+    game.model.hold()
+    await game.act("Rhen", "knock")
+
+    with disk_full(game):
+        await game.release()
+        await game.wait(4 * STORE_PAUSE)
+
+    assert (await game.engine.budget.spent()).total() == 120 * len(game.model.turns)
