@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from sqlite3 import Row
 
 from bot.store.database import Connection, Database
-from bot.store.indexing import SLOTS, index_passages, mark_of, unindex
+from bot.store.indexing import SLOTS, mark_of
 from bot.store.passages import Kind
-from bot.store.turns import PAGE, turn_from
 
 MAX_TRIES = 5  # replies of no use, after which a chapter stays as it was played
 
@@ -89,19 +88,6 @@ async def drop_retellings(db: Connection, campaign_id: str, since: float) -> Non
     touched = "campaign_id = ?1 AND (SELECT created_at FROM turn WHERE id = turn_id) >= ?2"
     await db.execute(f"DELETE FROM summary WHERE {touched}", (campaign_id, since))
     await db.execute(f"UPDATE chapter SET title = '', text = '', tries = 0 WHERE {touched}", (campaign_id, since))
-
-
-async def rebuild(db: Connection, campaign_id: str, since: float = 0) -> None:
-    """For whoever has rewritten a campaign's turns, in the same transaction: index them afresh, and drop the
-    summaries and chapters that read a turn made at `since` or later. No old word stays in the index."""
-    await drop_retellings(db, campaign_id, since)
-    await unindex(db, campaign_id)
-    query, serial = "SELECT * FROM turn WHERE +campaign_id = ? AND serial > ? ORDER BY serial LIMIT ?", 0
-    while rows := [*await db.execute_fetchall(query, (campaign_id, serial, PAGE))]:
-        for row in (row for row in rows if row["kind"] != "classic"):
-            await index_passages(db, campaign_id, row["serial"], turn_from(row))
-        serial = rows[-1]["serial"]
-    await db.execute("INSERT INTO recall (recall) VALUES ('optimize')")
 
 
 class Memory:

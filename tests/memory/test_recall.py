@@ -5,10 +5,8 @@ import pytest
 
 from bot.engine.commands import asides, history, lobby
 from bot.rules.changes import Correct, Forget
-from bot.store.database import Database
-from bot.store.memory import rebuild
-from bot.store.packing import pack
 from bot.store.passages import MAX_LENGTH, split
+from bot.store.records import Record
 
 PASSWORD = "The ferry password is quillwort."
 
@@ -107,17 +105,18 @@ async def test_lore_is_recalled_without_its_key_and_secrets_are_not_indexed(game
     assert not [part for secret in world.secrets for part in split(secret.text) if part in indexed]
 
 
-async def test_a_rebuilt_index_finds_the_same_and_keeps_no_old_word(game, recalled):
+async def test_a_rewritten_turn_is_recalled_and_the_index_keeps_no_old_word(game, recalled):
     await game.open()
     await game.act("Rhen", "listen", PASSWORD)
-    table, database = await game.table(), await Database.open(game.path)
-    reworded = table.story.record.model_dump_json().replace("quillwort", "sedge")
-    async with database.write() as db:
-        await db.execute("UPDATE turn SET record = ? WHERE id = ?", (pack(reworded), table.story.id))
-        await rebuild(db, table.campaign.id)
-        blocks = b"".join(row[0] for row in await db.execute_fetchall("SELECT block FROM recall_data"))
-    await database.close()
+    table, erasures = await game.table(), game.store.erasures
+    reworded = Record.model_validate_json(table.story.record.model_dump_json().replace("quillwort", "sedge"))
 
+    await erasures.begin("", [game.channel])
+    await erasures.replace_turns(table.campaign.id, [table.story.but(record=reworded)])
+    assert await erasures.clean_file()
+
+    with closing(sqlite3.connect(game.path)) as db:
+        blocks = b"".join(block for (block,) in db.execute("SELECT block FROM recall_data"))
     assert "sedge" in await recalled("the ferry password")
     assert b"illwort" not in blocks
 
