@@ -4,6 +4,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 
+from bot.engine.backoff import backoff
 from bot.engine.clock import Alarm, Clock
 from bot.engine.display import Display, DisplayError, Page
 from bot.engine.tasks import Tasks
@@ -256,7 +257,7 @@ class Courier:
 
 
 def _pause(lane: Lane) -> float:
-    return min(LONGEST_PAUSE, FIRST_PAUSE * 2.0 ** min(lane.failures - 1, 10))
+    return backoff(lane.failures, FIRST_PAUSE, LONGEST_PAUSE)
 
 
 def _page(channel_id: str, key: str, card: Card, part: int) -> Page:

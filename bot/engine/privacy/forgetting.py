@@ -7,6 +7,7 @@ from collections import OrderedDict
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from bot.engine.backoff import backoff
 from bot.engine.clock import Alarm
 from bot.engine.privacy.redaction import Backdrop, Redactor
 from bot.engine.privacy.rewriting import Rewriter
@@ -76,7 +77,7 @@ class Forgetting:
             self.stop()
             self._failures = 0 if all(done) else self._failures + 1
             if self._failures:
-                clock, pause = self._engine.clock, min(LONGEST_PAUSE, FIRST_PAUSE * 2 ** min(self._failures - 1, 10))
+                clock, pause = self._engine.clock, backoff(self._failures, FIRST_PAUSE, LONGEST_PAUSE)
                 log.warning("A /forget-me is unfinished, and goes on in %d seconds", pause)
                 self._alarm = clock.call_at(clock.now() + pause, self._retry)
 
