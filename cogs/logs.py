@@ -9,11 +9,11 @@ from discord.ext import commands
 from bot.engine.commands import logs, privacy
 from bot.engine.seats import Visitor
 from bot.rules.refusal import RefusalError
+from bot.store import StoreError
 from bot.text.card import Card, notice
-from bot.ui.embeds import embed_of
 from bot.ui.files import send_files, upload_limit
 from bot.ui.fitting import clip
-from bot.ui.replies import answer, show, visitor_of, words_of
+from bot.ui.replies import answer, confirm, show, visitor_of, words_of
 from cogs.base import MAX_CHOICE, Choices, GameCog
 
 FORGET = "tk1-forget-me"  # it names nobody: whoever presses it is forgotten
@@ -38,7 +38,7 @@ class LogsCog(GameCog):
     async def offer_campaigns(self, interaction: discord.Interaction, typed: str) -> Choices:
         try:
             offered = await logs.campaigns(self.engine, visitor_of(interaction), typed)
-        except RefusalError:
+        except (RefusalError, StoreError):
             return []
         return [app_commands.Choice(name=clip(label, MAX_CHOICE), value=key) for label, key in offered.items()]
 
@@ -54,12 +54,7 @@ class LogsCog(GameCog):
             card = await privacy.ask_to_forget(self.engine, visitor, words)
             if card is None:
                 return await privacy.nothing_to_forget(self.engine, words)
-            view = discord.ui.View(timeout=None)
-            view.add_item(
-                discord.ui.Button(label=words("privacy.button"), style=discord.ButtonStyle.danger, custom_id=FORGET)
-            )
-            view.stop()  # the click is routed by its id
-            await interaction.edit_original_response(embed=embed_of(card, 0), view=view)
+            await confirm(interaction, card, words("privacy.button"), FORGET)
             return None
 
         await answer(interaction, work)

@@ -4,15 +4,16 @@ import asyncio
 import logging
 from collections.abc import Iterable
 
-import aiohttp
 import discord
 from discord.ext import commands
 
 from bot.engine.core import Engine
 from bot.engine.departure import depart
 from bot.store import StoreError
+from bot.store.shards import Shards
 from bot.ui.channel import UNKNOWN_CHANNEL
 from bot.ui.permissions import may_post
+from bot.ui.replies import NETWORK
 from cogs.base import GameCog
 
 log = logging.getLogger(__name__)
@@ -94,7 +95,7 @@ class ReachCog(GameCog):
         if not guild_id.isdecimal() or client.get_guild(int(guild_id)):
             return False
         shards = client.shard_ids if isinstance(client, discord.AutoShardedClient) else None
-        return shards is None or (int(guild_id) >> 22) % (client.shard_count or 1) in shards
+        return shards is None or Shards(tuple(shards), client.shard_count or 1).serves(guild_id)
 
     async def _survey(self, guild: discord.Guild, within: int | None = None) -> list[str]:
         """Bar or reopen a server's tables, or those in one channel and its threads. Returns any that are unlisted."""
@@ -126,7 +127,7 @@ class ReachCog(GameCog):
                         await self._leave([channel_id])
                     elif error.status >= 429:  # the courier can wait for Discord to come back
                         courier.reopen(channel_id)
-                except (aiohttp.ClientError, OSError):
+                except NETWORK:
                     courier.reopen(channel_id)
                 else:
                     self._judge(channel)

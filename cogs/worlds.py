@@ -19,7 +19,7 @@ from bot.rules.refusal import RefusalError
 from bot.text.card import Card, notice
 from bot.ui.embeds import embed_of
 from bot.ui.files import upload_limit
-from bot.ui.replies import answer, words_of
+from bot.ui.replies import answer, confirm, words_of
 from cogs.base import GameCog, offering
 
 REMOVE = "tkw1:remove:"  # then the world's id and hash
@@ -100,13 +100,8 @@ class WorldsCog(GameCog):
     async def remove(self, interaction: discord.Interaction, world: str) -> None:
         async def work(visitor: Visitor) -> None:
             listing, words = await worlds.removable(self.engine, visitor, world), words_of(interaction)
-            view, custom_id = discord.ui.View(timeout=None), f"{REMOVE}{listing.id}:{listing.hash}"
-            view.add_item(
-                discord.ui.Button(label=words("worlds.remove"), style=discord.ButtonStyle.danger, custom_id=custom_id)
-            )
-            view.stop()  # the click is routed by its id
             card = notice(words("worlds.confirm_remove", name=listing.name))
-            await interaction.edit_original_response(embed=embed_of(card, 0), view=view)
+            await confirm(interaction, card, words("worlds.remove"), f"{REMOVE}{listing.id}:{listing.hash}")
 
         await answer(interaction, work)
 

@@ -10,6 +10,7 @@ from bot.text.card import Button, Card, Line
 from bot.text.catalogue import words_for
 
 MAX_WIDTH = 100
+MAX_STATUS = 1000
 WIPE = "\r\x1b[K"
 UNNUMBERED = ("write", "pass")  # anything can be typed, and a lone player never passes
 
@@ -64,7 +65,7 @@ class Screen:
         paragraphs = [f"── {one_line(heading, self._width)} ──" if heading else ""]
         for part in (part for part in card.blocks if part.lines):
             paragraphs.append("\n".join(filter(None, (part.heading, *map(self._wrapped, part.lines)))))
-        paragraphs.append(one_line(card.status, 1000))
+        paragraphs.append(one_line(card.status, MAX_STATUS))
         if offered := [button for row in card.rows for button in row if button.verb not in UNNUMBERED]:
             self.buttons = offered
             paragraphs.append("\n".join(f"  {n}. {button.label}" for n, button in enumerate(offered, 1)))
@@ -86,5 +87,6 @@ class Screen:
             prose = [
                 line.text for part in card.blocks for line in part.lines if not line.label and line.style == "plain"
             ]
-            text = one_line(prose[0] if prose else card.status, 10**6)
+            whole = prose[0] if prose else card.status
+            text = one_line(whole, len(whole) + 1)
             print(WIPE + text[-(self._width - 4) :], end="", file=self._out, flush=True)

@@ -14,7 +14,7 @@ MAX_DESCRIPTION = 4096
 MAX_TITLE = 256
 MAX_LABEL = 80
 PIECE = 900  # characters, which still fit a description when every one is escaped or wide
-LONG_LINE = 3000
+LONG_LINE, MAX_BREAKS = 3000, 100  # a line past either is split. In a quote, each break gains a mark
 FENCE = re.compile("`(?=``)")
 TAG_LINK = "https://discord.com/?post={}"
 COLOURS: dict[Tone, int] = {
@@ -29,7 +29,7 @@ STYLES = {
 
 def _markdown(line: Line) -> Iterator[str]:
     label = f"**{escape(clip(line.label, MAX_TITLE))}** " if line.label else ""
-    whole = size(escape(line.text)) <= LONG_LINE and line.text.count("\n") < 100
+    whole = size(escape(line.text)) <= LONG_LINE and line.text.count("\n") < MAX_BREAKS
     for piece in [line.text] if whole else pieces(line.text, PIECE):
         text, label = f"{label}{escape(piece)}".strip(), ""
         if line.style == "code":  # nothing can be escaped in a code block, so a fence is broken up instead

@@ -114,9 +114,8 @@ async def answer(
             if posts:
                 require_posting(interaction)
             visitor = visitor_of(interaction)
-            if engine.courier.barred(visitor.channel_id) and not missing(
-                interaction.app_permissions, interaction.channel
-            ):
+            barred = engine.courier.barred(visitor.channel_id)
+            if barred and not missing(interaction.app_permissions, interaction.channel):
                 engine.courier.reopen(visitor.channel_id)
             async with engine.turnstile.admit(visitor.guild_id):
                 card = await work(visitor)
@@ -148,3 +147,11 @@ async def show(interaction: discord.Interaction, card: Card) -> None:
     await _twice(lambda: interaction.edit_original_response(embed=embed_of(card, 0), view=view_of(card, 0, link)))
     for part in range(1, len(descriptions(card))):
         await interaction.followup.send(embed=embed_of(card, part), view=view_of(card, part, link), ephemeral=True)
+
+
+async def confirm(interaction: discord.Interaction, card: Card, label: str, custom_id: str) -> None:
+    """Show a question with one red button, whose click a cog's own listener finds by its id."""
+    view = discord.ui.View(timeout=None)
+    view.add_item(discord.ui.Button(label=label, style=discord.ButtonStyle.danger, custom_id=custom_id))
+    view.stop()
+    await _twice(lambda: interaction.edit_original_response(embed=embed_of(card, 0), view=view))
