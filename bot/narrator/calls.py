@@ -124,6 +124,7 @@ class Caller:
             fault = f"garbled: {error}"
             raise ModelError("garbled", str(error), raw) from error
         finally:
+            on_text = None  # the HTTP client's garbage outlives the call, and must not keep a whole table in memory
             spent = _spent(usage, prompt.tokens, estimate_tokens(raw or streamed)) if billed else (0, 0)
             self.tally.call_ended(fault.partition(":")[0] or "ok", *spent)
             await self.meter.charge(held, origin.model, *spent)

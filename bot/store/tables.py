@@ -7,7 +7,7 @@ from functools import lru_cache
 from sqlite3 import Connection, Row
 from typing import Any, TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter
 
 from bot.rules.world import World
 from bot.store.database import CACHED_STATEMENTS, Database
@@ -20,9 +20,40 @@ M = TypeVar("M", bound=BaseModel)
 JSON_COLUMNS = ("options", "joining", "present")
 CACHED_WORLDS = 32
 SERVER = "SELECT options FROM server WHERE guild_id = :guild_id"
+ACTIONS, NOTES = TypeAdapter(list[Action]), TypeAdapter(list[Note])
+
+# One statement in place of eight: each has to win Python's lock back from the event loop several times.
+PARTS = 6  # the columns before the campaign's own
+TABLE = """
+    SELECT
+        (SELECT options FROM server WHERE guild_id = found.guild_id) AS server,
+        (
+            SELECT '[' || coalesce(group_concat(body), '') || ']'
+            FROM (SELECT body FROM action WHERE campaign_id = found.id AND body IS NOT NULL ORDER BY rowid)
+        ) AS actions,
+        (SELECT coalesce(max(id), '') FROM action WHERE campaign_id = found.id) AS greatest_action,
+        (
+            SELECT json_group_array(
+                json_object('id', id, 'kind', kind, 'text', text, 'turn_id', turn_id, 'number', number)
+            )
+            FROM (SELECT * FROM note WHERE campaign_id = found.id ORDER BY rowid)
+        ) AS notes,
+        (
+            SELECT json_group_array(id) FROM (
+                SELECT id FROM turn
+                WHERE original_id = (SELECT original_id FROM turn WHERE id = found.story_id) ORDER BY serial
+            )
+        ) AS variants,
+        (
+            SELECT json_group_array(json_array(key, digest, card IS NOT NULL))
+            FROM outbox WHERE key IN (found.story_post, found.fight_post)
+        ) AS posts,
+        found.*, round.*
+    FROM (SELECT * FROM campaign WHERE {where} LIMIT 1) AS found JOIN round ON round.campaign_id = found.id
+"""
 
 
-def _read(model: type[M], row: Row) -> M:
+def _read(model: type[M], row: Row | list[tuple[str, Any]]) -> M:
     values = dict(row)
     values.pop("campaign_id", None)
     values.update({name: json.loads(values[name]) for name in JSON_COLUMNS if values.get(name)})
@@ -130,32 +161,26 @@ class Tables:
         return self._worlds[key]
 
     def _read_table(self, db: Connection, where: str, value: str) -> Table | None:
-        found = db.execute(f"SELECT * FROM campaign WHERE {where} LIMIT 1", (value,)).fetchall()
+        found = db.execute(TABLE.format(where=where), (value,)).fetchall()
         if not found:
             return None
-        campaign, names = _read(Campaign, found[0]), dict(found[0])
-
-        def rows(query: str) -> list[Row]:
-            return db.execute(query, names).fetchall()
-
-        [current] = rows("SELECT * FROM round WHERE campaign_id = :id")
-        table = Table(campaign, self._world(db, campaign.world_hash), _server_in(rows(SERVER)), _read(Round, current))
-        table.seats = [_read(Seat, row) for row in rows("SELECT * FROM seat WHERE campaign_id = :id ORDER BY rowid")]
-        actions = rows("SELECT body FROM action WHERE campaign_id = :id AND body IS NOT NULL ORDER BY rowid")
-        table.actions = [Action.model_validate_json(row[0]) for row in actions]
-        [(table.greatest_action,)] = rows("SELECT coalesce(max(id), '') FROM action WHERE campaign_id = :id")
-        table.notes = [_read(Note, row) for row in rows("SELECT * FROM note WHERE campaign_id = :id ORDER BY rowid")]
-        turns = rows("SELECT * FROM turn WHERE id IN (:head_id, :story_id, :scene_id)")
-        table.turns = {row["id"]: turn_from(row) for row in turns}
-        variants = rows(
-            "SELECT id FROM turn WHERE original_id = (SELECT original_id FROM turn WHERE id = :story_id)"
-            " ORDER BY serial"
-        )
-        table.variants = [row[0] for row in variants]
-        posts = rows("SELECT key, digest, card IS NOT NULL FROM outbox WHERE key IN (:story_post, :fight_post)")
-        table.digests = {row[0]: row[1] for row in posts}
+        [row] = found
+        columns = [*zip(row.keys(), row, strict=True)]
+        split = row.keys().index("campaign_id")  # the round's first column
+        campaign, current = _read(Campaign, columns[PARTS:split]), _read(Round, columns[split:])
+        server = ServerOptions.model_validate_json(row["server"] or "{}")
+        table = Table(campaign, self._world(db, campaign.world_hash), server, current)
+        table.actions, table.notes = ACTIONS.validate_json(row["actions"]), NOTES.validate_json(row["notes"])
+        table.variants, table.greatest_action = json.loads(row["variants"]), row["greatest_action"]
+        posts = json.loads(row["posts"])
+        table.digests = {key: shown for key, shown, _ in posts}
         table.stored_posts = set(table.digests)
-        table.undelivered = any(row[2] for row in posts)
+        table.undelivered = any(waiting for _, _, waiting in posts)
+        seats = db.execute("SELECT * FROM seat WHERE campaign_id = ? ORDER BY rowid", (campaign.id,))
+        table.seats = [_read(Seat, seat) for seat in seats]
+        named = (campaign.head_id, campaign.story_id, campaign.scene_id)
+        turns = db.execute("SELECT * FROM turn WHERE id IN (?, ?, ?)", named)
+        table.turns = {turn["id"]: turn_from(turn) for turn in turns}
         table.stored = _rows_of(table)
         return table
 
