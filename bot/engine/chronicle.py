@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from bot.engine.backoff import backoff
 from bot.engine.briefing import bare_brief, cards_played, hidden_since, scenes, summaries
 from bot.engine.cards import notices
 from bot.engine.clock import Alarm
@@ -147,7 +148,7 @@ class Chronicle:
         if desk.failures >= MAX_FAILURES:
             return 0
         asked = max((fault.retry_after or 0 for fault in faults if isinstance(fault, ModelError)), default=0)
-        return min(LONGEST_PAUSE, max(asked, FIRST_PAUSE * 2.0 ** min(desk.failures - 1, 10)))
+        return min(LONGEST_PAUSE, max(asked, backoff(desk.failures, FIRST_PAUSE, LONGEST_PAUSE)))
 
     async def _table(self, campaign_id: str) -> Table:
         table = await self._engine.store.tables.by_id(campaign_id)

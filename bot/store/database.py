@@ -15,7 +15,7 @@ import aiosqlite
 
 from bot.store.faults import StoreError, explained
 from bot.store.schema import migrate
-from bot.store.session import Plan, Session
+from bot.store.session import Change, Plan, Session, is_lockout
 
 T = TypeVar("T")
 BUSY_SECONDS = 5
@@ -54,16 +54,15 @@ async def _connect(path: Path, setup: str) -> Line:
     return Line(connection, plan)
 
 
-async def _roll_back(connection: Connection) -> None:
-    """Outlasts any cancellation: until it is done, the thread may still be following this transaction's plan."""
-    rollback = asyncio.ensure_future(connection.rollback())
+async def _outlast(future: asyncio.Future[Any]) -> None:
+    """Wait for the thread to finish something, whatever comes of it. A cancellation takes effect only afterwards."""
     cancelled = False
-    while not rollback.done():
+    while not future.done():
         try:
-            await asyncio.wait([rollback])
+            await asyncio.wait([future])
         except asyncio.CancelledError:
             cancelled = True
-    rollback.result()
+    future.exception()
     if cancelled:
         raise asyncio.CancelledError
 
@@ -144,10 +143,19 @@ class Database:
         One that is not `durable` survives the process being killed, but a power cut may undo it, whole, until a later
         one is durable. That is only for bookkeeping: never for anything that a player is then told has happened.
         """
-        results: list[T] = []
-        async with self.write():
-            self._writer.plan.durable, self._writer.plan.work = durable, lambda db: results.append(work(db))
-        return results[0]
+        plan, change = self._writer.plan, Change(work, durable)
+        plan.changes.append(change)
+        try:
+            async with self.write():  # whoever gets here first takes the others along, so a backlog clears quickly
+                plan.begin, plan.work = "", None if change.outcome.done() else Session.make_changes
+        except BaseException as error:
+            if change.outcome.cancel():
+                raise
+            await _outlast(asyncio.wrap_future(change.outcome))  # so that whoever reads next sees it, if it is stored
+            if not isinstance(error, Exception):  # any other may have been about someone else's change
+                raise
+        with explained(self._path):
+            return change.outcome.result(timeout=0)
 
     @asynccontextmanager
     async def _transaction(self, line: Line, begin: str) -> AsyncIterator[Connection]:
@@ -159,14 +167,17 @@ class Database:
                 try:
                     line.plan.begin = begin
                     yield line.connection
-                    await line.connection.commit()
+                    if line.plan.begin or line.plan.work or line.connection.in_transaction:
+                        await line.connection.commit()
                 except BaseException as error:
-                    if isinstance(error, sqlite3.Error) and getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY":
+                    if isinstance(error, sqlite3.Error) and is_lockout(error):
                         line.lockout = copy(error)  # without its traceback
-                    await _roll_back(line.connection)
+                    await _outlast(
+                        asyncio.ensure_future(line.connection.rollback())
+                    )  # till then it may follow the plan
                     raise
                 finally:
-                    line.plan.begin, line.plan.durable, line.plan.work = "", True, None
+                    line.plan.begin, line.plan.work = "", None
 
     async def truncate_log(self) -> bool:
         """Move the write-ahead log into the file, and empty it. Returns False if another program is reading it."""

@@ -1,18 +1,36 @@
 """A SQLite connection that saves trips to its thread, each of which costs more than most statements do."""
 
 import sqlite3
+from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+T = TypeVar("T")
+CHANGES_A_TRIP = 16
+
+
+@dataclass(frozen=True)
+class Change(Generic[T]):
+    """One transaction's work. Cancelling its outcome withdraws it, unless it has begun."""
+
+    work: Callable[[sqlite3.Connection], T]
+    durable: bool  # whether its commit waits for the disk
+    outcome: Future[T] = field(default_factory=Future)
 
 
 @dataclass
 class Plan:
-    """What the current transaction has yet to do. Whoever holds the connection's lock fills it in."""
+    """What the connection has yet to do. Anyone may add a change; the rest is for whoever holds its lock."""
 
     begin: str = ""
-    durable: bool = True  # whether its commit waits for the disk
-    work: Callable[[sqlite3.Connection], None] | None = None
+    work: Callable[["Session"], None] | None = None
+    changes: deque[Change[Any]] = field(default_factory=deque)
+
+
+def is_lockout(error: BaseException) -> bool:
+    return getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY"
 
 
 class Session(sqlite3.Connection):
@@ -40,12 +58,38 @@ class Session(sqlite3.Connection):
             work(self)
         super().commit()
 
+    def make_changes(self) -> None:
+        """Make the changes that are waiting, oldest first, each as a transaction of its own."""
+        changes, made = self._plan.changes, 0
+        while changes and made < CHANGES_A_TRIP:
+            change = changes.popleft()
+            if change.outcome.set_running_or_notify_cancel():
+                self._make(change)
+                made += 1
+
+    def _make(self, change: Change[T]) -> None:
+        try:
+            try:
+                self._open("BEGIN IMMEDIATE", change.durable)
+                result = change.work(self)
+                super().commit()
+            except BaseException:
+                self.rollback()
+                raise
+        except BaseException as error:
+            change.outcome.set_exception(error)
+            if is_lockout(error) or self.in_transaction:  # the next would fare no better
+                raise
+        else:
+            change.outcome.set_result(result)
+
     def _begin(self) -> None:
-        plan = self._plan
-        if not plan.begin:
-            return
-        if plan.durable != self._durable:  # it cannot change inside a transaction
-            super().execute("PRAGMA synchronous=FULL" if plan.durable else "PRAGMA synchronous=NORMAL")
-            self._durable = plan.durable
-        super().execute(plan.begin)
-        plan.begin = ""
+        if self._plan.begin:
+            self._open(self._plan.begin, durable=True)
+            self._plan.begin = ""
+
+    def _open(self, begin: str, durable: bool) -> None:
+        if durable != self._durable:  # it cannot change inside a transaction
+            super().execute("PRAGMA synchronous=FULL" if durable else "PRAGMA synchronous=NORMAL")
+            self._durable = durable
+        super().execute(begin)

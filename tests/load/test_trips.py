@@ -41,6 +41,38 @@ async def test_work_that_fails_stores_nothing(database):
     assert await servers(database) == ["b"]
 
 
+async def test_of_many_changes_at_once_each_is_stored_or_fails_or_is_withdrawn_by_itself(database):
+    names = [f"{number:02}" for number in range(40)]
+    async with database.write():
+        adding = [lambda db, name=name: [add(db, name), name == "07" and add(db, name)] and name for name in names]
+        changes = [asyncio.create_task(database.change(work)) for work in adding]
+        await servers(database)
+        changes[3].cancel()
+    outcomes = await asyncio.gather(*changes, return_exceptions=True)
+    assert (type(outcomes.pop(7)), type(outcomes.pop(3))) == (sqlite3.IntegrityError, asyncio.CancelledError)
+    assert outcomes == await servers(database) == [name for name in names if name not in ("03", "07")]
+
+
+async def test_a_change_that_is_cancelled_once_another_has_taken_it_along_ends_only_when_it_is_settled(database):
+    inside, go_on = threading.Event(), threading.Event()
+
+    def slow(db):
+        inside.set()
+        go_on.wait()
+        add(db, "second")
+
+    async with database.write():
+        first, second = (asyncio.create_task(database.change(work)) for work in (lambda db: add(db, "first"), slow))
+        await servers(database)
+    await asyncio.to_thread(inside.wait)
+    second.cancel()
+    seen = (await servers(database), second.done())
+    go_on.set()
+    await asyncio.wait([second])
+    assert (seen, await servers(database)) == ((["first"], False), ["first", "second"])
+    await first
+
+
 async def test_only_a_change_that_says_so_skips_the_wait_for_the_disk(database):
     for _ in range(2):
         assert await database.change(safety, durable=False) == NORMAL
