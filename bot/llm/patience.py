@@ -20,6 +20,27 @@ class Patience:
     stall: float = STALL_SECONDS
 
 
+class _Watch:
+    """Not a closure, which would refer to itself, and keep the prompt in memory until the next collection."""
+
+    def __init__(self, patience: Patience, written: Callable[[], int]) -> None:
+        self._patience, self._written, self._loop = patience, written, asyncio.get_running_loop()
+        self._pause = min(patience.first, patience.stall) / LOOKS
+        self.why = f"The reply took more than {patience.whole:g} seconds"
+        self.deadline = asyncio.timeout(patience.whole)
+        self.timer = self._loop.call_later(self._pause, self._look, 0, self._loop.time())
+
+    def _look(self, before: int, since: float) -> None:
+        if (size := self._written()) != before:
+            since = self._loop.time()
+        limit = self._patience.stall if size else self._patience.first
+        if self._loop.time() - since < limit:
+            self.timer = self._loop.call_later(self._pause, self._look, size, since)
+        elif not self.deadline.expired():
+            self.why = f"The model wrote nothing{' more' if size else ''} for {limit:g} seconds"
+            self.deadline.reschedule(0)
+
+
 @asynccontextmanager
 async def watching(patience: Patience, written: Callable[[], int]) -> AsyncIterator[None]:
     """End the block with a "hung" `ModelError` when patience runs out.
@@ -27,27 +48,11 @@ async def watching(patience: Patience, written: Callable[[], int]) -> AsyncItera
     Only a rise in `written()` is progress, since a server can send keep-alives for ever. It is polled, so that a
     healthy stream pays nothing for each chunk.
     """
-    loop, why = asyncio.get_running_loop(), f"The reply took more than {patience.whole:g} seconds"
-    pause = min(patience.first, patience.stall) / LOOKS
-    timer: asyncio.TimerHandle
-
-    def look(before: int, since: float) -> None:
-        nonlocal timer, why
-        if (size := written()) != before:
-            since = loop.time()
-        limit = patience.stall if size else patience.first
-        if loop.time() - since < limit:
-            timer = loop.call_later(pause, look, size, since)
-        elif not deadline.expired():
-            why = f"The model wrote nothing{' more' if size else ''} for {limit:g} seconds"
-            deadline.reschedule(0)
-
-    deadline = asyncio.timeout(patience.whole)
-    timer = loop.call_later(pause, look, 0, loop.time())
+    watch = _Watch(patience, written)
     try:
-        async with deadline:
+        async with watch.deadline:
             yield
     except TimeoutError:
-        raise ModelError("hung", why) from None
+        raise ModelError("hung", watch.why) from None
     finally:
-        timer.cancel()
+        watch.timer.cancel()
