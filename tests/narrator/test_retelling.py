@@ -70,6 +70,10 @@ def test_a_preview_ends_with_the_sentence_being_written_and_the_plain_fact_fills
     assert retelling.so_far("Mira naps. Rhen ma").endswith("climb the wall, and it comes off beautifully. Rhen ma")
 
 
+def test_dots_in_a_deed_do_not_split_its_frame():
+    assert Retelling(BRIEF, [Fact(("R",), "dared", deed="hum… on")], "").frames == (("Rhen starts to hum… on, ",),)
+
+
 def test_a_grammar_opens_each_sentence_and_turns_a_failure():
     frames = Retelling(BRIEF, [Fact(("R", "M"), "failure", **CLIMB), Fact(("M",), "waited")], "").frames
     root = grammar_for(Request((), 9, frames=frames)).splitlines()[0]

@@ -16,6 +16,8 @@ from bot.rules.rulings import ONE_BY_ONE
 from bot.rules.state import Hero
 from bot.text.catalogue import words_for
 
+MAX_WHAT = 200
+FIGHT_DEEDS = 2  # the last stunts and parleys, which an aftermath tells of
 WRITTEN = frozenset({"passed", "stumbled", "searched"})  # `what` may hold the world's own sentence
 LOOKING = re.compile(r"search|look|check|examine|inspect|investigate|study|read|rummage|peer|listen|explore|poke")
 SINGULAR, PLURAL = {"s": "s", "es": "es", "ies": "ies", "ve": "s"}, {"s": "", "es": "", "ies": "y", "ve": "ve"}
@@ -44,7 +46,7 @@ class Fact:
     def fill(self, brief: Brief, key: str) -> list[str]:
         """The lines under a key of guided.toml, said of these heroes."""
         who, endings = brief.names(self.heroes), SINGULAR if len(self.heroes) == 1 else PLURAL
-        return phrase(f"guided.{key}", who=who, what=one_line(self.what, 200), deed=self.deed, **endings).split("\n")
+        return phrase(f"guided.{key}", who=who, what=one_line(self.what, MAX_WHAT), deed=self.deed, **endings).split("\n")
 
     def plain(self, brief: Brief, turn: int = 0) -> str:
         """The wordings take turns."""
@@ -58,7 +60,7 @@ def facts_of(brief: Brief, outcome: Outcome) -> list[Fact]:
     if story.phase == "epilogue":
         return [_epilogue(state.hero(hero)) for hero in story.present]
     if fight := state.fight:
-        deeds = [Fact((hero,), "deed", deed=deed_of(words, ())) for hero, words, _ in brief.deeds[-2:]]
+        deeds = [Fact((hero,), "deed", deed=deed_of(words, ())) for hero, words, _ in brief.deeds[-FIGHT_DEEDS:]]
         foes = words_for().listed(foe.name for foe in fight.foes)
         return [*(fact for fact in deeds if fact.deed), Fact(story.present, str(fight.result), foes)]
     doers: dict[Fact, tuple[str, ...]] = {}

@@ -98,4 +98,5 @@ async def _pick(caller: Caller, prompt: Prompt, options: Sequence[str], source: 
     """One of the options. A server that cannot hold the model to them may answer with more, or with none."""
     request = Request((), ANSWER_TOKENS, temperature=0, options=tuple(options), may_run_out=True)
     answer = key(await caller.ask(prompt, request, str, source=source))
-    return next((option for option in options if f"-{key(option)}-" in f"-{answer}-"), "")
+    exact = [option for option in options if key(option) == answer]  # "Rope Ladder" is not the "Rope"
+    return next((option for option in (*exact, *options) if f"-{key(option)}-" in f"-{answer}-"), "")

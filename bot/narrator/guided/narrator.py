@@ -23,6 +23,7 @@ from bot.text.catalogue import is_english
 TEMPERATURE = 0.5
 EXAMPLES = 3
 BASE_TOKENS, TOKENS_A_FACT = 16, 40
+LENGTHS = {"short": 0.8, "normal": 1.0, "long": 1.5}
 SUGGESTION_TOKENS = 48
 SUGGESTION_WORDS = range(2, 10)
 SPARE_SENTENCES = 1
@@ -42,9 +43,10 @@ class GuidedNarrator:
         outcome = brief.outcome(brief.story)
         ruled = _ruled_scene(brief, outcome)
         preview(lambda: ruled)
+        questions = len(caller.answered)
         write = _retold if is_english(brief.language) else _retold_freely
         prose, audit = await write(brief, outcome, caller, lambda text: preview(lambda: ruled.but(narration=text())))
-        told_by = caller.answered[-1:]
+        told_by = caller.answered[questions:]
         scene = ruled.but(narration=_framed(brief, prose))
         offered = choices.from_world(brief.words, brief.world, outcome.state, brief.story.present)
         if scene.choices and len(offered) < choices.FEWEST:
@@ -82,7 +84,8 @@ async def _retold_freely(
 ) -> tuple[str, Audit]:
     """In a language that code cannot read, the model tells every fact, and code sees only that nobody is left out."""
     facts = facts_of(brief, outcome)
-    reply = await caller.ask(_prose_prompt(brief, outcome, facts), _request(facts), plain, lambda t: show(lambda: t))
+    request = _request(facts, LENGTHS[brief.options.length])
+    reply = await caller.ask(_prose_prompt(brief, outcome, facts), request, plain, lambda text: show(lambda: text))
     kept = whole_sentences(reply)[: len(facts) + len(brief.said) + SPARE_SENTENCES]
     found = {each.sentence: each.kind for each in review.findings(brief, outcome, " ".join(kept)) if each.sentence}
     prose = " ".join(sentence for sentence in kept if sentence not in found)
@@ -91,8 +94,9 @@ async def _retold_freely(
     return " ".join([prose, *missing]).strip(), tuple((kind, sentence, "cut") for sentence, kind in found.items())
 
 
-def _request(facts: Sequence[Fact]) -> Request:
-    return Request((), BASE_TOKENS + TOKENS_A_FACT * len(facts), TEMPERATURE, stop=("\n",), may_run_out=True)
+def _request(facts: Sequence[Fact], length: float = 1.0) -> Request:
+    limit = round((BASE_TOKENS + TOKENS_A_FACT * len(facts)) * length)
+    return Request((), limit, TEMPERATURE, stop=("\n",), may_run_out=True)
 
 
 def unaided(brief: Brief) -> Telling:

@@ -65,11 +65,11 @@ class Retelling:
 
     @property
     def frames(self) -> tuple[tuple[str, ...], ...]:
-        return tuple(tuple(self._frame(fact).split("…")[:-1]) for fact in self.asked)
+        return tuple(map(self._frame, self.asked))
 
-    def _frame(self, fact: Fact) -> str:
+    def _frame(self, fact: Fact) -> tuple[str, ...]:
         kind = fact.kind.partition("_")[0]
-        return fact.fill(self.brief, f"frame.{kind if kind in FRAMED else 'any'}")[0]
+        return tuple(f"{piece} " for piece in fact.fill(self.brief, f"frame.{kind if kind in FRAMED else 'any'}"))
 
     def drafts(self, prose: str) -> dict[Fact, str]:
         """Each fact's sentence: the first that opens with one of its heroes."""
