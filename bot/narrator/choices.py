@@ -17,6 +17,7 @@ from bot.text.catalogue import Words
 FEWEST, MOST = 3, 4
 WEARY = 0.5  # of full HP
 MAX_CHOICE = 200
+FIELD_NAME = re.compile(r"[a-z]+(?:_[a-z]+)+")  # a small model runs on from the list into "state_ops"
 LIST_MARK = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)])\s+")
 
 
@@ -30,7 +31,8 @@ def distinct(choices: Iterable[Choice]) -> list[Choice]:
 
 def suggested(texts: Iterable[str]) -> list[Choice]:
     lines = (one_line(LIST_MARK.sub("", text), MAX_CHOICE) for text in texts)
-    return distinct(Choice(text=line) for line in lines if any(letter.isalnum() for letter in line))
+    worded = (line for line in lines if any(letter.isalnum() for letter in line) and not FIELD_NAME.fullmatch(line))
+    return distinct(Choice(text=line) for line in worded)
 
 
 def offer(words: Words, world: World, state: State, first: Sequence[Choice]) -> tuple[Choice, ...]:

@@ -74,6 +74,8 @@ def test_a_preview_is_always_the_beginning_of_the_narrative(narrative, escaped):
 
 async def test_too_few_choices_are_topped_up_and_too_many_cut(game):
     assert len((await answer(game, {"choices": ["Wait", "wait!", "", 7]})).choices) == 3
+    await game.act("Rhen", "sit", choices=["Sing", "Dance", "Sleep", "state_ops"])
+    assert [choice.text for choice in (await game.table()).story.record.scene.choices] == ["Sing", "Dance", "Sleep"]
     await game.act("Rhen", "walk", choices=[f"Door {n}" for n in range(9)])
     assert len((await game.table()).story.record.scene.choices) == 4
 
