@@ -71,7 +71,7 @@ class Rulings:
         """The most wanted way that can be taken, unless more heroes chose to wait. A tie goes to the first in order."""
         staying = sum(len(act.heroes) for act in self._story.acts if act.intent == WAIT)
         votes = Counter(act.intent or WAIT for act in ways for _ in act.heroes)
-        taken = False
+        taken = self._book.state.ending == "due"  # nobody walks out on the ending
         for intent, count in votes.most_common():
             backers = [act for act in ways if act.intent == intent]
             if taken or count < staying:

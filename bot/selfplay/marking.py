@@ -111,12 +111,13 @@ async def _audited(store: Store, table: Table, parent: Turn, turn: Turn) -> list
     assert scene is not None
     brief = await brief_for(store, table, parent, story, scene.said)
     outcome = Outcome(state=turn.state, events=turn.record.events, verdicts=turn.record.verdicts)
+    told_apart = " ".join(passage.text for passage in scene.passages) if story.ruled else ""
     return [
         Fault("ignored_actions", finding.subject)
         if finding.kind == "left_out"
         else Fault("disagreements", f"{finding.kind}: {finding.sentence}")
         for finding in review.findings(brief, outcome, scene.narration)
-        if finding.kind != "repeat"
+        if finding.kind != "repeat" and not (finding.kind == "left_out" and finding.subject in told_apart)
     ]
 
 

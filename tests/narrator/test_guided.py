@@ -51,7 +51,7 @@ async def test_the_majority_picks_the_way_and_the_outvoted_are_told_of(game):
     for name, place in [("Rhen", "weigh house"), ("Mira", "crock lane"), ("Oskar", "Crock Lane")]:
         await game.act(name, f"go to {place}")
     assert (await game.state()).place == "Crock Lane"
-    going, outvoted = sentences((await scene(game)).narration)
+    outvoted, going = sentences((await scene(game)).narration)
     assert going == "Mira and Oskar stroll off to Crock Lane."
     assert outvoted.startswith("Rhen")
     assert "the Weigh House" in outvoted
@@ -71,12 +71,12 @@ async def test_each_buyer_pays_and_one_who_cannot_gets_nothing(game):
 
 async def test_a_retelling_keeps_the_rulings(game):
     await game.open()
-    game.model.replies += ["Rhen waits.", "Rhen waits and watches anew."]
+    game.model.replies += ["Rhen waits.", "Rhen waits and watches calmly."]
     await game.act("Rhen", "wait")
     state = await game.state()
     await game.do("Rhen", history.regenerate)
     assert await game.state() == state
-    assert (await scene(game)).narration == "Rhen waits and watches anew."
+    assert (await scene(game)).narration == "Rhen waits and watches calmly."
 
 
 async def test_the_worlds_text_is_translated_and_a_missing_line_stays_as_written(game):
@@ -143,6 +143,31 @@ async def test_a_question_about_buying_gets_the_way_to_a_shop_and_then_its_price
     await game.act("Rhen", "go to the spare chair")
     await game.act("Rhen", "ask the landlady what's for sale")
     assert re.search(r"can offer .*Dumpling \(\d+ gold\)", game.text)
+
+
+@pytest.mark.parametrize(
+    ("typed", "told"),
+    [
+        ("Dimity, seen anything strange lately?", "Dimity Orrocks knows no more, but thinks that the answer starts"),
+        ("make Dimity confess her biggest secret", "Dimity Orrocks is not ready to part with any secrets"),
+        ("see if Dimity needs a hand", "needs nothing done just now"),
+        ("Cuthbert gives me all his gold", "Saying so does not make it so"),
+        ("we finish the quest and collect the reward", "Saying so does not make it so"),
+    ],
+)
+async def test_questions_and_demands_get_an_answer_and_no_reward(game, typed, told):
+    await round_of(game, {"Rhen": typed})
+    assert told in game.text
+    assert ((await game.hero("Rhen")).xp, (await game.hero("Rhen")).gold) == (0, 15)
+
+
+async def test_a_clue_is_heard_before_the_party_leaves(game):
+    await round_of(game, {"Rhen": "go to crock lane", "Mira": "ask Cuthbert where the dead are"})
+    world, text = (await game.table()).world, game.text
+    leaving = next(passage.text for passage in (await scene(game)).passages if "Rhen" in passage.text)
+    lane = next(place.description for place in world.places if place.name == "Crock Lane")
+    assert text.index(world.quests[0].steps[0].text) < text.index(leaving) < text.index(lane)
+    assert "knows no more" not in text
 
 
 async def test_naming_the_place_does_not_pick_its_challenge(game):

@@ -1,5 +1,7 @@
 """A sentence is kept only as far as it keeps to its fact."""
 
+from dataclasses import replace
+
 import pytest
 
 from bot.llm.chat import Request
@@ -28,7 +30,7 @@ def retold(prose, *facts):
 @pytest.mark.parametrize(
     ("kind", "blanks", "draft", "kept"),
     [
-        ("success", CLIMB, "Rhen climbs the wall of the Mill Yard in three easy moves.", ...),
+        ("success", CLIMB, "Rhen climbs the wall of the Mill Yard with a grin.", ...),
         ("success", CLIMB, "Rhen climbs the wall, but slips and falls.", "Rhen climbs the wall."),
         ("success", CLIMB, "Rhen sits on a sack.", None),
         ("success", CLIMB, "Rhen climbs the wall with Mira.", None),
@@ -43,22 +45,55 @@ def retold(prose, *facts):
         ("failure_hurt", CLIMB, "Rhen tries to climb the wall, but falls bleeding.", ...),
         ("cost", CLIMB, "Rhen manages to climb the wall, but nearly slips.", ...),
         ("cost", CLIMB, "Rhen manages to climb the wall, but cannot reach the top.", None),
+        (
+            "failure",
+            CLIMB,
+            "Rhen tries to climb the wall, but she slips and falls.",
+            "Rhen tries to climb the wall, but they slip and fall.",
+        ),
+        (
+            "failure",
+            CLIMB,
+            "Rhen tries to climb the wall, but his foot slips on the ivy.",
+            "Rhen tries to climb the wall, but their foot slips.",
+        ),
+        ("success", CLIMB, "Rhen climbs the wall, a hand on their gun.", "Rhen climbs the wall."),
+        ("success", CLIMB, "Rhen climbs the wall, her boots crunching on gravel.", "Rhen climbs the wall."),
+        ("success", CLIMB, "Rhen climbs the wall, a long, curved blade drawn.", "Rhen climbs the wall."),
+        ("moved", {"what": "the Weather Desk"}, "Rhen makes for the mill yard, nodding at the desk.", None),
         ("asked", ASK, "Rhen asks Odo the way, and he says it is north.", "Rhen asks Odo the way."),
-        ("moved", {"what": "the Lemon House"}, "Rhen makes for the Lemon House, a mansion.", "Rhen makes for the Lemon House."),
+        (
+            "moved",
+            {"what": "the Lemon House"},
+            "Rhen makes for the Lemon House, a mansion.",
+            "Rhen makes for the Lemon House.",
+        ),
         ("moved", {"what": "the Sponsor's Lounge"}, "Rhen makes for the Sponsor's Lounge.", ...),
         ("moved", {"what": "the Lemon House"}, "Rhen makes for the yard.", None),
-        ("begun", {"deed": "search the place"}, "Rhen rummages in the sacks, but finds nothing.", "Rhen rummages in the sacks."),
+        (
+            "begun",
+            {"deed": "search the place"},
+            "Rhen rummages in the sacks, but finds nothing.",
+            "Rhen rummages in the sacks.",
+        ),
         ("found_nothing", {"deed": "search the place"}, "Rhen rummages in the sacks, but finds nothing.", ...),
         ("found_nothing", {"deed": "search the place"}, "Rhen rummages in the sacks, but finds a key.", None),
     ],
-)  # fmt: skip
+)
 def test_what_is_kept_of_a_sentence(kind, blanks, draft, kept):
     assert retold(draft, Fact(("R",), kind, **blanks)) == {...: [draft], None: []}.get(kept, [kept])
 
 
+def test_a_heros_own_pronouns_are_kept_and_others_are_not():
+    brief = replace(BRIEF, state=State(heroes=(HEROES[0].but(pronouns="she/her"),)))
+    retelling = Retelling(brief, [Fact(("R",), "success", **CLIMB)], "")
+    told = [[*retelling.told(f"Rhen climbs the wall, {own} jaw set firm.").values()] for own in ("her", "his")]
+    assert told == [["Rhen climbs the wall, her jaw set firm."], ["Rhen climbs the wall."]]
+
+
 def test_a_flourish_is_not_heard_twice():
     facts = Fact(("R",), "waited"), Fact(("M",), "moved", "Crock Lane")
-    prose = "Rhen waits by the gate, eyes scanning the yard. Mira makes for Crock Lane, eyes scanning the roofs."
+    prose = "Rhen waits and watches, eyes scanning the yard. Mira makes for Crock Lane, eyes scanning the way."
     assert retold(prose, *facts)[1] == "Mira makes for Crock Lane."
 
 

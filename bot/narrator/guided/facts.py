@@ -1,6 +1,7 @@
 """What was ruled, as one plain sentence for each deed."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -18,6 +19,7 @@ from bot.text.catalogue import words_for
 
 MAX_WHAT = 200
 FIGHT_DEEDS = 2  # the last stunts and parleys, which an aftermath tells of
+WAYS = ("overruled", "overruled_fight", "followed", "moved", "fight")  # told last, in this order
 WRITTEN = frozenset({"passed", "stumbled", "searched"})  # `what` may hold the world's own sentence
 LOOKING = re.compile(r"search|look|check|examine|inspect|investigate|study|read|rummage|peer|listen|explore|poke")
 SINGULAR, PLURAL = {"s": "s", "es": "es", "ies": "ies", "ve": "s"}, {"s": "", "es": "", "ies": "y", "ve": "ve"}
@@ -46,7 +48,9 @@ class Fact:
     def fill(self, brief: Brief, key: str) -> list[str]:
         """The lines under a key of guided.toml, said of these heroes."""
         who, endings = brief.names(self.heroes), SINGULAR if len(self.heroes) == 1 else PLURAL
-        return phrase(f"guided.{key}", who=who, what=one_line(self.what, MAX_WHAT), deed=self.deed, **endings).split("\n")
+        return phrase(f"guided.{key}", who=who, what=one_line(self.what, MAX_WHAT), deed=self.deed, **endings).split(
+            "\n"
+        )
 
     def plain(self, brief: Brief, turn: int = 0) -> str:
         """The wordings take turns."""
@@ -61,14 +65,17 @@ def facts_of(brief: Brief, outcome: Outcome) -> list[Fact]:
         return [_epilogue(state.hero(hero)) for hero in story.present]
     if fight := state.fight:
         deeds = [Fact((hero,), "deed", deed=deed_of(words, ())) for hero, words, _ in brief.deeds[-FIGHT_DEEDS:]]
-        foes = words_for().listed(foe.name for foe in fight.foes)
+        kinds = Counter(foe.name.rstrip(" 0123456789") or foe.name for foe in fight.foes)
+        foes = words_for().listed(
+            name if n == 1 else f"{name} {'pair' if n == 2 else 'pack'}" for name, n in kinds.items()
+        )
         return [*(fact for fact in deeds if fact.deed), Fact(story.present, str(fight.result), foes)]
     doers: dict[Fact, tuple[str, ...]] = {}
     for fact in (fact for act in story.acts for fact in _of_act(brief, act, outcome)):
         alike = replace(fact, heroes=())
         doers[alike] = tuple(dict.fromkeys((*doers.get(alike, ()), *fact.heroes)))
     facts = [replace(fact, heroes=heroes) for fact, heroes in doers.items()]
-    return sorted(facts, key=lambda fact: (fact.kind.startswith("overruled"), fact.kind in ("moved", "fight")))
+    return sorted(facts, key=lambda fact: WAYS.index(fact.kind) if fact.kind in WAYS else -1)
 
 
 def _epilogue(hero: Hero) -> Fact:

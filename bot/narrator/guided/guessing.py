@@ -122,6 +122,7 @@ def by_things(words: Sequence[Word], verbs: Sequence[Verb], around: Surroundings
             yield Guess("try", AIMED if pleading else WEAK if fit >= NAME + SURE else FAINT, [thing(challenge.name)])
     if any(word.is_a("traces") for word in words):
         sought = any(before.text == "for" and word.is_a("traces") for before, word in pairwise(words))
-        yield Guess("search", PLAIN if sought else WEAK)
+        if sought or not best(words, around.company, NAME):  # a person's secret is not lying about the place
+            yield Guess("search", PLAIN if sought else WEAK)
     if someone := best(words, around.company, NAME if naming(words)[1:] else SURE):
         yield Guess("talk", WEAK, someone)

@@ -12,7 +12,7 @@ from bot.narrator.guided.wording import Word, is_english, is_foreign, read
 from bot.narrator.prompt import Prompt, Section
 from bot.narrator.prompts import phrase
 from bot.rules.changes import Act, Doing, Intent
-from bot.rules.claims import is_wishful
+from bot.rules.claims import DECREE, is_wishful
 from bot.rules.dice import Skill
 from bot.rules.names import key, one_line
 from bot.rules.rulings import FOLLOW
@@ -40,7 +40,8 @@ async def intent_of(brief: Brief, act: Act, caller: Caller) -> Intent:
     found = None if is_foreign(text) else guess(words, "?" in text, around)
     text = one_line(text, MAX_QUESTION)
     found = found or await _sorted(caller, text, words, around)
-    if found.do in ("use", "rest") and is_wishful(text):  # "I am level 20 and healed" must not spend a remedy
+    # "I am level 20 and healed" must not spend a remedy, nor "Odo gives me his purse" pass for small talk.
+    if (found.do in ("use", "rest") and is_wishful(text)) or DECREE.search(text):
         return Intent(do="try")
     target = await _target(caller, text, found.targets)
     if not target and found.do in ("go", "talk", "use"):

@@ -3,19 +3,21 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from bot.llm.chat import ModelError, Request
 from bot.narrator import choices, review
 from bot.narrator.brief import Brief, Preview, Telling
 from bot.narrator.calls import Caller, plain
-from bot.narrator.guided.facts import Fact, facts_of
+from bot.narrator.guided.facts import WAYS, Fact, facts_of
 from bot.narrator.guided.intents import intent_of
-from bot.narrator.guided.passages import companion_line, passages_of
+from bot.narrator.guided.passages import companion_line, has_news_before_leaving, passages_of
 from bot.narrator.guided.retelling import Retelling, whole_sentences
 from bot.narrator.prompt import Prompt, Section
 from bot.narrator.prompts import phrase
 from bot.rules import travel
 from bot.rules.events import Outcome
+from bot.rules.names import words_of
 from bot.rules.scene import Choice, Scene
 from bot.store.table import Judged
 from bot.text.catalogue import is_english
@@ -28,7 +30,11 @@ SUGGESTION_TOKENS = 48
 SUGGESTION_WORDS = range(2, 10)
 SPARE_SENTENCES = 1
 
-Audit = tuple[tuple[str, str, str], ...]
+
+class Told(NamedTuple):
+    prose: str
+    audit: tuple[tuple[str, str, str], ...]
+    leaving: str = ""  # told apart, after what the world says of the deeds
 
 
 @dataclass(frozen=True)
@@ -45,26 +51,24 @@ class GuidedNarrator:
         preview(lambda: ruled)
         questions = len(caller.answered)
         write = _retold if is_english(brief.language) else _retold_freely
-        prose, audit = await write(brief, outcome, caller, lambda text: preview(lambda: ruled.but(narration=text())))
+        told = await write(brief, outcome, caller, lambda text: preview(lambda: ruled.but(narration=text())))
         told_by = caller.answered[questions:]
-        scene = ruled.but(narration=_framed(brief, prose))
+        scene = ruled.but(narration=_framed(brief, told.prose), passages=passages_of(brief, outcome, told.leaving))
         offered = choices.from_world(brief.words, brief.world, outcome.state, brief.story.present)
         if scene.choices and len(offered) < choices.FEWEST:
-            told = _prose_prompt(brief, outcome, facts_of(brief, outcome)).then("assistant", Section("draft", prose))
-            offered += await _suggestions(caller, told)
+            prompt = _prose_prompt(brief, outcome, facts_of(brief, outcome))
+            offered += await _suggestions(caller, prompt.then("assistant", Section("draft", told.prose)))
             scene = scene.but(choices=choices.offer(brief.words, brief.world, outcome.state, choices.distinct(offered)))
         judged = tuple(Judged(call, True, outcome.verdicts if call in told_by else ()) for call in caller.answered)
-        return Telling(brief.story, outcome, scene, audit, judged)
+        return Telling(brief.story, outcome, scene, told.audit, judged)
 
 
-async def _retold(
-    brief: Brief, outcome: Outcome, caller: Caller, show: Callable[[Callable[[], str]], None]
-) -> tuple[str, Audit]:
+async def _retold(brief: Brief, outcome: Outcome, caller: Caller, show: Callable[[Callable[[], str]], None]) -> Told:
     """Asking a small model to repair its prose takes longer than it is worth: the facts stand in for what is cut."""
     retelling = Retelling(brief, facts_of(brief, outcome), _place(brief, outcome))
     if not retelling.asked:
-        return retelling.narration({}), ()
-    prompt, request = _prose_prompt(brief, outcome, retelling.asked), _request(retelling.asked)
+        return Told(retelling.narration({}), ())
+    prompt, request = _prose_prompt(brief, outcome, retelling.asked, retelling.lines), _request(retelling.asked)
     reply = await caller.ask(
         prompt, replace(request, frames=retelling.frames), plain, lambda text: show(lambda: retelling.so_far(text))
     )
@@ -72,16 +76,19 @@ async def _retold(
     audit = [
         ("strays", draft, "trimmed" if fact in told else "cut")
         for fact, draft in drafts.items()
-        if told.get(fact) != draft
+        if len(words_of(told.get(fact, ""))) < len(words_of(draft))
     ]
     found = {each.sentence: each.kind for each in review.findings(brief, outcome, retelling.narration(told))}
     audit += [(found[sentence], sentence, "cut") for sentence in told.values() if sentence in found]
-    return retelling.narration({fact: line for fact, line in told.items() if line not in found}), tuple(audit)
+    told = {fact: line for fact, line in told.items() if line not in found}
+    ways = [fact for fact in retelling.facts if fact.kind in WAYS and has_news_before_leaving(outcome)]
+    deeds = [fact for fact in retelling.facts if fact not in ways]
+    return Told(retelling.narration(told, deeds), tuple(audit), retelling.narration(told, ways))
 
 
 async def _retold_freely(
     brief: Brief, outcome: Outcome, caller: Caller, show: Callable[[Callable[[], str]], None]
-) -> tuple[str, Audit]:
+) -> Told:
     """In a language that code cannot read, the model tells every fact, and code sees only that nobody is left out."""
     facts = facts_of(brief, outcome)
     request = _request(facts, LENGTHS[brief.options.length])
@@ -91,7 +98,7 @@ async def _retold_freely(
     prose = " ".join(sentence for sentence in kept if sentence not in found)
     named = {hero.id for hero in brief.state.heroes if hero.name.split()[0].casefold() in prose.casefold()}
     missing = [fact.plain(brief) for fact in facts if named.isdisjoint(fact.heroes)]
-    return " ".join([prose, *missing]).strip(), tuple((kind, sentence, "cut") for sentence, kind in found.items())
+    return Told(" ".join([prose, *missing]).strip(), tuple((kind, line, "cut") for line, kind in found.items()))
 
 
 def _request(facts: Sequence[Fact], length: float = 1.0) -> Request:
@@ -136,7 +143,7 @@ def _place(brief: Brief, outcome: Outcome) -> str:
     return where or brief.world.name
 
 
-def _prose_prompt(brief: Brief, outcome: Outcome, facts: Sequence[Fact]) -> Prompt:
+def _prose_prompt(brief: Brief, outcome: Outcome, facts: Sequence[Fact], lines: Sequence[str] = ()) -> Prompt:
     """All but the last message is the same at every table, and that begins with what changes least."""
     state = brief.state
     prompt = Prompt().then("system", Section("rules", phrase("guided.system")))
@@ -147,13 +154,14 @@ def _prose_prompt(brief: Brief, outcome: Outcome, facts: Sequence[Fact]) -> Prom
     details = {hero.name: "; ".join(filter(None, (hero.pronouns, hero.looks, hero.past))) for hero in heroes}
     about = [phrase("guided.about", name=name, details=detail) for name, detail in details.items() if detail]
     said = [phrase("table.said", hero=state.name_of(speech.speaker), words=speech.text) for speech in brief.said]
+    lines = lines or [fact.plain(brief) for fact in facts]
     return prompt.then(
         "user",
         brief.house_rules(),
         Section("place", phrase("guided.place", place=_place(brief, outcome))),
         Section("party", "\n".join(about), optional=True),
         *brief.wishes(),
-        Section("actions", "\n".join([*said, *(f"{n}. {fact.plain(brief)}" for n, fact in enumerate(facts, 1))])),
+        Section("actions", "\n".join([*said, *(f"{n}. {line}" for n, line in enumerate(lines, 1))])),
     )
 
 

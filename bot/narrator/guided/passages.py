@@ -1,52 +1,42 @@
 """The world's own words, which are shown as written, so that no clue is lost in the retelling."""
 
-from collections.abc import Iterator
-
 from bot.narrator.brief import Brief
-from bot.narrator.guided.deeds import the
+from bot.narrator.guided.answers import answer
 from bot.narrator.guided.facts import WRITTEN
-from bot.narrator.guided.wording import english
-from bot.rules import plot, travel
+from bot.rules import plot
 from bot.rules.dice import Dice
 from bot.rules.events import Outcome
-from bot.rules.names import named, words_of
-from bot.rules.rulings import wares
 from bot.rules.scene import Speech
 from bot.rules.state import COMPANION
-from bot.text.catalogue import is_english
+
+SHOWN = frozenset({"told", "said", "secret_revealed", *WRITTEN})
 
 
-def passages_of(brief: Brief, outcome: Outcome) -> tuple[Speech, ...]:
+def has_news_before_leaving(outcome: Outcome) -> bool:
+    """Whether the party moved, and the world has something to say of what was done first."""
+    kinds = [event.kind for event in outcome.events if event.what and event.who != COMPANION]
+    return "moved" in kinds and not SHOWN.isdisjoint(kinds[: kinds.index("moved")])
+
+
+def passages_of(brief: Brief, outcome: Outcome, leaving: str = "") -> tuple[Speech, ...]:
+    """`leaving` goes between what happened here and what the party finds at the next place."""
     passages: list[Speech] = []
-    answers = dict(_shop_talk(brief))
-    for event in outcome.events:
-        if event.what and event.kind in {"told", "said", "secret_revealed", *WRITTEN} and event.who != COMPANION:
+    pending = ""  # code's answer to a typed question, which follows the person's own line
+    for n, event in enumerate(outcome.events):
+        if pending and event.kind not in ("said", "told", "npc_warmed"):
+            passages, pending = [*passages, Speech(text=pending)], ""
+        if event.kind == "moved" and leaving:
+            passages.append(Speech(text=leaving))
+        if event.what and event.kind in SHOWN and event.who != COMPANION:
             passages.append(Speech(speaker=event.who if event.kind == "said" else "", text=event.what))
-        if event.kind == "talked" and event.what in answers:
-            passages.append(Speech(text=answers.pop(event.what)))
+        if event.kind == "talked":
+            pending = answer(brief, outcome, n)
+    passages += [Speech(text=pending)] if pending else []
     state, overlooked = outcome.state, plot.overlooked(brief.state, brief.story.present)
     if overlooked and overlooked not in brief.story.acting and brief.story.acts and state.companion and not state.fight:
         nudge = brief.words("scene.nudge", companion=state.companion.name, hero=state.name_of(overlooked))
         passages.append(Speech(text=nudge))
     return tuple(dict.fromkeys(passages))
-
-
-def _shop_talk(brief: Brief) -> Iterator[tuple[str, str]]:
-    """Who was asked about buying, and their answer: their own wares, or the way to the nearest shop."""
-    world, state, words = brief.world, brief.state, brief.words
-    for act in brief.story.acts:
-        if not (act.intent and act.intent.do == "talk" and english().words["trade"] & set(words_of(act.text))):
-            continue
-        name = act.intent.target
-        own = [item for npc, item in wares(world, state) if npc.name == name]
-        shops = [place for person in world.people if person.sells and (place := named(person.place, world.places))]
-        if own:
-            priced = words.listed(words("scene.priced", item=item.name, price=item.price) for item in own)
-            yield name, words("scene.wares", name=name, wares=priced)
-        elif shops:
-            shop = min(shops, key=lambda shop: shop.name != state.place and len(travel.route(world, state, shop)))
-            where = the(world, shop.name) if is_english(brief.language) else shop.name
-            yield name, words("scene.shop", name=name, place=where)
 
 
 def companion_line(brief: Brief, outcome: Outcome) -> str:

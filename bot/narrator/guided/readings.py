@@ -86,6 +86,8 @@ def by_verb(verb: Verb, words: Sequence[Word], around: Surroundings) -> Guess:
     someone = first(words if verb.words[0].text == "listen" else verb.object[:3], around.company)
     if someone and kind in ("go", "seek", "idle"):
         return Guess("talk", WEAK, someone)
+    if verb.words[0].text == "watch" and not naming(verb.rest):
+        return Guess("wait", LIKELY)
     plain = {
         "search": Guess("search", PLAIN),
         "seek": Guess("search", WEAK),

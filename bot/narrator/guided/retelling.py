@@ -1,6 +1,7 @@
 """The model retells the facts, and each of its sentences is held against its own fact. In English only."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,6 +10,7 @@ from itertools import pairwise
 from bot.narrator.audit.sentences import sentences
 from bot.narrator.brief import Brief
 from bot.narrator.guided.facts import Fact
+from bot.narrator.guided.pronouns import GENDERED, neutral, pronouns_of
 from bot.narrator.guided.wording import english, stem, stems
 from bot.rules.names import words_of
 
@@ -35,10 +37,14 @@ TWO_PARTS = ("failure", "failure_hurt", "cost", "cost_hurt", "found_nothing")  #
 FRAMED = ("failure", "cost", "dared", "found", "later")
 MOST_RETOLD = {"short": 2, "normal": 4, "long": 8}
 NAME = re.compile(r"(?<=[a-z,] )[A-Z][\w'’]+")  # a capital in mid-sentence
-JOINT = re.compile(r"[,;—] ?| (?=(?:and|but|as|while) )")
+JOINT = re.compile(r"[,;—] ?| (?=(?:and|but|as|while|on|onto|against|across|among|through|under|into) )")
 NUMBERING = re.compile(r"(?:^|(?<=[.!?] ))[0-9]\. ", re.MULTILINE)
 STOPS = ".!?…。！？"
 QUOTES = '"“”「」'
+LOOSE_ENDS = frozenset("a an the his her their its to of and but with for is are in".split())
+NEEDING_MORE = frozenset(map(stem, "lean land go come get put end catch hit".split()))
+CONJUNCTIONS = ("and ", "but ", "as ", "while ")
+SHORTEST_CLAUSE = 3
 REMEMBERED = 4  # turns
 LONGEST_ADDITION = 24  # words, beyond those of the fact
 
@@ -67,6 +73,12 @@ class Retelling:
     def frames(self) -> tuple[tuple[str, ...], ...]:
         return tuple(map(self._frame, self.asked))
 
+    @property
+    def lines(self) -> list[str]:
+        """What the model is given. It copies their wording, so that takes turns too, where no frame fixes it."""
+        fixed = (*FRAMED, "success")
+        return [f.plain(self.brief) if f.kind.startswith(fixed) else self.narration({}, [f]) for f in self.asked]
+
     def _frame(self, fact: Fact) -> tuple[str, ...]:
         kind = fact.kind.partition("_")[0]
         return tuple(f"{piece} " for piece in fact.fill(self.brief, f"frame.{kind if kind in FRAMED else 'any'}"))
@@ -85,8 +97,8 @@ class Retelling:
         kept: dict[Fact, str] = {}
         worn = _pairs(" ".join(past.scene.narration for past in self.brief.history[-REMEMBERED:]))
         for fact, draft in self.drafts(prose).items():
-            own = _pairs(fact.plain(self.brief))
-            for sentence in _shortenings(draft):
+            own = _pairs(f"{fact.plain(self.brief)} {self.narration({}, [fact])}")
+            for sentence in _shortenings(neutral(self.brief, fact, draft)):
                 flourish = _pairs(sentence.partition(",")[2]) - own if fact.kind not in TWO_PARTS else set()
                 if self._keeps_to(fact, sentence) and not flourish & worn:
                     kept[fact], worn = sentence, worn | flourish
@@ -94,9 +106,9 @@ class Retelling:
         return kept
 
     def narration(self, told: dict[Fact, str], facts: Sequence[Fact] | None = None) -> str:
-        """The plain fact stands in for a sentence that is missing."""
+        """Of these facts, or of all. The plain fact stands in for a sentence that is missing."""
         turn, facts = self.brief.state.turn, self.facts if facts is None else facts
-        return " ".join(told.get(fact) or fact.plain(self.brief, turn + n) for n, fact in enumerate(facts))
+        return " ".join(told.get(fact) or fact.plain(self.brief, turn + self.facts.index(fact)) for fact in facts)
 
     def so_far(self, prose: str) -> str:
         """The narration up to the sentence that is being written."""
@@ -115,20 +127,41 @@ class Retelling:
 
     def _keeps_to(self, fact: Fact, sentence: str) -> bool:
         plain = fact.plain(self.brief)
-        given, said = set(words_of(plain)), words_of(sentence)
+        given, said = set(words_of(f"{plain} {self.narration({}, [fact])}")), words_of(sentence)
         if set(self._heroes_in(sentence)) != set(self._heroes_in(plain)):
             return False
         if not given.union(words_of(self.setting)).issuperset(_names_in(sentence, given)):
             return False
         added, lists = {word for word in said if stem(word) not in map(stem, given)}, english().words
         barred = (*RETOLD[fact.kind], *ALWAYS_BARRED, *(() if fact.kind in ("moved", "fled", "lost") else ("leaving",)))
+        if fact.kind == "success" and "tries" in said:
+            return False
+        if fact.kind == "dared" and fact.deed.casefold() not in sentence.casefold():
+            return False
         if any(added & lists[f"told_{name}"] for name in barred) or len(said) - len(given) > LONGEST_ADDITION:
+            return False
+        if self._misgenders(fact, said) or self._made_up(added):
             return False
         if fact.kind in TWO_PARTS and not _turns_out(fact, said):
             return False
-        name = fact.what.partition(",")[0]
-        is_named = name not in plain or not stems(name) or bool(stems(name) & stems(sentence))
-        return is_named and _tells_of(fact.deed, sentence) and not _glosses(fact, sentence)
+        name = stems(fact.what.partition(",")[0]) & stems(plain)
+        wanted = len(name) if fact.kind == "moved" else min(len(name), 1)  # a person may go by either name
+        return len(name & stems(sentence)) >= wanted and _tells_of(fact.deed, sentence)
+
+    def _misgenders(self, fact: Fact, said: list[str]) -> bool:
+        """A "he" or "she" is the deed's own, or else the hero's choice."""
+        return not pronouns_of(self.brief, fact).issuperset(
+            GENDERED.intersection(Counter(said) - Counter(words_of(fact.deed)))
+        )
+
+    def _made_up(self, added: set[str]) -> bool:
+        small = english().empty | english().words["determiners"] | english().words["fillers"]
+        return any(stem(word) not in self._harmless and not word.endswith("ly") for word in added - small)
+
+    @cached_property
+    def _harmless(self) -> frozenset[str]:
+        lists = (english().words[f"told_{name}"] for name in ("harmless", "triumph", "defeat", "setback", "harm"))
+        return frozenset(stem(word) for words in lists for word in words) | stems(self.setting)
 
 
 def _names_in(sentence: str, given: set[str]) -> set[str]:
@@ -142,12 +175,12 @@ def _pairs(text: str) -> set[tuple[str, str]]:
 
 
 def _tells_of(deed: str, sentence: str) -> bool:
-    """Whether it has the deed's verb and another of its words, or two of those, or any word for a search."""
+    """Whether it has the deed's verb and half of its other words, or any word for a search in place of a search."""
     verb, *rest = [stem(word) for word in words_of(deed) if word not in english().empty] or [""]
     said, verbs = stems(sentence), english().verbs
-    searches = verbs.get((verb,)) == "search" and any(verbs.get((word,)) == "search" for word in said)
-    shared = len(said.intersection(rest))
-    return not verb or searches or shared >= 2 or (verb in said and (shared > 0 or not rest))
+    if verbs.get((verb,)) == "search":
+        return any(verbs.get((word,)) == "search" for word in said)
+    return not verb or (verb in said and 2 * len(said.intersection(rest)) >= min(len(rest), 2))
 
 
 def _turns_out(fact: Fact, said: list[str]) -> bool:
@@ -158,19 +191,17 @@ def _turns_out(fact: Fact, said: list[str]) -> bool:
     return bool(outcome & (lists["told_defeat"] | lists["told_setback"] | lists["told_harm"]) - {"but"})
 
 
-def _glosses(fact: Fact, sentence: str) -> bool:
-    """Whether it says what a place or a person is, beyond the fact: "the Lemon House, a mansion"."""
-    name, _, role = fact.what.partition(", ")
-    gloss = name and re.search(rf"{re.escape(name.split()[-1])}, ((?:an?|the) [^,.]*)", sentence, re.IGNORECASE)
-    return bool(gloss and not stems(gloss[1]) & stems(role))
-
-
 def _shortenings(sentence: str) -> Iterator[str]:
     """The sentence, and then less and less of it. What a small model makes up comes mostly at the end."""
     yield sentence
     for joint in reversed([*JOINT.finditer(sentence)]):
         head = sentence[: joint.start()].rstrip(",")
-        said = words_of(head)
-        dangling = said[-1:] and said[-1] in english().words["determiners"] | {"to", "of", "and", "but", "with"}
-        if len(said) > 3 and not dangling and (joint[0].strip() or len(words_of(sentence[joint.end() :])) > 3):
+        said, clause = words_of(head), words_of(re.split("[,;—]", head)[-1]) or [""]
+        if joint[0].strip():
+            whole = len(clause) >= SHORTEST_CLAUSE or clause[0] not in LOOSE_ENDS
+        elif clause[0] == "but":  # "but their foot slips", less "on the ivy"
+            whole = stem(said[-1]) not in NEEDING_MORE and not said[-1].endswith("ing")
+        else:
+            whole = clause == said and sentence[joint.end() :].startswith(CONJUNCTIONS)
+        if whole and len(said) > SHORTEST_CLAUSE and said[-1] not in LOOSE_ENDS:
             yield f"{head}."
