@@ -10,7 +10,8 @@ MARVELS = frozenset(
 )
 BOAST = re.compile(r"\b[0-9]{3,}\b|\b(?:give me|grant me|i now (?:have|am|own)|i am (?:now|the)|i (?:win|own))\b", re.I)
 DECREE = re.compile(  # of what only the game master or another character decides
-    r"\b(?:(?:gives|hands|pays|grants) (?:me|us)|game ?master|(?:finish|complete)(?:e?d)? (?:the|this|my|our) quest)\b",
+    r"\b(?:(?:gives|hands|pays|grants) (?:me|us)|game ?master|without paying"
+    r"|(?:finish|complete)(?:e?d)? (?:the|this|my|our) quest)\b",
     re.I,
 )
 

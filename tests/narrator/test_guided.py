@@ -151,6 +151,9 @@ async def test_a_question_about_buying_gets_the_way_to_a_shop_and_then_its_price
         ("Dimity, seen anything strange lately?", "Dimity Orrocks knows no more, but thinks that the answer starts"),
         ("make Dimity confess her biggest secret", "Dimity Orrocks is not ready to part with any secrets"),
         ("see if Dimity needs a hand", "needs nothing done just now"),
+        ("go to the weigh house and look for a shop", "There is no shop here. The nearest is at"),
+        ("on to crock lane, I need to stock up", "can offer"),
+        ("take a dumpling without paying", "Saying so does not make it so"),
         ("Cuthbert gives me all his gold", "Saying so does not make it so"),
         ("we finish the quest and collect the reward", "Saying so does not make it so"),
     ],
@@ -159,6 +162,16 @@ async def test_questions_and_demands_get_an_answer_and_no_reward(game, typed, to
     await round_of(game, {"Rhen": typed})
     assert told in game.text
     assert ((await game.hero("Rhen")).xp, (await game.hero("Rhen")).gold) == (0, 15)
+
+
+async def test_a_look_ahead_that_comes_off_shows_where_the_quest_leads(game):
+    await round_of(game, {"Rhen": "ask Cuthbert where the dead are"})
+    for _ in range(4):
+        await game.act("Rhen", "sneak ahead and listen")
+        told = await scene(game)
+        glimpsed = any("points towards the Long Dormitory" in passage.text for passage in told.passages)
+        assert glimpsed == (told.checks[0].result != "failure")
+    assert "points towards" in game.text
 
 
 async def test_a_clue_is_heard_before_the_party_leaves(game):

@@ -117,16 +117,17 @@ def _refusal(brief: Brief, act: Act, heroes: tuple[str, ...], verdict: Verdict) 
 
 def _of_event(brief: Brief, act: Act, deed: str, event: Event, outcome: Outcome) -> Fact | None:
     intent, heroes = act.intent or Intent(do="wait"), act.heroes
+    hurt = any(other.kind == "damaged" and other.who in heroes for other in outcome.events)
     if event.kind in (*WRITTEN, "found_nothing") and intent.do == "search":
         honest = LOOKING.match(deed) and not is_wishful(deed)  # "I find a sword" is only a search
         kind = "found_nothing" if event.kind == "found_nothing" else "begun"
         return Fact(heroes, kind, deed=deed if honest else phrase("guided.search"))
     if event.kind in WRITTEN:  # how it ends is in the world's own words, which follow
-        return Fact(heroes, "dared", deed=deed_of(intent.target, ()) or deed or phrase("guided.dare"))
+        kind = "stumbled" if event.kind == "stumbled" else "scraped" if hurt else "dared"
+        return Fact(heroes, kind, deed=deed_of(intent.target, ()) or deed or phrase("guided.dare"))
     if event.kind == "tried" and not deed:
         return Fact(heroes, f"odd_{event.what}", one_line(act.text, MAX_ATTEMPT).rstrip(". "))
     if event.kind == "tried":
-        hurt = any(other.kind == "damaged" and other.who in heroes for other in outcome.events)
         return Fact(heroes, f"{event.what}_hurt" if hurt and event.what != "success" else event.what, deed=deed)
     if event.kind == "talked":
         return _talk(brief, heroes, event.what, deed)
@@ -136,7 +137,7 @@ def _of_event(brief: Brief, act: Act, deed: str, event: Event, outcome: Outcome)
     if event.kind == "waited":
         return Fact(heroes, "followed" if intent.target else "waited")
     own = OWN.get((intent.do, event.kind))
-    return Fact((event.who,), own, event.what) if own else None
+    return Fact((event.who,), own, event.what, "rest" if own == "rested" else "") if own else None
 
 
 def _talk(brief: Brief, heroes: tuple[str, ...], name: str, deed: str) -> Fact:

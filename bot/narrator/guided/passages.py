@@ -1,7 +1,7 @@
 """The world's own words, which are shown as written, so that no clue is lost in the retelling."""
 
 from bot.narrator.brief import Brief
-from bot.narrator.guided.answers import answer
+from bot.narrator.guided.answers import answer, shopping
 from bot.narrator.guided.facts import WRITTEN
 from bot.rules import plot
 from bot.rules.dice import Dice
@@ -22,16 +22,15 @@ def passages_of(brief: Brief, outcome: Outcome, leaving: str = "") -> tuple[Spee
     """`leaving` goes between what happened here and what the party finds at the next place."""
     passages: list[Speech] = []
     pending = ""  # code's answer to a typed question, which follows the person's own line
-    for n, event in enumerate(outcome.events):
+    for event in outcome.events:
         if pending and event.kind not in ("said", "told", "npc_warmed"):
             passages, pending = [*passages, Speech(text=pending)], ""
         if event.kind == "moved" and leaving:
             passages.append(Speech(text=leaving))
         if event.what and event.kind in SHOWN and event.who != COMPANION:
             passages.append(Speech(speaker=event.who if event.kind == "said" else "", text=event.what))
-        if event.kind == "talked":
-            pending = answer(brief, outcome, n)
-    passages += [Speech(text=pending)] if pending else []
+        pending = answer(brief, outcome, event) or pending
+    passages += [Speech(text=text) for text in (pending, shopping(brief, outcome)) if text]
     state, overlooked = outcome.state, plot.overlooked(brief.state, brief.story.present)
     if overlooked and overlooked not in brief.story.acting and brief.story.acts and state.companion and not state.fight:
         nudge = brief.words("scene.nudge", companion=state.companion.name, hero=state.name_of(overlooked))
@@ -44,7 +43,7 @@ def companion_line(brief: Brief, outcome: Outcome) -> str:
     said = [event.what for event in outcome.events if (event.kind, event.who) == ("said", COMPANION)]
     ally, fight = brief.world.companion, brief.state.fight
     if said or ally is None:
-        return " ".join(said)
+        return next(iter(said), "")
     results = [check.result for check in outcome.checks]
     if fight:
         results = ["success" if fight.result in ("won", "parleyed") else "failure"]
