@@ -174,6 +174,16 @@ async def test_a_look_ahead_that_comes_off_shows_where_the_quest_leads(game):
     assert "points towards" in game.text
 
 
+async def test_a_retelling_may_add_what_the_host_has_pinned(game):
+    prose = "Rhen waits and watches, one hand on their red hat."
+    await round_of(game, {"Rhen": "wait"}, prose)
+    assert "hat" not in (await scene(game)).narration.split()[-1]
+    await game.do("Rhen", history.pin, "Rhen wears a red hat")
+    game.model.replies.append(prose)
+    await game.do("Rhen", history.regenerate)
+    assert (await scene(game)).narration == prose
+
+
 async def test_a_clue_is_heard_before_the_party_leaves(game):
     await round_of(game, {"Rhen": "go to crock lane", "Mira": "ask Cuthbert where the dead are"})
     world, text = (await game.table()).world, game.text

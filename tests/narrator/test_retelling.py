@@ -3,6 +3,8 @@
 from dataclasses import replace
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from bot.llm.chat import Request
 from bot.llm.grammars import grammar_for
@@ -89,6 +91,20 @@ def test_a_heros_own_pronouns_are_kept_and_others_are_not():
     retelling = Retelling(brief, [Fact(("R",), "success", **CLIMB)], "")
     told = [[*retelling.told(f"Rhen climbs the wall, {own} jaw set firm.").values()] for own in ("her", "his")]
     assert told == [["Rhen climbs the wall, her jaw set firm."], ["Rhen climbs the wall."]]
+
+
+PIECES = st.sampled_from(["Rhen", "Mira", "she", "her", "but", "and", "on", "climb", *' ,.;…"\n{}\\1我'])
+SCRAPS = st.lists(PIECES, max_size=20).map(" ".join) | st.text(max_size=30)
+
+
+@given(typed=SCRAPS, prose=SCRAPS)
+def test_whatever_is_typed_and_written_every_hero_is_told_of(typed, prose):
+    facts = Fact(("R",), "failure", deed=deed_of(typed, ["Rhen"])), Fact(("M",), "waited")
+    retelling = Retelling(BRIEF, facts, "")
+    retelling.so_far(prose)
+    narration = retelling.narration(retelling.told(prose))
+    assert "Rhen" in narration
+    assert "Mira" in narration
 
 
 def test_a_flourish_is_not_heard_twice():

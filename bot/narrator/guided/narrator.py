@@ -65,7 +65,8 @@ class GuidedNarrator:
 
 async def _retold(brief: Brief, outcome: Outcome, caller: Caller, show: Callable[[Callable[[], str]], None]) -> Told:
     """Asking a small model to repair its prose takes longer than it is worth: the facts stand in for what is cut."""
-    retelling = Retelling(brief, facts_of(brief, outcome), _place(brief, outcome))
+    wished = (*brief.pins, brief.instruction, brief.options.style, *(hero.looks for hero in brief.state.heroes))
+    retelling = Retelling(brief, facts_of(brief, outcome), "\n".join((_place(brief, outcome), *wished)))
     if not retelling.asked:
         return Told(retelling.narration({}), ())
     prompt, request = _prose_prompt(brief, outcome, retelling.asked, retelling.lines), _request(retelling.asked)
