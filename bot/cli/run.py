@@ -64,7 +64,10 @@ async def _serve(settings: Settings, sync_commands: bool) -> None:
     stopping = asyncio.Event()
 
     def stop() -> None:
-        if not stopping.is_set():  # a second signal would cut the tidying short
+        if not stopping.is_set():
+            # A second signal would cut the tidying short, and the loop's own handler ends with the loop.
+            asyncio.get_running_loop().remove_signal_handler(signal.SIGTERM)
+            signal.signal(signal.SIGTERM, signal.SIG_IGN)
             log.info("Stopping")
             stopping.set()
             serving.cancel()
