@@ -7,7 +7,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.engine.commands import asides, buttons, heroes, history, play
+from bot.engine.commands import asides, buttons, heroes, history, play, safety_card
 from bot.engine.seats import Visitor
 from bot.rules.refusal import RefusalError
 from bot.store import StoreError
@@ -36,7 +36,7 @@ class PlayingCog(GameCog):
 
     @app_commands.command(description="Safety card: hide this scene and steer away from it, anonymously")
     async def x(self, interaction: discord.Interaction) -> None:
-        await answer(interaction, lambda visitor: asides.safety_card(self.engine, visitor))
+        await answer(interaction, lambda visitor: safety_card.safety_card(self.engine, visitor))
 
     @commands.Cog.listener()
     async def on_interaction(self, interaction: discord.Interaction) -> None:

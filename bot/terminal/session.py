@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import get_args
 
 from bot.engine.cards.sheets import help_card
-from bot.engine.commands import asides, book, buttons, heroes, history, lobby, play
+from bot.engine.commands import asides, book, buttons, heroes, history, lobby, play, safety_card
 from bot.engine.core import Engine
 from bot.engine.seats import Visitor
 from bot.rules.changes import Correct, Forget, Subject
@@ -67,7 +67,7 @@ COMMANDS: dict[str, Command] = {
     "act": play.act,
     "say": play.say,
     "ooc": asides.ask,
-    "x": lambda engine, visitor, text: asides.safety_card(engine, visitor),
+    "x": lambda engine, visitor, text: safety_card.safety_card(engine, visitor),
     "join": lambda engine, visitor, text: heroes.join(engine, visitor, heroes.Details(*_listed(text, 5))),
     "sheet": lambda engine, visitor, text: heroes.sheet(engine, visitor),
     "party": lambda engine, visitor, text: heroes.party(engine, visitor),

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from bot.engine.commands import asides, history, play
+from bot.engine.commands import history, play, safety_card
 from bot.llm.chat import ModelError, Origin
 from tests.harness import Game
 
@@ -59,7 +59,7 @@ async def test_a_slow_picture_holds_nothing_up_and_a_failed_one_costs_nothing(tm
 async def test_the_safety_card_takes_the_picture_down_for_good(tmp_path):
     async with Game(tmp_path / "game.sqlite3", painter=FakePainter()) as game:
         await game.open()
-        await game.do("Rhen", asides.safety_card)
+        await game.do("Rhen", safety_card.safety_card)
         assert list(game.display.pictures.values()) == [None]
         assert await game.store.pictures.get((await game.table()).campaign.id, "trestle-square") is None
 
@@ -82,5 +82,5 @@ async def test_the_safety_card_takes_the_picture_off_an_older_copy_too(tmp_path)
         await game.open()
         await game.act("Rhen", "knock")
         await game.confirm("Rhen", history.ask_to_undo)
-        await game.do("Rhen", asides.safety_card)
+        await game.do("Rhen", safety_card.safety_card)
         assert set(game.display.pictures.values()) == {None}

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.engine.commands import asides, heroes, history, options
+from bot.engine.commands import asides, heroes, history, options, safety_card
 from bot.rules.changes import Correct
 from bot.text.card import plain_text
 from tests.engine.shorthand import asked, deeds, everyone_acts, refused, showing
@@ -126,7 +126,7 @@ async def test_the_safety_card_hides_a_scene_from_the_table_and_the_model_and_na
     await game.open("Rhen", "Mira")
     await everyone_acts(game, "Rhen", "Mira", mark="Spiders pour out.")
     scene = game.cards[-1]
-    await game.do("Mira", asides.safety_card)
+    await game.do("Mira", safety_card.safety_card)
     [notice] = showing(game, "safety card")
     assert "Spiders" not in game.text
     assert "Mira" not in plain_text(notice)
@@ -138,14 +138,14 @@ async def test_the_safety_card_hides_a_scene_from_the_table_and_the_model_and_na
     assert "Spiders" not in game.model.last_prompt
     assert "Turn gently" in asked(game)
     with refused("card_cooling"):
-        await game.do("Mira", asides.safety_card)
+        await game.do("Mira", safety_card.safety_card)
 
 
 async def test_the_safety_card_stops_a_turn_that_is_being_written(game):
     await game.open("Rhen")
     game.model.hold()
     await game.act("Rhen", "poke the nest", "Spiders pour out.")
-    await game.do("Rhen", asides.safety_card)
+    await game.do("Rhen", safety_card.safety_card)
     await game.release()
     await game.wait(10)
     assert (await deeds(game), showing(game, "Spiders")) == ([], [])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.engine.commands import asides, history, hosting, lobby
+from bot.engine.commands import history, hosting, lobby, safety_card
 from tests.engine.shorthand import RAT, fight_it_out, showing
 
 
@@ -30,7 +30,7 @@ async def test_the_safety_card_hides_every_copy_and_telling_of_the_scene(game, r
     await repost(game)
     assert len(showing(game, "A spider")) == 3
 
-    await game.do("Rhen", asides.safety_card)
+    await game.do("Rhen", safety_card.safety_card)
 
     assert not showing(game, "A spider")
     assert showing(game, "The soup cools.")

@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import replace
 
-from bot.engine.commands import asides, heroes, lobby, play
+from bot.engine.commands import heroes, lobby, play, safety_card
 from bot.engine.display import DisplayError
 from bot.llm.chat import ModelError
 from bot.text.card import plain_text
@@ -163,7 +163,7 @@ async def test_a_long_scene_takes_several_messages_which_go_when_it_is_hidden(ga
     await game.open("Rhen")
     await game.act("Rhen", "knock", LONG)
     assert [page.part for page in game.display.messages.values() if LONG.strip() in plain_text(page.card)] == [0, 1]
-    await game.do("Rhen", asides.safety_card)
+    await game.do("Rhen", safety_card.safety_card)
     assert "Reeds bend" not in game.text
 
 
@@ -180,5 +180,5 @@ async def test_a_part_whose_send_was_never_answered_goes_too_when_the_scene_is_h
     await game.open("Rhen")
     await game.act("Rhen", "knock", LONG)
     assert len(showing(game, "Reeds bend")) == 2
-    await game.do("Rhen", asides.safety_card)
+    await game.do("Rhen", safety_card.safety_card)
     assert "Reeds bend" not in game.text

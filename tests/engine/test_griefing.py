@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import pytest
 
-from bot.engine.commands import asides, heroes, hosting, lobby, options, play
+from bot.engine.commands import heroes, hosting, lobby, options, play, safety_card
 from bot.rules.refusal import RefusalError
 from bot.text.card import plain_text
 from tests.engine.shorthand import OGRE, asked, everyone_acts, mention, refused, showing
@@ -23,7 +23,7 @@ async def test_a_banned_player_can_do_nothing_at_the_table(game):
         (play.act, "wave"),
         (play.act, "ooc: why?"),
         (play.say, "Hello"),
-        (asides.safety_card,),
+        (safety_card.safety_card,),
         (heroes.join, heroes.Details(name="Not Grue")),
         (heroes.give, "gold", "Rhen"),
     ):
@@ -118,7 +118,7 @@ async def test_typing_ahead_does_not_get_round_the_pace(game):
 async def test_those_whose_actions_a_safety_card_clears_are_told(game):
     await game.open("Rhen", "Grue")
     await game.act("Rhen", "knock")
-    await game.do("Grue", asides.safety_card)
+    await game.do("Grue", safety_card.safety_card)
     assert "choose again" in plain_text(game.cards[-1])
 
 

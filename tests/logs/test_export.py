@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.engine.commands import asides, history, lobby, logs, play
+from bot.engine.commands import history, lobby, logs, play, safety_card
 from bot.engine.logs.markdown import escape, fenced
 from bot.llm.chat import ModelError
 from bot.rules.changes import Correct
@@ -67,7 +67,7 @@ async def test_the_transcript_has_speakers_fights_and_corrections_but_no_hidden_
         await game.press("Rhen", "Attack")
     await game.do("Rhen", history.correct, Correct(subject="gold", value="40"))
     await game.act("Rhen", "lift the stone", "Spiders pour out.")
-    await game.do("Rhen", asides.safety_card)
+    await game.do("Rhen", safety_card.safety_card)
 
     text = await transcript(game)
 

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from bot.engine.chronicle import FIRST_PAUSE
-from bot.engine.commands import asides, history, options
+from bot.engine.commands import history, options, safety_card
 from bot.llm.chat import ModelError
 from bot.narrator.bard import SMALL_CHAPTER, grounded, read_chapter
 from bot.narrator.calls import UnreadableError
@@ -52,7 +52,7 @@ async def test_a_hidden_scene_leaves_a_posted_chapter_even_if_the_rewriting_fail
     assert game.text.count("Spiders") == 2
 
     game.model.fault = ModelError("down")
-    await game.do("Rhen", asides.safety_card)
+    await game.do("Rhen", safety_card.safety_card)
     assert "Spiders" not in game.text
     assert b"Spiders" not in (await novel(game))["novel.md"]
 

@@ -4,7 +4,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from bot.engine.commands import asides, book, history, lobby
+from bot.engine.commands import book, history, lobby, safety_card
 from bot.engine.novel import language_tag
 from bot.rules.changes import Forget
 from bot.rules.refusal import RefusalError
@@ -59,7 +59,7 @@ async def test_a_recap_needs_no_call_and_holds_nothing_hidden_or_struck(echoing)
     await walk(game, 4)
     await game.act("Rhen", "listen", "A heron lands.")
     await game.act("Rhen", "listen", "Spiders swarm.")
-    await game.do("Rhen", asides.safety_card)
+    await game.do("Rhen", safety_card.safety_card)
     await game.do("Rhen", history.correct, Forget(phrase="wilts"))
     calls, table = len(game.model.requests), await game.table()
 

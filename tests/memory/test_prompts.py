@@ -5,7 +5,7 @@ from itertools import pairwise
 from benchmarks import memory
 from benchmarks.long_game import long_game, play_round
 from bot.engine.briefing import brief_for
-from bot.engine.commands import asides, history
+from bot.engine.commands import history, safety_card
 from bot.llm.chat import ModelError
 from bot.narrator.bard import SUMMARY_TOKENS, read_summary
 from bot.narrator.prompt import estimate_tokens
@@ -64,7 +64,7 @@ async def test_a_summary_loses_a_hidden_scene_and_a_struck_phrase(echoing):
     await game.act("Rhen", "listen", "Spiders nest in quillwort.")
     assert "Spiders" in side_calls(game, "summary")[-1]
 
-    await game.do("Rhen", asides.safety_card)
+    await game.do("Rhen", safety_card.safety_card)
     await walk_in_rain(game, 9)
     assert "quillwort blooms" in game.model.turns[-1].messages[1].content
     assert "Spiders" not in game.model.last_prompt

@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from bot.engine.commands import asides, history, lobby
+from bot.engine.commands import history, lobby, safety_card
 from bot.rules.changes import Correct, Forget
 from bot.store.passages import MAX_LENGTH, split
 from bot.store.records import Record
@@ -54,7 +54,7 @@ async def test_a_hidden_scene_and_a_struck_phrase_are_not_recalled(game, recalle
     await game.open()
     await game.act("Rhen", "listen", f"{PASSWORD} The ferry is blue.")
     await game.act("Rhen", "poke the spiders", "Spiders pour from the ferry.")
-    await game.do("Rhen", asides.safety_card)
+    await game.do("Rhen", safety_card.safety_card)
     await game.do("Rhen", history.correct, Forget(phrase="quillwort"))
 
     found = await recalled("spiders, and the blue ferry's password")
