@@ -3,6 +3,7 @@
 from bot.engine import rounds, tree
 from bot.engine.cards import notices
 from bot.engine.cards.scene import past_card, told_card
+from bot.rules.changes import Retract
 from bot.store import Store
 from bot.store.records import Action, Turn
 from bot.store.table import Table
@@ -36,6 +37,6 @@ async def set_aside_undone(store: Store, table: Table, undone: list[Turn]) -> No
 
 def carry_on(table: Table, commands: list[Turn], returned: list[Action], now: float, seconds: float) -> None:
     """With the head on another telling: replay the commands made since, and say what could not come along."""
-    dropped = tree.replay(table, commands, now)
+    dropped = tree.replay(table, (turn for turn in commands if not isinstance(turn.record.change, Retract)), now)
     rounds.open_next(table, seconds)
     notices.left_behind(table, dropped, returned)

@@ -33,7 +33,7 @@ def taken_acts(table: Table) -> tuple[Act, ...]:
 
 
 def speeches(table: Table) -> tuple[Speech, ...]:
-    return tuple(Speech(speaker=a.hero, text=a.text) for a in table.actions if a.taken and a.kind == "say")
+    return tuple(Speech(speaker=a.hero, text=a.text, post=a.post) for a in table.actions if a.taken and a.kind == "say")
 
 
 def queues(table: Table) -> bool:

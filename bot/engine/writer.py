@@ -72,9 +72,8 @@ class Writer:
         told, scene = table.story.record.change, table.story.record.scene
         assert isinstance(told, Story)
         story = Story(phase=told.phase, present=told.present, acts=told.acts, harm_between_heroes=harm)
-        return await brief_for(
-            store, table, await store.turns.get(table.story.parent_id), story, scene.said if scene else ()
-        )
+        said = scene.said if scene and table.story.id not in table.hidden else ()
+        return await brief_for(store, table, await store.turns.get(table.story.parent_id), story, said)
 
     async def _tell(self) -> Telling:
         brief = await self._brief()

@@ -7,7 +7,7 @@ from pydantic import Field
 from bot.rules.dice import Skill
 from bot.rules.fight import Move
 from bot.rules.frozen import Frozen
-from bot.rules.state import Hero, Npc
+from bot.rules.state import Errand, Hero, Npc
 
 Phase = Literal["opening", "round", "aftermath", "epilogue"]
 Doing = Literal["go", "search", "talk", "buy", "sell", "use", "rest", "fight", "try", "wait"]
@@ -134,6 +134,20 @@ class Forget(Frozen):
     phrase: str
 
 
+class Retract(Frozen):
+    """What a hidden scene brought into the story goes with it. Each pair is a thing before that scene, and after."""
+
+    type: Literal["retract"] = "retract"
+    people: tuple[tuple[Npc | None, Npc], ...] = ()
+    quests: tuple[tuple[Errand | None, Errand], ...] = ()
+    canon: tuple[str, ...] = ()
+    items: tuple[str, ...] = ()
+    refunds: tuple[tuple[str, int], ...] = ()  # what each hero paid for those items
+    place: tuple[str, str] = ("", "")
+    mood: tuple[str, str] = ("", "")
+
+
 Change = Annotated[
-    Begin | Enlist | Story | Clash | Typed | Use | Equip | Give | Rest | Correct | Forget, Field(discriminator="type")
+    Begin | Enlist | Story | Clash | Typed | Use | Equip | Give | Rest | Correct | Forget | Retract,
+    Field(discriminator="type"),
 ]

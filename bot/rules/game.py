@@ -2,11 +2,26 @@
 
 from typing import assert_never
 
-from bot.rules import combat, corrections, party, plot, travel, upkeep
-from bot.rules.changes import Begin, Change, Clash, Correct, Enlist, Equip, Forget, Give, Rest, Story, Typed, Use
+from bot.rules import combat, corrections, party, plot, retraction, travel, upkeep
+from bot.rules.changes import (
+    Begin,
+    Change,
+    Clash,
+    Correct,
+    Enlist,
+    Equip,
+    Forget,
+    Give,
+    Rest,
+    Retract,
+    Story,
+    Typed,
+    Use,
+)
 from bot.rules.checks import check_for
 from bot.rules.dice import SKILLS, Dice
 from bot.rules.events import Outcome
+from bot.rules.heroes import training_of
 from bot.rules.ledger import Ledger
 from bot.rules.names import key, matching, named
 from bot.rules.referee import Referee
@@ -46,6 +61,8 @@ def apply(world: World, state: State, change: Change, seed: int) -> Outcome:
             corrections.correct(book, change)
         case Forget():
             corrections.forget(book, change)
+        case Retract():
+            retraction.retract(book, change)
         case _:
             assert_never(change)
     return book.close()
@@ -53,8 +70,12 @@ def apply(world: World, state: State, change: Change, seed: int) -> Outcome:
 
 def carried_over(world: World, state: State, into: World, origin: str) -> Begin:
     """What `continue` keeps. Places, open quests and the scene stay behind, and only heroes change worlds."""
-    rested = tuple(h.but(hp=h.max_hp, mp=h.max_mp, rested=None, spotlight=0) for h in state.heroes)
-    if key(into.name) != key(world.name):
+    same = key(into.name) == key(world.name)
+    trained = (
+        h if same and named(h.calling, into.callings) else h.but(training=training_of(world, h)) for h in state.heroes
+    )
+    rested = tuple(h.but(hp=h.max_hp, mp=h.max_mp, rested=None, spotlight=0) for h in trained)
+    if not same:
         return Begin(heroes=rested, origin=origin)
     homes = {key(person.name): person.place for person in into.people}
     npcs = tuple(npc.but(place=homes.get(key(npc.name), ""), seen=0) for npc in state.npcs)

@@ -2,7 +2,7 @@
 
 from bot.rules.items import Bag, stow, wear
 from bot.rules.names import named
-from bot.rules.state import Hero
+from bot.rules.state import Hero, Training
 from bot.rules.world import Ability, Calling, World
 
 
@@ -49,11 +49,13 @@ def new_hero(world: World, hero_id: str, name: str, calling: Calling, level: int
     return hero
 
 
-def calling_of(world: World, hero: Hero) -> Calling:
-    """A hero from another world, whose calling is unknown here, fights as this world's first."""
-    return named(hero.calling, world.callings) or world.callings[0]
+def training_of(world: World, hero: Hero) -> Training:
+    if hero.training:
+        return hero.training
+    calling = named(hero.calling, world.callings) or world.callings[0]
+    found = (named(name, world.abilities) for name in calling.abilities)
+    return Training(speed=calling.speed, abilities=tuple(filter(None, found)))
 
 
 def abilities_of(world: World, hero: Hero) -> tuple[Ability, ...]:
-    found = (named(name, world.abilities) for name in calling_of(world, hero).abilities)
-    return tuple(ability for ability in found if ability and ability.level <= hero.level)
+    return tuple(ability for ability in training_of(world, hero).abilities if ability.level <= hero.level)

@@ -17,6 +17,7 @@ class Speech(Frozen):
 
     speaker: str = ""  # a name, or a hero's id
     text: str
+    post: str = ""  # the key of the message that showed a hero's words as they were said
 
 
 class Scene(Frozen):

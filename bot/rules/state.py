@@ -6,6 +6,7 @@ from bot.rules.dice import Skill
 from bot.rules.fight import Fight
 from bot.rules.frozen import Frozen
 from bot.rules.items import Bag
+from bot.rules.world import Ability
 
 MAX_HEROES = 8  # seated at once
 MAX_NPCS = 400
@@ -17,6 +18,13 @@ MAX_BOND = 100
 COMPANION = "companion"  # the companion's id; heroes are "h1", "h2" and so on
 
 QuestStatus = Literal["active", "completed", "failed"]
+
+
+class Training(Frozen):
+    """What a calling gives in a fight, with the abilities that are still to be learnt."""
+
+    speed: int
+    abilities: tuple[Ability, ...]
 
 
 class Hero(Frozen):
@@ -40,6 +48,7 @@ class Hero(Frozen):
     gold: int = 0
     bag: Bag = ()
     calling_settled: bool = False
+    training: Training | None = None  # brought from another world, where it outranks this one's callings
     rested: int | None = None  # the story turn of the last rest
     spotlight: int = 0  # the story turn in which something last happened to them
 

@@ -115,6 +115,7 @@ class Action(Frozen):
     intent: Intent | None = None
     move: Move | None = None
     taken: bool = False
+    post: str = ""  # the key of the message that shows a speech
 
 
 class Note(Frozen):

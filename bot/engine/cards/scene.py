@@ -117,6 +117,6 @@ def _last_row(table: Table, turn: Turn) -> tuple[Button, ...]:
         row.append(Button(label=words("button.pass"), verb="pass", ref=turn.id))
     at = table.variants.index(turn.id) if turn.id in table.variants else 0
     for label, other in (("button.earlier", at - 1), ("button.later", at + 1)):
-        if 0 <= other < len(table.variants):
+        if 0 <= other < len(table.variants) and table.hidden.isdisjoint(table.variants):
             row.append(Button(label=words(label), verb="flip", ref=turn.id, arg=table.variants[other]))
     return tuple(row)

@@ -54,7 +54,7 @@ async def flip(engine: Engine, visitor: Visitor, scene_id: str, variant_id: str)
     async with engine.edit(visitor.channel_id) as table:
         require_current(table, scene_id)
         _retellable(table, visitor)
-        if variant_id not in table.variants:
+        if variant_id not in table.variants or not table.hidden.isdisjoint(table.variants):
             raise RefusalError("stale")
         later, returned = await variants.commands_since_story(engine.store, table), rounds.abandon(table)
         tree.move_head(table, await engine.store.turns.get(variant_id))
@@ -82,9 +82,11 @@ async def edit_narration(engine: Engine, visitor: Visitor, text: str, scene_id: 
         _check_room(table)
         assert story.record.scene is not None
         later = await variants.commands_since_story(engine.store, table)
-        kept = Scene() if story.id in table.hidden else story.record.scene  # nothing of a hidden scene comes back
-        record = story.record.but(scene=kept.but(narration=text.strip()), audit=())
-        tree.grow(table, record, story.state, now, retelling=story, source="edit")
+        record, state = story.record.but(scene=story.record.scene.but(narration=text.strip()), audit=()), story.state
+        if story.id in table.hidden:  # nothing of a hidden scene comes back
+            record = record.but(scene=Scene(narration=text.strip()), events=(), verdicts=())
+            state = state.but(place=table.state.place)
+        tree.grow(table, record, state, now, retelling=story, source="edit")
         tree.replay(table, later, now)
         table.announce(notices.line(table, "notice.edited"))
     return notices.line(table, "reply.done")

@@ -15,7 +15,7 @@ from bot.rules.combat import check_move, read_move
 from bot.rules.fight import Move
 from bot.rules.names import one_line
 from bot.rules.refusal import RefusalError
-from bot.store.records import Action, Seat
+from bot.store.records import Action, Seat, new_id
 from bot.store.table import Table
 from bot.text.card import Block, Card, Line, block, notice
 
@@ -141,8 +141,11 @@ async def say(engine: Engine, visitor: Visitor, text: str) -> Card:
         if sum((a.hero, a.kind, a.taken) == (hero, "say", False) for a in table.actions) >= MAX_SPEECHES:
             raise RefusalError("said_enough", limit=MAX_SPEECHES)
         await _actor(engine, table, visitor)
-        table.actions.append(Action(id=visitor.request_id, hero=hero, kind="say", text=text))
-        table.announce(notice(Line(label=f"{table.name_of(hero)}:", text=table.words("scene.quoted", text=text))))
+        speech = Action(id=visitor.request_id, hero=hero, kind="say", text=text, post=new_id())
+        table.actions.append(speech)
+        table.show(
+            speech.post, notice(Line(label=f"{table.name_of(hero)}:", text=table.words("scene.quoted", text=text)))
+        )
     return notices.line(table, "reply.said")
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from bot.rules.combat.scale import Party, strength_of
 from bot.rules.dice import Dice
 from bot.rules.fight import Condition, Fight, Stance
-from bot.rules.heroes import calling_of
+from bot.rules.heroes import training_of
 from bot.rules.ledger import Ledger
 from bot.rules.state import COMPANION, Hero
 from bot.rules.world import Status
@@ -92,7 +92,7 @@ class Field:
         return Fighter(who, hp, max_hp, attack, stance, {held.status: held for held in stance.conditions})
 
     def _hero(self, hero: Hero) -> Fighter:
-        fighter = self._fighter(hero.id, hero.hp, hero.max_hp, hero.attack, calling_of(self.book.world, hero).speed)
+        fighter = self._fighter(hero.id, hero.hp, hero.max_hp, hero.attack, training_of(self.book.world, hero).speed)
         fighter.defence, fighter.mp, fighter.max_mp = hero.defence, hero.mp, hero.max_mp
         return fighter
 

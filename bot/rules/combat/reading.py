@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from bot.rules.combat.choices import check_move, targets
 from bot.rules.combat.standing import standing
 from bot.rules.fight import MAX_WORDS, Move
-from bot.rules.heroes import abilities_of, calling_of
-from bot.rules.names import ARTICLES, N, key, named, one_line, words_of
+from bot.rules.heroes import abilities_of, training_of
+from bot.rules.names import ARTICLES, N, key, one_line, words_of
 from bot.rules.refusal import RefusalError
 from bot.rules.state import Hero, State
 from bot.rules.world import World
@@ -52,8 +52,7 @@ def _button(world: World, state: State, hero: Hero, words: list[str]) -> Move | 
     names = {word for bar in standing(state) for word in words_of(bar.name)}
     rest = [word for word in words[verb in USE :] if word not in LINKS and word not in names]
     # Abilities still to be learnt are read too, so that naming one is refused rather than taken for a stunt.
-    taught = [ability for name in calling_of(world, hero).abilities if (ability := named(name, world.abilities))]
-    if ability := _spelt_out(words, taught):
+    if ability := _spelt_out(words, training_of(world, hero).abilities):
         return Move(kind="ability", what=ability.name)
     if verb in FLEE or (verb == "run" and (len(words) == 1 or words[1] in AWAY)):
         return Move(kind="flee")
