@@ -18,7 +18,7 @@ async def answer(brief: Brief, caller: Caller, known: str, question: str) -> str
     lately = within(scenes, LATELY_TOKENS)[::-1]
     seen = replace(brief, recalled=tuple(hit for hit in brief.recalled if hit.kind not in ("fact", "lore")))
     summary = phrase("table.memory.summary", text=brief.summaries[0].text) if brief.summaries else ""
-    system = Section("rules", phrase("table.ooc.system", premise=brief.world.premise))
+    system = Section("rules", phrase("table.ooc.system", premise=brief.world.premise), vital=True)
     prompt = Prompt().then("system", system, brief.house_rules())
     prompt = prompt.then(
         "user",
@@ -26,7 +26,7 @@ async def answer(brief: Brief, caller: Caller, known: str, question: str) -> str
         Section("summary", summary, optional=True),
         *seen.memories(RECALLED_TOKENS, known=" ".join(lately)),
         Section("lately", headed(phrase("table.ooc.lately"), lately), optional=True),
-        Section("question", phrase("table.ooc.question", question=question)),
+        Section("question", phrase("table.ooc.question", question=question), vital=True),
     )
     request = Request((), ANSWER_TOKENS, temperature=0.3, may_run_out=True, smart=True, background=True)
     return await caller.ask(prompt, request, plain)

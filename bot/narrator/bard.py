@@ -7,7 +7,7 @@ from bot.llm.chat import Request
 from bot.narrator.audit.sentences import sentences
 from bot.narrator.brief import Brief, Past
 from bot.narrator.calls import Caller, UnreadableError, plain
-from bot.narrator.prompt import Prompt, Section, clipped
+from bot.narrator.prompt import Prompt, Section, clipped, fixed
 from bot.narrator.prompts import phrase
 from bot.narrator.recall.words import content_words, root
 from bot.rules.names import key, one_line
@@ -48,7 +48,7 @@ def _system(brief: Brief, rules: str) -> Prompt:
         brief.server.banned_topics and phrase("table.banned", topics=brief.server.banned_topics),
         phrase("book.language", language=brief.language) if brief.language else phrase("book.same_language"),
     ]
-    return Prompt().then("system", Section("rules", "\n".join(filter(None, lines))))
+    return Prompt().then("system", fixed("rules", "\n".join(filter(None, lines))))
 
 
 async def summary(brief: Brief, caller: Caller, before: str) -> str:
@@ -58,7 +58,7 @@ async def summary(brief: Brief, caller: Caller, before: str) -> str:
         Section("summary", before and phrase("book.summary.before", text=before)),
         Section("scenes", phrase("book.scenes")),
         *_scenes(brief, READ_TOKENS),
-        Section("request", phrase("book.summary.ask", words=SUMMARY_WORDS)),
+        fixed("request", phrase("book.summary.ask", words=SUMMARY_WORDS)),
     )
     request = Request((), SUMMARY_TOKENS * 3, 0.3, may_run_out=True, smart=True, background=True)
     return await caller.ask(prompt, request, read_summary, retry=False)
@@ -85,7 +85,7 @@ async def chapter(brief: Brief, caller: Caller, small: bool) -> tuple[str, str]:
         Section("party", phrase("book.heroes", names=", ".join(heroes))),
         Section("scenes", phrase("book.scenes")),
         *scenes,
-        Section("request", phrase("book.chapter.ask", words=words)),
+        fixed("request", phrase("book.chapter.ask", words=words)),
     )
     limit = words * (SMALL_TOKENS_A_WORD if small else TOKENS_A_WORD)
     request = Request((), limit, 0.4 if small else 0.7, may_run_out=True, smart=True, background=True)

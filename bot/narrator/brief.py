@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from bot.narrator.calls import Caller
-from bot.narrator.prompt import Section, headed
+from bot.narrator.prompt import Section, fixed, headed
 from bot.narrator.prompts import phrase
 from bot.narrator.recall import Recalled, sections_of
 from bot.rules.changes import Story
@@ -82,7 +82,7 @@ class Brief:
             phrase("table.terms", money=self.words.money) if self.world.terms.money else "",
             self.language and phrase("table.language", language=self.language),
         ]
-        return Section("house rules", "\n".join(filter(None, lines)))
+        return fixed("house rules", "\n".join(filter(None, lines)))
 
     def memories(self, tokens: int, shown: Container[int] = (), known: str = "") -> tuple[Section, ...]:
         """The best of what was recalled, as sections that fit `tokens`.
@@ -95,7 +95,7 @@ class Brief:
         """What the table asks of this turn."""
         return (
             Section("pins", headed(phrase("table.pins"), self.pins)),
-            Section("safety", phrase("table.steer") if self.steer else ""),
+            Section("safety", phrase("table.steer") if self.steer else "", vital=True),
             Section("instruction", self.instruction and phrase("table.instruction", instruction=self.instruction)),
         )
 

@@ -149,8 +149,8 @@ def _prose_prompt(brief: Brief, outcome: Outcome, facts: Sequence[Fact], lines: 
     state = brief.state
     prompt = Prompt().then("system", Section("rules", phrase("guided.system")))
     for n in range(1, EXAMPLES + 1):
-        prompt = prompt.then("user", Section("example", phrase(f"guided.example.{n}.ask")))
-        prompt = prompt.then("assistant", Section("example", phrase(f"guided.example.{n}.answer")))
+        prompt = prompt.then("user", Section("example", phrase(f"guided.example.{n}.ask"), optional=True))
+        prompt = prompt.then("assistant", Section("example", phrase(f"guided.example.{n}.answer"), optional=True))
     heroes = (state.hero(hero) for fact in facts for hero in fact.heroes)
     details = {hero.name: "; ".join(filter(None, (hero.pronouns, hero.looks, hero.past))) for hero in heroes}
     about = [phrase("guided.about", name=name, details=detail) for name, detail in details.items() if detail]
@@ -162,7 +162,8 @@ def _prose_prompt(brief: Brief, outcome: Outcome, facts: Sequence[Fact], lines: 
         Section("place", phrase("guided.place", place=_place(brief, outcome))),
         Section("party", "\n".join(about), optional=True),
         *brief.wishes(),
-        Section("actions", "\n".join([*said, *(f"{n}. {line}" for n, line in enumerate(lines, 1))])),
+        Section("actions", "\n".join(said)),
+        Section("actions", "\n".join(f"{n}. {line}" for n, line in enumerate(lines, 1)), vital=True),
     )
 
 

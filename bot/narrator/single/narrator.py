@@ -8,7 +8,7 @@ from bot.narrator import choices, review
 from bot.narrator.audit import Finding
 from bot.narrator.brief import Brief, Preview, Telling
 from bot.narrator.calls import Caller
-from bot.narrator.prompt import Prompt, Section
+from bot.narrator.prompt import Prompt, fixed
 from bot.narrator.prompts import phrase
 from bot.narrator.single import prompting
 from bot.narrator.single.proposal import Proposal, narrative_so_far, read_proposal
@@ -42,7 +42,8 @@ class SingleNarrator:
     mode: str = "single"
 
     async def tell(self, brief: Brief, caller: Caller, preview: Preview) -> Telling:
-        prompt = prompting.build(brief, prompting.budget(self.prompt_tokens, len(brief.story.present)))
+        tokens = prompting.budget(self.prompt_tokens, len(brief.story.present))
+        prompt = prompting.build(brief, tokens)
         limit = OPS_TOKENS + TOKENS_A_WORD * prompting.narrative_words(brief)
         request = Request((), limit, TEMPERATURE, schema=reply_schema(), lull=caller.lull, lull_until=AFTER_THE_PROSE)
 
@@ -52,7 +53,7 @@ class SingleNarrator:
         drafts = [_weigh(brief, await caller.ask(prompt, request, read_proposal, on_text), caller)]
         if drafts[0].findings:
             with suppress(ModelError):
-                repair = _repair_prompt(prompt, drafts[0])
+                repair = _repair_prompt(prompt, drafts[0]).fitted(tokens)
                 drafts.append(
                     _weigh(
                         brief, await caller.ask(repair, request, read_proposal, source="repair", retry=False), caller
@@ -72,8 +73,8 @@ def _weigh(brief: Brief, proposal: Proposal, caller: Caller) -> Draft:
 def _repair_prompt(prompt: Prompt, draft: Draft) -> Prompt:
     faults = [phrase(f"single.repair.{f.kind}", subject=f.subject, sentence=f.sentence) for f in draft.findings]
     faults += [f"- {words_for().refusal(v)}" for v in draft.outcome.verdicts if v.verdict == "refused"]
-    asked = Section("repair", phrase("single.repair.ask", faults="\n".join(faults)))
-    return prompt.then("assistant", Section("draft", draft.proposal.raw)).then("user", asked)
+    asked = fixed("repair", phrase("single.repair.ask", faults="\n".join(faults)))
+    return prompt.then("assistant", fixed("draft", draft.proposal.raw)).then("user", asked)
 
 
 def _publish(brief: Brief, drafts: list[Draft], best: Draft) -> Telling:

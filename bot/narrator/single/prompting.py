@@ -7,7 +7,7 @@ from typing import get_args
 from bot.lore import triggers
 from bot.narrator.bard import SUMMARY_TOKENS
 from bot.narrator.brief import Brief, Past
-from bot.narrator.prompt import GAP, HISTORY, Prompt, Section, estimate_tokens, headed, within
+from bot.narrator.prompt import GAP, HISTORY, Prompt, Section, estimate_tokens, fixed, headed, within
 from bot.narrator.prompts import phrase
 from bot.narrator.snapshot import Snapshot
 from bot.rules import plot
@@ -65,7 +65,7 @@ def build(brief: Brief, tokens: int) -> Prompt:
     for exchange in history:
         prompt = prompt.then("user", exchange[0]).then("assistant", exchange[1])
     memories = brief.memories(min(recall, left), shown, "\n".join(section.text for section in known))
-    return prompt.then("user", *known, *memories, *asked)
+    return prompt.then("user", *known, *memories, *asked).fitted(tokens)
 
 
 def _size(sections: Iterable[Section]) -> int:
@@ -87,7 +87,8 @@ def _constant_lore(world: World) -> list[str]:
 def _system(brief: Brief) -> Iterator[Section]:
     world = brief.world
     rules = phrase("single.rules", **world.limits.model_dump())
-    yield Section("rules", rules if brief.options.harm_between_heroes else f"{rules}\n{phrase('single.no_feuds')}")
+    feuds = "" if brief.options.harm_between_heroes else f"\n{phrase('single.no_feuds')}"
+    yield fixed("rules", rules + feuds, phrase("single.terse.rules"))
     places = ", ".join(place.name for place in world.places[:PLACES_NAMED])
     lines = [
         phrase("single.world", name=world.name, premise=world.premise),
@@ -101,7 +102,8 @@ def _system(brief: Brief) -> Iterator[Section]:
         yield Section("companion", phrase("single.companion", **dict(ally) | {"opinions": " ".join(ally.opinions)}))
     abilities = list(dict.fromkeys(key(name) for enemy in world.enemies for name in enemy.abilities))
     icons = ", ".join(get_args(Icon))
-    yield Section("format", phrase("single.format", icons=icons, abilities=", ".join(abilities[:ABILITIES_NAMED])))
+    shape = phrase("single.format", icons=icons, abilities=", ".join(abilities[:ABILITIES_NAMED]))
+    yield fixed("format", shape, phrase("single.terse.format"))
     yield brief.house_rules()
 
 
@@ -156,10 +158,11 @@ def _known(brief: Brief, tokens: int) -> list[Section]:
 
 def _asked(brief: Brief) -> list[Section]:
     return [
-        Section("actions", "\n".join([*_speeches(brief, brief.said), *_actions(brief)])),
+        Section("actions", "\n".join(_speeches(brief, brief.said))),
+        Section("actions", "\n".join(_actions(brief)), vital=True),
         Section("direction", "\n".join(filter(None, _direction(brief)))),
         *brief.wishes(),
-        Section("request", phrase("single.reply", words=narrative_words(brief))),
+        fixed("request", phrase("single.reply", words=narrative_words(brief))),
     ]
 
 

@@ -10,9 +10,11 @@ from typing import Any
 import json_repair
 
 from bot.narrator.calls import UnreadableError
+from bot.narrator.prompt import clipped
 from bot.rules.allowance import MAX_OPS
 from bot.rules.names import one_line
 
+NARRATIVE_TOKENS = 3000  # several times the longest that is asked for. A runaway reply ends there
 MAX_DEPTH = 6
 MAX_FIELD = 1000
 MAX_REPAIRED = 20_000  # characters; repair is slow on long text
@@ -57,7 +59,7 @@ def read_proposal(text: str) -> Proposal:
     checks = (check for check in _items(rest.get("checks")) if isinstance(check, dict))
     return Proposal(
         raw=_encodable(text),
-        narrative=_encodable(narrative).strip(),
+        narrative=clipped(_encodable(narrative[: 4 * NARRATIVE_TOKENS + MAX_FIELD]).strip(), NARRATIVE_TOKENS),
         companion_line=_line(rest.get("companion_line")).strip('"“” '),
         choices=tuple(choice for choice in choices if isinstance(choice, str)),
         ops=_items(rest.get("state_ops")),
