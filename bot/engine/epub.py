@@ -9,6 +9,8 @@ from html import escape
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
+from bot.store.pacing import paced
+
 NOT_XML = re.compile("[^\t\n\r\x20-\x7e\xa0-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 RIGHT_TO_LEFT = ("ar", "he", "fa", "ur")
 PROLOGUE = '<?xml version="1.0" encoding="utf-8"?>\n'
@@ -86,5 +88,5 @@ def write_epub(book: Book, path: Path) -> None:
     """The book must have a chapter. Blocks, so run it in a thread."""
     with ZipFile(path, "w", ZIP_DEFLATED) as archive:
         archive.writestr("mimetype", "application/epub+zip", ZIP_STORED)  # first and plain, for readers that sniff
-        for name, document in _documents(book):
+        for name, document in paced(_documents(book)):
             archive.writestr(name, PROLOGUE + document)

@@ -9,6 +9,7 @@ from bot.engine.logs.markdown import escape, inline
 from bot.narrator.brief import Past
 from bot.store import Store
 from bot.store.memory import Chapter
+from bot.store.pacing import Pace, paced
 from bot.store.passages import UNSPACED
 from bot.store.table import Table
 from bot.text.catalogue import Words, find_language, languages
@@ -64,7 +65,7 @@ async def book_of(store: Store, table: Table) -> tuple[Book, bool]:
     words, state, campaign = table.words, table.state, table.campaign
     chapters = await store.memory.chapters(campaign.id)
     done = chapters[-1].last if chapters else 0
-    parts, rough = [], False
+    parts, rough, pace = [], False, Pace()
     for stored in [*chapters, Chapter("", len(chapters) + 1, done + 1, state.turn)]:
         chapter = as_told(table, stored)
         played = () if chapter.text else await scenes(store, table, chapter.first, chapter.last)
@@ -72,6 +73,7 @@ async def book_of(store: Store, table: Table) -> tuple[Book, bool]:
         if paragraphs := tuple(filter(str.strip, lines)):
             parts.append((heading_of(words, chapter), paragraphs))
             rough = rough or not chapter.text
+        await pace.breathe()
     return Book(
         id=campaign.id,
         title=table.world.name,
@@ -84,7 +86,8 @@ async def book_of(store: Store, table: Table) -> tuple[Book, bool]:
 
 
 def markdown_of(book: Book) -> str:
+    """Blocks, so run it in a thread."""
     parts = [f"# {inline(book.title)}", escape(book.byline)]
-    for heading, paragraphs in book.chapters:
+    for heading, paragraphs in paced(book.chapters):
         parts += [f"## {inline(heading)}", *map(escape, paragraphs)]
     return "\n\n".join(parts) + "\n"

@@ -1,4 +1,4 @@
-"""What memory keeps of a turn, written in the turn's own transaction."""
+"""What memory keeps of a turn, written in the turn's own transaction, and of a world's lore."""
 
 import sqlite3
 from collections.abc import Iterator, Sequence
@@ -7,20 +7,20 @@ from itertools import islice
 from bot.rules.changes import Story
 from bot.rules.world import World
 from bot.store.database import Connection
-from bot.store.packing import digest, unpack
+from bot.store.pacing import paced
+from bot.store.packing import digest
 from bot.store.passages import Passage, passages_of, split, words_in
 from bot.store.records import Turn
 
 SLOTS = 256  # passages in a turn. A passage's id is its turn's serial times this, plus its place in the turn
 MAX_LORE = 20_000  # passages of one world, whose ids are negative
+LORE_A_STEP = 50  # passages in one transaction
 Values = tuple[int | str, ...]
 
 
 def index_turn(db: sqlite3.Connection, campaign_id: str, serial: int, turn: Turn) -> None:
     for statement, rows in _insertions(campaign_id, serial * SLOTS, passages_of(turn)[:SLOTS]):
         db.executemany(statement, rows)
-    if turn.parent_id is None:
-        _index_lore(db, campaign_id)
     if _ends_chapter(turn):
         _close_chapter(db, campaign_id, turn)
 
@@ -80,26 +80,31 @@ def unindex_strays(db: sqlite3.Connection) -> None:
     words = ((id_, _indexed(scope, text)) for id_, scope, text in db.execute(f"SELECT id, scope, text {strays}"))
     db.executemany("INSERT INTO recall (recall, rowid, words) VALUES ('delete', ?, ?)", words)
     db.execute(f"DELETE {strays}")
+    db.execute("DELETE FROM lore_backlog WHERE hash NOT IN (SELECT hash FROM world)")
 
 
-def _index_lore(db: sqlite3.Connection, campaign_id: str) -> None:
-    """Once for each copy of a world. Its lore is all that is read: never its secrets."""
-    query = """
-        SELECT hash, body, (SELECT min(0, coalesce(min(id), 0)) FROM passage)
-        FROM world JOIN campaign ON world_hash = hash
-        WHERE id = ? AND mode = 'story' AND NOT EXISTS (SELECT 1 FROM passage WHERE id < 0 AND scope = hash)
-    """
-    for world_hash, body, lowest in db.execute(query, (campaign_id,)).fetchall():
-        lore = _lore_in(body)
-        for statement, rows in _insertions(world_hash, lowest - len(lore), lore):
-            db.executemany(statement, rows)
-
-
-def _lore_in(body: bytes) -> list[Passage]:
-    """Not the entries that their author has put conditions on."""
-    lore = World.model_validate_json(unpack(body)).lore
-    entries = (each for each in lore if not each.keys or not each.exacting)
+def lore_in(world: World) -> list[Passage]:
+    """Never its secrets, nor the entries that their author has put conditions on. Blocks, so run it in a thread."""
+    entries = (each for each in paced(world.lore) if not each.keys or not each.exacting)
     return [*islice((Passage("lore", text) for entry in entries for text in split(entry.text)), MAX_LORE)]
+
+
+def index_lore(world_hash: str, lore: Sequence[Passage], db: sqlite3.Connection) -> bool:
+    """Index a few more passages of a world in the backlog, and say whether any are left.
+
+    The last go first, since each step's ids lie below all before it, and ids break a search's ties.
+    """
+    [(indexed,)] = db.execute("SELECT indexed FROM lore_backlog WHERE hash = ?", (world_hash,)).fetchall()
+    [(lowest,)] = db.execute("SELECT min(0, coalesce(min(id), 0)) FROM passage").fetchall()
+    left = max(0, len(lore) - indexed)
+    step = lore[max(0, left - LORE_A_STEP) : left]
+    for statement, rows in _insertions(world_hash, lowest - len(step), step):
+        db.executemany(statement, rows)
+    if left > len(step):
+        db.execute("UPDATE lore_backlog SET indexed = indexed + ? WHERE hash = ?", (len(step), world_hash))
+    else:
+        db.execute("DELETE FROM lore_backlog WHERE hash = ?", (world_hash,))
+    return left > len(step)
 
 
 def _ends_chapter(turn: Turn) -> bool:

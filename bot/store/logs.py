@@ -1,17 +1,20 @@
 """Reading back what was shown and sent. A long read goes a page at a time, and stops where it stood when it began."""
 
 import json
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
+from functools import lru_cache
 from sqlite3 import Row
 from typing import Any
 
+from bot.rules.state import State
 from bot.store.database import Database
+from bot.store.outlines import Outline, pack_outline, unpack_outline
 from bot.store.pacing import Pace, pages
 from bot.store.packing import unpack
 from bot.store.payloads import Heading, Span
 from bot.store.records import Turn
-from bot.store.turns import turn_from
+from bot.store.turns import state_from, turn_from
 
 PAGE = 20
 CALLS = """
@@ -21,6 +24,18 @@ CALLS = """
     LEFT JOIN outbox ON outbox.key = turn.post
     WHERE payload.id IN (SELECT value FROM json_each(?)) ORDER BY payload.id
 """
+TURNS = "SELECT turn.* FROM json_each(?) AS wanted JOIN turn ON serial = wanted.value ORDER BY wanted.key"
+OUTLINES = """
+    SELECT turn.id, turn.parent_id, depth, kind, source, original_id, record, created_at, selected, body
+    FROM json_each(?) AS wanted JOIN turn ON serial = wanted.value LEFT JOIN outline ON turn_id = turn.id
+    ORDER BY wanted.key
+"""
+STATES = """
+    SELECT turn.id, turn.parent_id, parent.state AS old, turn.state AS new
+    FROM turn LEFT JOIN turn AS parent ON parent.id = turn.parent_id WHERE turn.id = ?
+"""
+PATH = "SELECT serial FROM turn WHERE campaign_id = ? AND selected ORDER BY depth"
+TREE = "SELECT serial FROM turn WHERE campaign_id = ? ORDER BY serial"
 TEXTS = "SELECT hash, body FROM prompt_text WHERE campaign_id = ? AND hash IN (SELECT value FROM json_each(?))"
 
 
@@ -73,15 +88,17 @@ class Logs:
         query = "SELECT id FROM payload WHERE variant_id = ? ORDER BY id"
         return [call async for call in self._calls(campaign_id, query, turn_id)]
 
-    async def path(self, campaign_id: str) -> AsyncIterator[Turn]:
-        """The selected path from the root. An undo meanwhile cannot mix two branches."""
-        query = "SELECT serial FROM turn WHERE campaign_id = ? AND selected ORDER BY depth"
-        async for turn, _ in self._turns(query, campaign_id):
-            yield turn
+    async def tree(self, campaign_id: str) -> AsyncIterator[tuple[Turn, bool]]:
+        """Every turn whole, oldest first, and whether it is on the selected path."""
+        async for row in self._rows(TURNS, TREE, campaign_id):
+            yield turn_from(row), bool(row["selected"])
 
-    def tree(self, campaign_id: str) -> AsyncIterator[tuple[Turn, bool]]:
-        """Every turn, oldest first, and whether it is on the selected path."""
-        return self._turns("SELECT serial FROM turn WHERE campaign_id = ? ORDER BY serial", campaign_id)
+    def outlined_tree(self, campaign_id: str) -> AsyncIterator[Outline]:
+        return self._outlines(TREE, campaign_id)
+
+    def outlined_path(self, campaign_id: str, backwards: bool = False) -> AsyncIterator[Outline]:
+        """The selected path, from the root or back to it. An undo meanwhile cannot mix two branches."""
+        return self._outlines(f"{PATH} DESC" if backwards else PATH, campaign_id)
 
     async def story_turn(self, campaign_id: str, number: int) -> Turn | None:
         """The selected telling of a story turn."""
@@ -97,15 +114,27 @@ class Logs:
             keys = [row[0] for row in await db.execute_fetchall(query, (value,))]
         return pages(keys, PAGE)
 
-    async def _turns(self, query: str, value: str) -> AsyncIterator[tuple[Turn, bool]]:
-        rows = "SELECT turn.* FROM json_each(?) AS wanted JOIN turn ON serial = wanted.value ORDER BY wanted.key"
+    async def _rows(self, rows: str, serials: str, campaign_id: str) -> AsyncIterator[Row]:
         pace = Pace()
-        for serials in await self._pages(query, value):
-            async with self._database.read() as db:
-                page = await db.execute_fetchall(rows, (json.dumps(serials),))
-            for row in page:
-                yield turn_from(row), bool(row["selected"])
+        for page in await self._pages(serials, campaign_id):
+            for row in await self._database.rows(rows, (json.dumps(page),)):
+                yield row
                 await pace.breathe()
+
+    async def _outlines(self, serials: str, campaign_id: str) -> AsyncIterator[Outline]:
+        parse = lru_cache(maxsize=3)(state_from)  # each state is the next turn's parent's too
+        async for row in self._rows(OUTLINES, serials, campaign_id):
+            before, after = unpack_outline(row["body"] or await self._outline_again(row["id"], parse))
+            yield Outline(turn_from(row, after), before, bool(row["selected"]))
+
+    async def _outline_again(self, turn_id: str, parse: Callable[[bytes], State]) -> bytes:
+        """For a turn from an older release, or a rewritten one. It is not kept if /forget-me has come in between."""
+        [states] = await self._database.rows(STATES, (turn_id,))
+        body = pack_outline(parse(states["old"]) if states["old"] else State(), parse(states["new"]))
+        keep = f"INSERT OR IGNORE INTO outline SELECT id, parent_id, ? FROM ({STATES}) WHERE old IS ? AND new = ?"
+        values = (body, turn_id, states["old"], states["new"])
+        await self._database.change(lambda db: db.execute(keep, values).rowcount, durable=False)
+        return body
 
     async def _calls(self, campaign_id: str, query: str, value: str) -> AsyncIterator[Call]:
         pace = Pace()

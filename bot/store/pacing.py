@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -22,6 +22,20 @@ class Pace:
         if time.monotonic() - self._rested >= STINT:
             await asyncio.sleep(STINT)
             self._rested = time.monotonic()
+
+    def rest(self) -> None:
+        """`breathe`, for work in a thread, which would otherwise keep taking Python's lock from the event loop."""
+        if time.monotonic() - self._rested >= STINT:
+            time.sleep(STINT)
+            self._rested = time.monotonic()
+
+
+def paced(things: Iterable[T]) -> Iterator[T]:
+    """For a long loop in a thread."""
+    pace = Pace()
+    for thing in things:
+        yield thing
+        pace.rest()
 
 
 def pages(keys: Sequence[T], size: int) -> list[Sequence[T]]:

@@ -1,24 +1,21 @@
 """Loading and saving a table."""
 
 import json
-from collections import OrderedDict
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Callable, Iterable
+from functools import lru_cache, partial
 from sqlite3 import Connection, Row
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, TypeAdapter
 
-from bot.rules.world import World
+from bot.store.copies import Copies
 from bot.store.database import CACHED_STATEMENTS, Database
-from bot.store.packing import digest, pack, unpack
 from bot.store.records import Action, Campaign, Note, Round, Seat, ServerOptions
 from bot.store.table import Table
 from bot.store.turns import insert_turns, select_path_to, turn_from
 
 M = TypeVar("M", bound=BaseModel)
 JSON_COLUMNS = ("options", "joining", "present")
-CACHED_WORLDS = 32
 SERVER = "SELECT options FROM server WHERE guild_id = :guild_id"
 ACTIONS, NOTES = TypeAdapter(list[Action]), TypeAdapter(list[Note])
 
@@ -92,7 +89,7 @@ def _rows_of(table: Table) -> dict[str, object]:
 class Tables:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._worlds: OrderedDict[str, World] = OrderedDict()  # touched only in the reading connection's thread
+        self.copies = Copies(database)
 
     async def live(self, channel_id: str) -> Table | None:
         return await self._load("channel_id = ? AND live", channel_id)
@@ -145,44 +142,47 @@ class Tables:
     async def save(self, *tables: Table) -> None:
         """Store every change to these tables, or none. Once it returns, not even a power cut undoes them."""
         changed = [table for table in tables if table.posts or table.judged or _rows_of(table) != table.stored]
+        for table in (table for table in changed if not table.campaign.world_hash):
+            table.campaign.world_hash = await self.copies.keep(table.world)  # first, so that no turn lacks its lore
         if changed:
             await self._database.change(lambda db: _save_all(db, changed))
 
     async def _load(self, where: str, value: str) -> Table | None:
-        return await self._database.fetch(lambda db: self._read_table(db, where, value))
-
-    def _world(self, db: Connection, key: str) -> World:
-        if key not in self._worlds:
-            [(body,)] = db.execute("SELECT body FROM world WHERE hash = ?", (key,)).fetchall()
-            self._worlds[key] = World.model_validate_json(unpack(body))
-            if len(self._worlds) > CACHED_WORLDS:
-                self._worlds.popitem(last=False)
-        self._worlds.move_to_end(key)
-        return self._worlds[key]
-
-    def _read_table(self, db: Connection, where: str, value: str) -> Table | None:
-        found = db.execute(TABLE.format(where=where), (value,)).fetchall()
-        if not found:
+        found = await self._database.fetch(lambda db: _read_table(db, where, value))
+        if found is None:
             return None
-        [row] = found
-        columns = [*zip(row.keys(), row, strict=True)]
-        split = row.keys().index("campaign_id")  # the round's first column
-        campaign, current = _read(Campaign, columns[PARTS:split]), _read(Round, columns[split:])
-        server = ServerOptions.model_validate_json(row["server"] or "{}")
-        table = Table(campaign, self._world(db, campaign.world_hash), server, current)
-        table.actions, table.notes = ACTIONS.validate_json(row["actions"]), NOTES.validate_json(row["notes"])
-        table.variants, table.greatest_action = json.loads(row["variants"]), row["greatest_action"]
-        posts = json.loads(row["posts"])
-        table.digests = {key: shown for key, shown, _ in posts}
-        table.stored_posts = set(table.digests)
-        table.undelivered = any(waiting for _, _, waiting in posts)
-        seats = db.execute("SELECT * FROM seat WHERE campaign_id = ? ORDER BY rowid", (campaign.id,))
-        table.seats = [_read(Seat, seat) for seat in seats]
-        named = (campaign.head_id, campaign.story_id, campaign.scene_id)
-        turns = db.execute("SELECT * FROM turn WHERE id IN (?, ?, ?)", named)
-        table.turns = {turn["id"]: turn_from(turn) for turn in turns}
+        world_hash, table_with = found
+        table = table_with(world=await self.copies.get(world_hash))
         table.stored = _rows_of(table)
         return table
+
+
+def _read_table(db: Connection, where: str, value: str) -> tuple[str, Callable[..., Table]] | None:
+    """A table that waits for its world, which may take too long to parse in the thread that every table reads by."""
+    found = db.execute(TABLE.format(where=where), (value,)).fetchall()
+    if not found:
+        return None
+    [row] = found
+    columns = [*zip(row.keys(), row, strict=True)]
+    split = row.keys().index("campaign_id")  # the round's first column
+    campaign, posts = _read(Campaign, columns[PARTS:split]), json.loads(row["posts"])
+    seats = db.execute("SELECT * FROM seat WHERE campaign_id = ? ORDER BY rowid", (campaign.id,))
+    named = (campaign.head_id, campaign.story_id, campaign.scene_id)
+    return campaign.world_hash, partial(
+        Table,
+        campaign=campaign,
+        server=ServerOptions.model_validate_json(row["server"] or "{}"),
+        round=_read(Round, columns[split:]),
+        seats=[_read(Seat, seat) for seat in seats],
+        actions=ACTIONS.validate_json(row["actions"]),
+        notes=NOTES.validate_json(row["notes"]),
+        turns={turn["id"]: turn_from(turn) for turn in db.execute("SELECT * FROM turn WHERE id IN (?, ?, ?)", named)},
+        variants=json.loads(row["variants"]),
+        digests={key: shown for key, shown, _ in posts},
+        undelivered=any(waiting for _, _, waiting in posts),
+        stored_posts={key for key, _, _ in posts},
+        greatest_action=row["greatest_action"],
+    )
 
 
 def _server_in(rows: list[Row]) -> ServerOptions:
@@ -196,12 +196,8 @@ def _save_all(db: Connection, tables: list[Table]) -> None:
 
 def _save(db: Connection, table: Table) -> None:
     campaign, before = table.campaign, table.stored.get("campaign")
-    if not campaign.world_hash:
-        body = table.world.model_dump_json()
-        campaign.world_hash = digest(body)
-        db.execute("INSERT OR IGNORE INTO world VALUES (?, ?)", (campaign.world_hash, pack(body)))
     _save_rows(db, table)
-    insert_turns(db, campaign.id, table.new_turns)
+    insert_turns(db, campaign.id, table.new_turns, table.turns)
     if not isinstance(before, Campaign) or before.head_id != campaign.head_id:
         select_path_to(db, campaign.id, campaign.head_id)
     shown = (campaign.story_post, campaign.story_id)

@@ -1,12 +1,13 @@
 """The tree of turns, and the path through it that is selected."""
 
-from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
+from collections.abc import AsyncIterator, Callable, Coroutine, Mapping, Sequence
 from sqlite3 import Connection, Row
 from typing import Any, TypeVar
 
 from bot.rules.state import State
 from bot.store.database import Database
 from bot.store.indexing import index_turn
+from bot.store.outlines import pack_outline
 from bot.store.packing import pack, unpack
 from bot.store.records import Record, Turn
 
@@ -14,7 +15,12 @@ T = TypeVar("T")
 PAGE = 25
 
 
-def turn_from(row: Row) -> Turn:
+def state_from(body: bytes) -> State:
+    return State.model_validate_json(unpack(body))
+
+
+def turn_from(row: Row, state: State | None = None) -> Turn:
+    """`state` stands in for the row's own."""
     return Turn(
         id=row["id"],
         parent_id=row["parent_id"],
@@ -23,12 +29,21 @@ def turn_from(row: Row) -> Turn:
         source=row["source"],
         original_id=row["original_id"],
         record=Record.model_validate_json(unpack(row["record"])),
-        state=State.model_validate_json(unpack(row["state"])),
+        state=state or state_from(row["state"]),
         created_at=row["created_at"],
     )
 
 
-def insert_turns(db: Connection, campaign_id: str, turns: Sequence[Turn]) -> None:
+def _state_before(db: Connection, turn: Turn, loaded: Mapping[str, Turn]) -> State:
+    if turn.parent_id is None:
+        return State()
+    if turn.parent_id in loaded:
+        return loaded[turn.parent_id].state
+    [(body,)] = db.execute("SELECT state FROM turn WHERE id = ?", (turn.parent_id,)).fetchall()
+    return state_from(body)
+
+
+def insert_turns(db: Connection, campaign_id: str, turns: Sequence[Turn], loaded: Mapping[str, Turn]) -> None:
     for turn in turns:
         cursor = db.execute(
             "INSERT INTO turn (id, campaign_id, parent_id, depth, number, kind, source, original_id, record, state,"
@@ -40,6 +55,8 @@ def insert_turns(db: Connection, campaign_id: str, turns: Sequence[Turn]) -> Non
             ),
         )
         assert cursor.lastrowid is not None
+        outline = pack_outline(_state_before(db, turn, loaded), turn.state)
+        db.execute("INSERT INTO outline VALUES (?, ?, ?)", (turn.id, turn.parent_id, outline))
         if turn.kind != "classic":
             index_turn(db, campaign_id, cursor.lastrowid, turn)
 

@@ -1,12 +1,17 @@
-"""Each server's own worlds. Packing and unpacking happen off the event loop, since a world can be megabytes."""
+"""Each server's own worlds. A world can be megabytes, so it is packed and unpacked in a thread.
+
+One call into pydantic would hold Python's lock throughout, even there, so the lore goes an entry at a time.
+"""
 
 import asyncio
-from typing import NamedTuple
+import json
+from typing import Any, NamedTuple
 
 from bot.rules.names import one_line
 from bot.rules.refusal import RefusalError
-from bot.rules.world import World
+from bot.rules.world import Lore, World
 from bot.store.database import Database
+from bot.store.pacing import Pace, paced
 from bot.store.packing import digest, pack, unpack
 
 MAX_WORLDS = 20  # with the bundled ones, as many as autocomplete can show
@@ -27,13 +32,23 @@ def blurb_of(world: World) -> str:
     return f"{whole}…" if line.endswith("…") and len(whole) > MAX_BLURB // 2 else line
 
 
-def _packed(world: World) -> tuple[str, bytes]:
-    body = world.model_dump_json(exclude_defaults=True)
+def pack_world(world: World, exclude_defaults: bool = False) -> tuple[str, bytes]:
+    """Its hash and its body."""
+    lore = ",".join(entry.model_dump_json(exclude_defaults=exclude_defaults) for entry in paced(world.lore))
+    rest = world.model_dump_json(exclude={"lore"}, exclude_defaults=exclude_defaults)
+    body = f'{rest.removesuffix("}")},"lore":[{lore}]}}'
     return digest(body), pack(body)
 
 
-def _unpacked(body: bytes) -> World:
-    return World.model_validate_json(unpack(body))
+def unpack_world(body: bytes) -> World:
+    pace = Pace()
+
+    def resting(fields: dict[str, Any]) -> dict[str, Any]:
+        pace.rest()
+        return fields
+
+    fields = json.loads(unpack(body), object_hook=resting)
+    return World.model_validate(fields | {"lore": [*map(Lore.model_validate, paced(fields.get("lore", ())))]})
 
 
 class Worlds:
@@ -49,11 +64,11 @@ class Worlds:
         async with self._database.read() as db:
             query = "SELECT body FROM server_world WHERE guild_id = ? AND id = ?"
             rows = [*await db.execute_fetchall(query, (guild_id, world_id))]
-        return await asyncio.to_thread(_unpacked, rows[0][0]) if rows else None
+        return await asyncio.to_thread(unpack_world, rows[0][0]) if rows else None
 
     async def put(self, guild_id: str, world_id: str, world: World) -> None:
         """Store a world, in place of any with its id. Refuses a new one past `MAX_WORLDS`."""
-        mark, body = await asyncio.to_thread(_packed, world)
+        mark, body = await asyncio.to_thread(pack_world, world, exclude_defaults=True)
         async with self._database.write() as db:
             query = "SELECT count(*) FROM server_world WHERE guild_id = ? AND id != ?"
             [(others,)] = await db.execute_fetchall(query, (guild_id, world_id))

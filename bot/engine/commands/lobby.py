@@ -148,6 +148,7 @@ async def _open(engine: Engine, table: Table, *archived: Table) -> None:
             seat.joining = None
     rounds.open_next(table, engine.round_seconds(table))
     await engine.commit(*archived, table)
+    engine.tasks.spawn(engine.store.tables.copies.finish_indexing(), "indexing lore")
 
 
 async def _warm_up(engine: Engine) -> None:

@@ -5,6 +5,7 @@ import asyncio
 from bot.engine.cave import CAVE_ID, CAVE_NAME
 from bot.engine.core import Engine
 from bot.engine.seats import Visitor
+from bot.lore import triggers
 from bot.lore.fitting import fitted
 from bot.lore.furnishing import furnished
 from bot.lore.library import bundled_worlds, id_of
@@ -82,4 +83,6 @@ async def _listings(engine: Engine, visitor: Visitor) -> list[Listing]:
 
 
 def _playable(world: World, narrator: str) -> World:
-    return completed(fitted(furnished(world) if narrator == "guided" else world))
+    ready = completed(fitted(furnished(world) if narrator == "guided" else world))
+    triggers.constant(ready)  # builds the index of keys, which the first prompt would build on the event loop
+    return ready

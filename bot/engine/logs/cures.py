@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Sequence
 
 from bot.engine.logs.facts import Fact
-from bot.engine.logs.origins import AUTHORS, holds, holds_anywhere
+from bot.engine.logs.origins import AUTHORS, holds, holds_anywhere, world_holds
 from bot.rules.names import MAX_NAME, named
 from bot.store.payloads import Span
 from bot.store.table import Table
@@ -39,7 +39,7 @@ def cure_for_fact(table: Table, fact: Fact, word: str) -> str:
     return ""
 
 
-def cures_for_prompt(table: Table, spans: Sequence[Span], word: str) -> list[str]:
+async def cures_for_prompt(table: Table, spans: Sequence[Span], word: str) -> list[str]:
     """For a word outside the state: in a pin, in the story so far, or in text that no correction reaches."""
     words, state, story = table.words, table.state, table.story
     cures = [words("cure.pin", n=n, text=pin.text) for n, pin in enumerate(table.pins, 1) if holds(pin.text, word)]
@@ -49,6 +49,6 @@ def cures_for_prompt(table: Table, spans: Sequence[Span], word: str) -> list[str
         struck = any(holds(word, gone.phrase) and gone.turn >= state.turn for gone in state.forgotten)
         cures.append(words("cure.struck") if struck else words("cure.memories", phrase=word))
     authors = {AUTHORS.get(span.name) for span in spans}
-    if spans and holds_anywhere(table.world.model_dump(), word):
+    if spans and await world_holds(table.world, word):
         authors.add("world")
     return cures + [words(f"cure.{author}") for author in ("settings", "fix", "world", "bot") if author in authors]

@@ -67,11 +67,7 @@ def label_of(words: Words, state: State, fact: Fact) -> str:
 
 def difference(words: Words, before: State, after: State) -> list[str]:
     """A line for each fact that was added, changed or removed."""
-    alike = set(before.npcs) & set(after.npcs)  # a long campaign has hundreds, of whom few change
-    old, new = (
-        {fact.key: fact for fact in facts_of(state.but(npcs=tuple(n for n in state.npcs if n not in alike)))}
-        for state in (before, after)
-    )
+    old, new = ({fact.key: fact for fact in facts_of(state)} for state in (before, after))
     lines = []
     for key, fact in new.items():
         if key not in old:

@@ -164,7 +164,7 @@ async def explain_word(store: Store, table: Table, turn: Turn, word: str) -> Car
     missing = words("inspect.deleted" if gaps and _had_prompt(turn) else "inspect.no_prompt")
     blocks.append(block(verdict if call else missing, heading=heading))
     blocks += await _state_blocks(store, table, word)
-    blocks.append(block(*cures_for_prompt(table, spans, word), heading=words("inspect.elsewhere")))
+    blocks.append(block(*await cures_for_prompt(table, spans, word), heading=words("inspect.elsewhere")))
     return Card(title=words("inspect.word", word=word), blocks=(*blocks, block(*gaps)))
 
 

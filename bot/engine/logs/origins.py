@@ -1,6 +1,5 @@
 """Finding the turn that put a word into a prompt, or a fact into the state, even in an earlier campaign."""
 
-import asyncio
 import json
 import math
 from collections.abc import AsyncIterator, Iterable
@@ -11,8 +10,10 @@ from bot.narrator.prompt import HISTORY
 from bot.rules.changes import Begin, Story
 from bot.rules.corrections import mentions
 from bot.rules.state import State
+from bot.rules.world import World
 from bot.store import Store
 from bot.store.logs import Call
+from bot.store.pacing import Pace
 from bot.store.payloads import Span
 from bot.store.records import Turn
 from bot.store.table import Table
@@ -29,7 +30,10 @@ AUTHORS = {
 
 @dataclass(frozen=True)
 class Origin:
-    """`author` is a key under `[origin]`. `campaign` is the archived one that `turn` is in, if it was carried over."""
+    """`author` is a key under `[origin]`. `campaign` is the archived one that `turn` is in, if it was carried over.
+
+    The turn is an outline's, so its state is not whole.
+    """
 
     author: str
     turn: Turn | None = None
@@ -48,6 +52,15 @@ def holds_anywhere(value: object, word: str) -> bool:
     if isinstance(value, list | tuple):
         return any(holds_anywhere(part, word) for part in value)
     return isinstance(value, str) and holds(value, word)
+
+
+async def world_holds(world: World, word: str) -> bool:
+    pace = Pace()
+    for entry in world.lore:
+        if holds_anywhere(entry.model_dump(), word):
+            return True
+        await pace.breathe()
+    return holds_anywhere(world.model_dump(exclude={"lore"}), word)
 
 
 def spans_holding(call: Call, word: str) -> list[Span]:
@@ -103,16 +116,23 @@ async def fact_origins(
     store: Store, table: Table, facts: Iterable[Fact], until: float = math.inf, resets: int = 0
 ) -> dict[Fact, Origin]:
     """The turn since which each fact has held without a break, as things stood at the time `until`."""
-    open_facts, since, root = set(facts), dict[Fact, Origin](), None
-    async for turn in store.turns.back_from(table.campaign.id, table.head.depth):
-        if turn.created_at <= until:
-            open_facts.intersection_update(facts_of(turn.state))
-            if not open_facts:
-                return since
-            since.update({fact: Origin(_setter(turn, fact), turn) for fact in open_facts})
-            root = turn
-        await asyncio.sleep(0)
-    return since | (await _carried(store, table, root, open_facts, resets) if root else {})
+    open_facts, since, begun = set(facts), dict[Fact, Origin](), False
+    async for outline in store.logs.outlined_path(table.campaign.id, backwards=True):
+        turn = outline.turn
+        if not begun:
+            if turn.created_at > until or turn.depth > table.head.depth:
+                continue
+            open_facts.intersection_update(facts_of((await store.turns.get(turn.id)).state))
+            begun = True
+        made = open_facts.intersection(facts_of(turn.state))
+        if turn.parent_id is None:
+            since |= {fact: Origin(_setter(turn, fact), turn) for fact in made}
+            return since | await _carried(store, table, turn, made, resets)
+        since |= {fact: Origin(_setter(turn, fact), turn) for fact in made and made - set(facts_of(outline.before))}
+        open_facts.difference_update(since)
+        if not open_facts:
+            break
+    return since
 
 
 async def _carried(store: Store, table: Table, root: Turn, facts: Iterable[Fact], resets: int) -> dict[Fact, Origin]:
@@ -133,10 +153,10 @@ async def _carried(store: Store, table: Table, root: Turn, facts: Iterable[Fact]
 
 async def _lead_up(store: Store, table: Table, call: Call | None) -> AsyncIterator[Turn]:
     """The turns that a call could have read, and its own."""
-    async for turn, selected in store.logs.tree(table.campaign.id):
-        if selected or (call and not call.selected):
-            yield turn
-        if call and turn.id == call.heading.variant_id:
+    async for outline in store.logs.outlined_tree(table.campaign.id):
+        if outline.selected or (call and not call.selected):
+            yield outline.turn
+        if call and outline.turn.id == call.heading.variant_id:
             return
 
 
@@ -161,7 +181,7 @@ async def word_origin(store: Store, table: Table, word: str, call: Call | None =
         return Origin("unplayed")
     if span and span.name == "summary":
         return Origin("summary")
-    if holds_anywhere(table.world.model_dump(), word):
+    if await world_holds(table.world, word):
         return Origin("world")
     return Origin("bot") if call else None
 

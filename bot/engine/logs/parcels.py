@@ -6,7 +6,7 @@ from typing import TextIO
 
 MAX_STEP = 256 * 1024  # bytes compressed at a time
 SLACK = 512  # for gzip's header and trailer, and for bytes that grow when compressed
-LEVEL = 6
+LEVEL = 4
 
 
 def create(path: Path) -> TextIO:

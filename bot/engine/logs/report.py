@@ -17,7 +17,6 @@ from bot.engine.logs.facts import difference
 from bot.engine.logs.payloads import json_line, timestamp
 from bot.engine.logs.transcript import seen
 from bot.rules.events import Verdict
-from bot.rules.state import State
 from bot.store import Store
 from bot.store.packing import digest
 from bot.store.records import Turn
@@ -78,10 +77,9 @@ async def _calls(store: Store, table: Table) -> AsyncIterator[Entry]:
 
 
 async def _turns(store: Store, table: Table) -> AsyncIterator[Entry]:
-    words, last = table.words, None
-    async for turn, selected in store.logs.tree(table.campaign.id):
-        if turn.parent_id and (last is None or last.id != turn.parent_id):
-            last = await store.turns.get(turn.parent_id)
+    words = table.words
+    async for outline in store.logs.outlined_tree(table.campaign.id):
+        turn = outline.turn
         card, scene = seen(table, turn), turn.record.scene
         yield {
             "id": turn.id,
@@ -89,14 +87,13 @@ async def _turns(store: Store, table: Table) -> AsyncIterator[Entry]:
             "number": turn.state.turn,
             "original": turn.original_id,
             "source": turn.source,
-            "selected": selected,
+            "selected": outline.selected,
             "lines": [(line.label, line.text, line.style) for part in card.blocks for line in part.lines],
             "choices": [choice.text for choice in scene.choices] if scene and turn.id not in table.hidden else [],
             "verdicts": verdict_lines(words, turn.record.verdicts),
             "audit": audit_lines(words, turn),
-            "state": difference(words, last.state if last else State(), turn.state),
+            "state": difference(words, outline.before, turn.state),
         }
-        last = turn
 
 
 def _title(table: Table, turn: Turn) -> str:

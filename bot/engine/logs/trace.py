@@ -37,7 +37,7 @@ def _call(words: Words, call: Call, printed: set[tuple[str, str]]) -> str:
 async def write_trace(store: Store, table: Table, seconds: Mapping[str, float], command: str, out: TextIO) -> None:
     """`seconds` are by turn id. The game is short, so it is read whole."""
     words, campaign_id = table.words, table.campaign.id
-    turns = [turn async for turn in store.logs.path(campaign_id)]
+    turns = [turn async for turn, selected in store.logs.tree(campaign_id) if selected]
     calls = [call async for call in store.logs.calls(campaign_id)]
     out.write(f"# {inline(words('trace.title', world=table.world.name))}\n\n{words('trace.about')}\n\n")
     out.write(f"{fenced(command, 'sh')}\n\n")

@@ -47,8 +47,8 @@ def _story(table: Table, turn: Turn) -> Card:
 
 async def write_transcript(store: Store, table: Table, out: TextIO) -> None:
     out.write(f"# {inline(table.world.name)}\n\n")
-    async for turn in store.logs.path(table.campaign.id):
-        card = seen(table, turn)
+    async for outline in store.logs.outlined_path(table.campaign.id):
+        card = seen(table, outline.turn)
         if card.title:
-            out.write(f"{'##' if turn.kind == 'story' else '###'} {inline(card.title)}\n\n")
+            out.write(f"{'##' if outline.turn.kind == 'story' else '###'} {inline(card.title)}\n\n")
         out.write(paragraphs(card.blocks))
