@@ -16,7 +16,6 @@ PERMISSIONS = discord.Permissions(
     embed_links=True,
     attach_files=True,
     read_message_history=True,
-    create_public_threads=True,
     send_messages_in_threads=True,
 )
 
@@ -45,9 +44,10 @@ class UnreachableError(LoginError):
         super().__init__(f"Discord cannot be reached ({why}): check the network connection, and try again.")
 
 
-def invite_link(application_id: int) -> str:
+def invite_link(application_id: int, chat_actions: bool = False) -> str:
     """The address at which a server's manager adds the bot, with just the permissions that it needs."""
-    return discord.utils.oauth_url(application_id, permissions=PERMISSIONS, scopes=SCOPES)
+    needed = PERMISSIONS | discord.Permissions(add_reactions=chat_actions)  # for the tick on a message
+    return discord.utils.oauth_url(application_id, permissions=needed, scopes=SCOPES)
 
 
 def connector() -> aiohttp.TCPConnector:

@@ -37,7 +37,7 @@ def test_a_token_and_enter_give_the_embedded_model_and_an_invite_link(env_file):
 
 def test_the_invite_asks_for_commands_messages_and_threads_and_no_more():
     query = parse_qs(urlsplit(invite_link(7)).query)
-    assert query == {"client_id": ["7"], "scope": ["bot applications.commands"], "permissions": ["309237763072"]}
+    assert query == {"client_id": ["7"], "scope": ["bot applications.commands"], "permissions": ["274878024704"]}
 
 
 def test_a_wrong_token_is_asked_for_again():
