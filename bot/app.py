@@ -17,8 +17,10 @@ from bot.text.catalogue import languages
 from bot.ui.account import connector, invite_link
 from bot.ui.channel import ChannelDisplay
 from bot.ui.localisation import CatalogueTranslator
+from bot.ui.mentions import name_options
 from bot.ui.replies import words_of
 from bot.ui.syncing import Syncer
+from bot.ui.visibility import Visibility
 from cogs.base import GameCog
 from cogs.book import BookCog
 from cogs.campaign import CampaignCog
@@ -51,12 +53,15 @@ log = logging.getLogger(__name__)
 
 class Tree(app_commands.CommandTree["Tablekeeper"]):
     async def interaction_check(self, interaction: discord.Interaction["Tablekeeper"]) -> bool:
-        """No command runs on a server outside ALLOWED_GUILDS."""
-        if interaction.client.engine.config.allows(str(interaction.guild_id)):
-            return True
+        """No command runs on a server outside ALLOWED_GUILDS, or gets Discord's markup in place of names."""
+        engine = interaction.client.engine
+        allowed = engine.config.allows(str(interaction.guild_id))
         if interaction.type is discord.InteractionType.application_command:
-            await interaction.response.send_message(words_of(interaction)("failure.not_allowed"), ephemeral=True)
-        return False
+            if allowed:
+                await name_options(engine, interaction)
+            else:
+                await interaction.response.send_message(words_of(interaction)("failure.not_allowed"), ephemeral=True)
+        return allowed
 
 
 class Tablekeeper(commands.AutoShardedBot):
@@ -66,6 +71,7 @@ class Tablekeeper(commands.AutoShardedBot):
     """
 
     engine: Engine
+    visibility: Visibility
 
     def __init__(
         self,
@@ -104,6 +110,8 @@ class Tablekeeper(commands.AutoShardedBot):
 
     async def setup_hook(self) -> None:
         engine = self.engine = await self._resources.enter_async_context(self._open_engine(ChannelDisplay(self)))
+        self.visibility = Visibility(engine.courier.traffic, engine.clock)
+        await engine.store.scratch.empty()
         self.serving = True
         for cog in COGS:
             await self.add_cog(cog(engine))
@@ -118,7 +126,7 @@ class Tablekeeper(commands.AutoShardedBot):
         # In a context of its own, or the gateway's log would name a campaign.
         await asyncio.create_task(engine.resume())
         assert self.application_id is not None
-        log.info("Invite the bot to a server with %s", invite_link(self.application_id))
+        log.info("Invite the bot to a server with %s", invite_link(self.application_id, self._chat_actions))
 
     async def _sync(self, tried: asyncio.Event) -> None:
         syncer = Syncer(self.tree, self.engine.store.installation, self.engine.clock)

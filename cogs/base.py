@@ -1,29 +1,52 @@
 """What every cog shares."""
 
-from collections.abc import Callable, Coroutine
+from collections import OrderedDict
+from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.engine.commands import campaigns
 from bot.engine.commands.suggestions import Topic, suggest
 from bot.engine.core import Engine
+from bot.engine.seats import Visitor
 from bot.rules.refusal import RefusalError
 from bot.store import StoreError
-from bot.ui.fitting import size
-from bot.ui.replies import visitor_of
+from bot.text.card import Card
+from bot.ui.fitting import clip, harmless, size
+from bot.ui.replies import answer, visitor_of, words_of
 
-MAX_CHOICE = 100
+MAX_CHOICES, MAX_CHOICE = 25, 100
+ANSWERS_KEPT = 1000
 Choices = list[app_commands.Choice[str]]
 
 
 class GameCog(commands.Cog):
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
+        self._answers: OrderedDict[str, Card] = OrderedDict()
+
+    async def answer_once(
+        self, interaction: discord.Interaction, work: Callable[[Visitor], Awaitable[Card]], posts: bool = False
+    ) -> None:
+        """For a confirmation. Once it has been carried out, any other click on it gets the same answer."""
+        assert interaction.message is not None
+        question = f"confirm:{interaction.message.id}:{interaction.user.id}"
+
+        async def once(visitor: Visitor) -> Card:
+            async with self.engine.lock(question):
+                if question not in self._answers:
+                    self._answers[question] = await work(visitor)
+                    if len(self._answers) > ANSWERS_KEPT:
+                        self._answers.popitem(last=False)
+                return self._answers[question]
+
+        await answer(interaction, once, posts)
 
 
-def offering(topic: Topic) -> Callable[[discord.Interaction, str], Coroutine[Any, Any, Choices]]:
+def offering(topic: Topic | campaigns.Purpose) -> Callable[[discord.Interaction, str], Coroutine[Any, Any, Choices]]:
     """An autocomplete callback for an option of a cog's command."""
 
     async def complete(interaction: discord.Interaction, typed: str) -> Choices:
@@ -31,10 +54,17 @@ def offering(topic: Topic) -> Callable[[discord.Interaction, str], Coroutine[Any
         cog = interaction.command.binding
         assert isinstance(cog, GameCog)
         try:
-            offered = await suggest(cog.engine, visitor_of(interaction), topic, typed)
+            visitor = visitor_of(interaction)
+            match topic:
+                case "export" | "novel" | "resume":
+                    offered = await campaigns.offered(cog.engine, visitor, words_of(interaction), topic, typed)
+                case _:
+                    offered = await suggest(cog.engine, visitor, topic, typed)
         except (RefusalError, StoreError):
             return []
-        fitting = ((name, value) for name, value in offered.items() if max(size(name), size(value)) <= MAX_CHOICE)
-        return [app_commands.Choice(name=name, value=value) for name, value in fitting]
+        # A name is looked up by its letters and digits, so a harmless value still means the same.
+        pairs = ((clip(name, MAX_CHOICE), harmless(value)) for name, value in offered.items())
+        fitting = [(name, value) for name, value in pairs if name and size(value) <= MAX_CHOICE]
+        return [app_commands.Choice(name=name, value=value) for name, value in fitting[:MAX_CHOICES]]
 
     return complete

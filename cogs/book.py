@@ -7,7 +7,7 @@ from bot.engine.commands import book
 from bot.engine.seats import Visitor
 from bot.ui.files import send_files, upload_limit
 from bot.ui.replies import answer
-from cogs.base import GameCog
+from cogs.base import GameCog, offering
 
 
 class BookCog(GameCog):
@@ -16,9 +16,11 @@ class BookCog(GameCog):
         await answer(interaction, lambda visitor: book.recap(self.engine, visitor))
 
     @app_commands.command(description="Download the story as a book, in Markdown and EPUB")
-    async def novel(self, interaction: discord.Interaction) -> None:
+    @app_commands.describe(campaign="Any of this channel's campaigns (default: the latest)")
+    @app_commands.autocomplete(campaign=offering("novel"))
+    async def novel(self, interaction: discord.Interaction, campaign: str = "") -> None:
         async def work(visitor: Visitor) -> None:
-            async with book.novel(self.engine, visitor, upload_limit(interaction)) as (card, files):
+            async with book.novel(self.engine, visitor, upload_limit(interaction), campaign) as (card, files):
                 await send_files(interaction, card, files)
 
         await answer(interaction, work)

@@ -1,7 +1,7 @@
 """/start, /end, /reset-scenario, /settings, /usage and /help."""
 
 import asyncio
-from typing import Any, Literal
+from typing import Literal
 
 import discord
 from discord import app_commands
@@ -9,11 +9,13 @@ from discord import app_commands
 from bot.engine.cards.sheets import help_card
 from bot.engine.commands import lobby, options, usage
 from bot.engine.commands.hosting import MENTION
+from bot.engine.core import Engine
 from bot.engine.seats import Visitor
 from bot.rules.refusal import RefusalError
 from bot.rules.state import MAX_HEROES
 from bot.store.records import Bard, Length, Rating, Steering
 from bot.text.card import Card
+from bot.ui.mentions import KEEPS_MENTIONS, person
 from bot.ui.replies import answer, words_of
 from cogs.base import GameCog, offering
 
@@ -29,33 +31,18 @@ Clearable = Literal[
 ]
 
 
-async def _display_name(interaction: discord.Interaction, user_id: str) -> str | None:
-    """What a mentioned member is called, or None for a bot or a stranger."""
-    data: Any = interaction.data
-    resolved = data.get("resolved") or {}
-    if user := resolved.get("users", {}).get(user_id):
-        nick = resolved.get("members", {}).get(user_id, {}).get("nick")
-        return None if user.get("bot") else str(nick or user.get("global_name") or user["username"])
-    assert interaction.guild is not None
-    try:
-        member = interaction.guild.get_member(int(user_id)) or await interaction.guild.fetch_member(int(user_id))
-    except discord.NotFound:
-        return None
-    return None if member.bot else member.display_name
-
-
-async def _friends(interaction: discord.Interaction, players: str) -> dict[str, str]:
+async def _friends(engine: Engine, interaction: discord.Interaction, players: str) -> dict[str, str]:
     mentioned = list(dict.fromkeys(MENTION.findall(players)))
     if players.strip() and not mentioned:
         raise RefusalError("mention_players")
     if len(mentioned) > MAX_HEROES:
         raise RefusalError("too_many_players", limit=MAX_HEROES)
-    names = await asyncio.gather(*(_display_name(interaction, user_id) for user_id in mentioned))
-    return {user_id: name for user_id, name in zip(mentioned, names, strict=True) if name}
+    people = await asyncio.gather(*(person(engine, interaction, user_id) for user_id in mentioned))
+    return {user_id: who.name for user_id, who in zip(mentioned, people, strict=True) if who and not who.bot}
 
 
 class CampaignCog(GameCog):
-    @app_commands.command(description="Begin a story in this channel")
+    @app_commands.command(description="Begin a story in this channel", extras={KEEPS_MENTIONS: "players"})
     @app_commands.describe(
         world="Where the story is set",
         players="Friends to seat at once, as @mentions",
@@ -72,7 +59,8 @@ class CampaignCog(GameCog):
         seed: int | None = None,
     ) -> None:
         async def work(visitor: Visitor) -> Card:
-            return await lobby.start(self.engine, visitor, world, await _friends(interaction, players), language, seed)
+            friends = await _friends(self.engine, interaction, players)
+            return await lobby.start(self.engine, visitor, world, friends, language, seed)
 
         await answer(interaction, work, posts=True)
 

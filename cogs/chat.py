@@ -8,7 +8,8 @@ from discord.ext import commands
 from bot.engine.commands import play
 from bot.rules.refusal import RefusalError
 from bot.text.catalogue import words_for
-from bot.ui.embeds import embed_of
+from bot.ui.embeds import descriptions, embed_of
+from bot.ui.mentions import with_names
 from bot.ui.permissions import held_in, may_post
 from bot.ui.replies import NETWORK, apology, visitor_of
 from cogs.base import GameCog
@@ -35,10 +36,10 @@ class ChatCog(GameCog):
         with suppress(discord.HTTPException, *NETWORK):  # the action is stored, whether or not that can be shown
             try:
                 visitor = visitor_of(message)
-                await self.engine.look(visitor.channel_id)
+                table = await self.engine.look(visitor.channel_id)
                 courier.reopen(visitor.channel_id)
                 async with self.engine.turnstile.admit(visitor.guild_id):
-                    card = await play.act(self.engine, visitor, message.clean_content)
+                    card = await play.act(self.engine, visitor, await with_names(self.engine, message, text))
             except Exception as error:  # noqa: BLE001  (the boundary of a command)
                 if not isinstance(error, RefusalError) or error.reason not in UNANSWERED:
                     embed = embed_of(apology(words_for(), error, message), 0)
@@ -46,8 +47,9 @@ class ChatCog(GameCog):
                         await message.reply(embed=embed, delete_after=REFUSAL_SECONDS)
                 return
             if play.OUT_OF_CHARACTER.match(text):
-                if await self._may_answer(channel):
-                    await message.reply(embed=embed_of(card, 0))
+                for part in range(len(descriptions(card))):
+                    if await self._may_answer(channel):
+                        await message.reply(embed=embed_of(card, part, words=table.words))
             elif held_in(channel).add_reactions and await self._may_answer(channel, spare=True):
                 await message.add_reaction("✅")
 

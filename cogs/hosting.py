@@ -4,6 +4,7 @@ import discord
 from discord import app_commands
 
 from bot.engine.commands import hosting
+from bot.ui.mentions import KEEPS_MENTIONS
 from bot.ui.replies import answer
 from cogs.base import GameCog, offering
 
@@ -22,16 +23,18 @@ class HostingCog(GameCog):
         await answer(interaction, lambda visitor: hosting.pause(self.engine, visitor))
 
     @table.command(description="Go on after a pause, or bring back a campaign that was ended")
-    async def resume(self, interaction: discord.Interaction) -> None:
-        await answer(interaction, lambda visitor: hosting.resume(self.engine, visitor), posts=True)
+    @app_commands.describe(campaign="Any of this channel's campaigns (default: the latest)")
+    @app_commands.autocomplete(campaign=offering("resume"))
+    async def resume(self, interaction: discord.Interaction, campaign: str = "") -> None:
+        await answer(interaction, lambda visitor: hosting.resume(self.engine, visitor, campaign), posts=True)
 
-    @table.command(description="Free a player's seat")
+    @table.command(description="Free a player's seat", extras={KEEPS_MENTIONS: "player"})
     @app_commands.describe(player=PLAYER)
     @app_commands.autocomplete(player=offering("friend"))
     async def kick(self, interaction: discord.Interaction, player: str) -> None:
         await answer(interaction, lambda visitor: hosting.kick(self.engine, visitor, player))
 
-    @table.command(description="Keep a player away from this table")
+    @table.command(description="Keep a player away from this table", extras={KEEPS_MENTIONS: "player"})
     @app_commands.describe(player=PLAYER, lift="Let them back instead")
     @app_commands.autocomplete(player=offering("player"))
     async def ban(self, interaction: discord.Interaction, player: str, lift: bool = False) -> None:
@@ -45,7 +48,7 @@ class HostingCog(GameCog):
     async def lock(self, interaction: discord.Interaction, lift: bool = False) -> None:
         await answer(interaction, lambda visitor: hosting.lock(self.engine, visitor, not lift))
 
-    @table.command(description="Hand the table to another player")
+    @table.command(description="Hand the table to another player", extras={KEEPS_MENTIONS: "player"})
     @app_commands.describe(player=PLAYER)
     @app_commands.autocomplete(player=offering("friend"))
     async def host(self, interaction: discord.Interaction, player: str) -> None:

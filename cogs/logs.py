@@ -8,13 +8,10 @@ from discord.ext import commands
 
 from bot.engine.commands import logs, privacy
 from bot.engine.seats import Visitor
-from bot.rules.refusal import RefusalError
-from bot.store import StoreError
 from bot.text.card import Card, notice
 from bot.ui.files import send_files, upload_limit
-from bot.ui.fitting import clip
-from bot.ui.replies import answer, confirm, show, visitor_of, words_of
-from cogs.base import MAX_CHOICE, Choices, GameCog
+from bot.ui.replies import answer, confirm, show, words_of
+from cogs.base import GameCog, offering
 
 FORGET = "tk1-forget-me"  # it names nobody: whoever presses it is forgotten
 
@@ -23,8 +20,9 @@ class LogsCog(GameCog):
     @app_commands.command(name="export-logs", description="Download what players saw and what the model got (admin)")
     @app_commands.describe(
         kind="One file only (default: the transcript and the payloads)",
-        campaign="Any of this server's campaigns (default: this channel's latest)",
+        campaign="A campaign in any channel that you can view (default: this channel's latest)",
     )
+    @app_commands.autocomplete(campaign=offering("export"))
     async def export_logs(
         self, interaction: discord.Interaction, kind: logs.Kind | None = None, campaign: str = ""
     ) -> None:
@@ -33,14 +31,6 @@ class LogsCog(GameCog):
                 await send_files(interaction, export.card, export.files)
 
         await answer(interaction, work)
-
-    @export_logs.autocomplete("campaign")
-    async def offer_campaigns(self, interaction: discord.Interaction, typed: str) -> Choices:
-        try:
-            offered = await logs.campaigns(self.engine, visitor_of(interaction), typed)
-        except (RefusalError, StoreError):
-            return []
-        return [app_commands.Choice(name=clip(label, MAX_CHOICE), value=key) for label, key in offered.items()]
 
     @app_commands.command(description="Explain a turn, or find where a word in the story came from (admin)")
     @app_commands.describe(turn="A turn's number (default: the latest)", word="A name or phrase to follow back")
@@ -68,4 +58,4 @@ class LogsCog(GameCog):
 
         data: Any = interaction.data or {}
         if data.get("custom_id") == FORGET:
-            await answer(interaction, work)
+            await self.answer_once(interaction, work)

@@ -1,6 +1,7 @@
 """/act, /say, /ooc and /x, and every button and form."""
 
 from contextlib import suppress
+from functools import partial
 from typing import Any, get_args
 
 import discord
@@ -11,9 +12,10 @@ from bot.engine.commands import asides, buttons, heroes, history, play, safety_c
 from bot.engine.seats import Visitor
 from bot.rules.refusal import RefusalError
 from bot.store import StoreError
-from bot.text.card import Card, Verb
+from bot.text.card import CONFIRMATIONS, Card, Verb
 from bot.ui import forms
 from bot.ui.controls import Control, read_control
+from bot.ui.mentions import with_names
 from bot.ui.replies import answer, ask, visitor_of, words_of
 from cogs.base import GameCog
 
@@ -49,9 +51,12 @@ class PlayingCog(GameCog):
         elif control.verb == "write":
             await self._open_action_form(interaction, control.ref)
         else:
-            await answer(interaction, lambda visitor: self._use(visitor, control, forms.submitted(data)), posts=True)
+            reply = self.answer_once if control.verb in CONFIRMATIONS else answer
+            await reply(interaction, partial(self._use, interaction, control), posts=control.verb != "journal")
 
-    async def _use(self, visitor: Visitor, control: Control, fields: dict[str, str]) -> Card:
+    async def _use(self, interaction: discord.Interaction, control: Control, visitor: Visitor) -> Card:
+        typed = forms.submitted(interaction.data or {})
+        fields = {name: await with_names(self.engine, interaction, text) for name, text in typed.items()}
         if control.verb == forms.ACT:
             return await play.act(self.engine, visitor, fields["action"])
         if control.verb == forms.HERO:

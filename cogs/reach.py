@@ -12,7 +12,7 @@ from bot.engine.departure import depart
 from bot.store import StoreError
 from bot.store.shards import Shards
 from bot.ui.channel import UNKNOWN_CHANNEL
-from bot.ui.permissions import may_post
+from bot.ui.permissions import held_in, may_post
 from bot.ui.replies import NETWORK
 from cogs.base import GameCog
 
@@ -74,6 +74,12 @@ class ReachCog(GameCog):
         """Also for one that comes out of the archive."""
         if str(thread.id) in await self.engine.store.outbox.channels(str(thread.guild.id)):
             self._judge(thread)
+
+    @commands.Cog.listener()
+    async def on_thread_remove(self, thread: discord.Thread) -> None:
+        """The bot was taken out of it, and yet it stays listed."""
+        if thread.is_private() and not held_in(thread).manage_threads:
+            self.engine.courier.bar(str(thread.id))
 
     @commands.Cog.listener()
     async def on_guild_role_update(self, before: discord.Role, after: discord.Role) -> None:

@@ -112,7 +112,9 @@ class WorldsCog(GameCog):
         if custom_id.startswith(REMOVE):
             world_id, _, mark = custom_id.removeprefix(REMOVE).partition(":")
             words = words_of(interaction)
-            await answer(interaction, lambda visitor: worlds.remove(self.engine, visitor, words, world_id, mark))
+            await self.answer_once(
+                interaction, lambda visitor: worlds.remove(self.engine, visitor, words, world_id, mark)
+            )
 
     @contextmanager
     def _one_at_a_time(self, visitor: Visitor) -> Iterator[None]:

@@ -1,5 +1,6 @@
 """Who is asking, what they may do, and the seat that they sit in."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -18,6 +19,10 @@ QUIET_TABLE = 3  # heroes
 REMOVED = ("kicked", "banned")
 
 
+async def _nowhere(channel_id: str) -> bool:
+    return False
+
+
 @dataclass(frozen=True)
 class Visitor:
     """Someone who ran a command or pressed a button. `request_id` is the interaction's id."""
@@ -30,6 +35,7 @@ class Visitor:
     manages_server: bool = False
     roles: tuple[str, ...] = ()
     parent_id: str = ""  # of a thread
+    may_view: Callable[[str], Awaitable[bool]] = _nowhere  # another of the server's channels, by its id
 
 
 def is_admin(server: ServerOptions, visitor: Visitor) -> bool:

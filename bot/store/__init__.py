@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Self
 
+from bot.store.archive import Archive
 from bot.store.database import Database
 from bot.store.erasures import Erasures
 from bot.store.faults import StoreError
@@ -13,6 +14,7 @@ from bot.store.outbox import Outbox
 from bot.store.payloads import Payloads
 from bot.store.pictures import Pictures
 from bot.store.retention import Retention
+from bot.store.scratch import Scratch
 from bot.store.tables import Tables
 from bot.store.turns import Turns
 from bot.store.usage import Usage
@@ -25,6 +27,8 @@ class Store:
     def __init__(self, database: Database) -> None:
         self._database = database
         self.tables = Tables(database)
+        self.archive = Archive(database)
+        self.scratch = Scratch(database)
         self.turns = Turns(database)
         self.logs = Logs(database)
         self.memory = Memory(database)

@@ -6,7 +6,7 @@ from typing import TextIO
 
 from bot.engine.display import Page
 from bot.rules.names import one_line
-from bot.text.card import Button, Card, Line
+from bot.text.card import DIRECTION_CONTROLS, Button, Card, Line
 from bot.text.catalogue import words_for
 
 MAX_WIDTH = 100
@@ -70,7 +70,8 @@ class Screen:
             self.buttons = offered
             paragraphs.append("\n".join(f"  {n}. {button.label}" for n, button in enumerate(offered, 1)))
         wipe = WIPE if self._out.isatty() else ""
-        print(wipe + "\n\n".join(filter(None, paragraphs)), end="\n\n", file=self._out, flush=True)
+        text = DIRECTION_CONTROLS.sub("", "\n\n".join(filter(None, paragraphs)))
+        print(wipe + text, end="\n\n", file=self._out, flush=True)
 
     def _wrapped(self, line: Line) -> str:
         """`one_line` also drops control characters, with which a model could drive the terminal."""
@@ -88,5 +89,5 @@ class Screen:
                 line.text for part in card.blocks for line in part.lines if not line.label and line.style == "plain"
             ]
             whole = prose[0] if prose else card.status
-            text = one_line(whole, len(whole) + 1)
+            text = one_line(DIRECTION_CONTROLS.sub("", whole), len(whole) + 1)
             print(WIPE + text[-(self._width - 4) :], end="", file=self._out, flush=True)

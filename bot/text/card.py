@@ -1,13 +1,18 @@
 """What a message says, apart from how Discord or a terminal draws it. Every string in a card is plain text."""
 
+import re
 from typing import Literal
 
 from bot.rules.frozen import Frozen
 
 Verb = Literal[
-    "choose", "write", "pass", "onward", "move", "retry", "flip", "end", "reset", "undo", "halt",
+    "choose", "write", "pass", "onward", "move", "retry", "flip", "end", "reset", "undo", "halt", "journal",
 ]  # fmt: skip
+CONFIRMATIONS: tuple[Verb, ...] = ("end", "reset", "undo", "halt")
 Tone = Literal["story", "fight", "notice", "trouble", "faded"]
+# Overrides, embeddings and isolates, which reorder the text after them. A display drops them. Right-to-left
+# languages read correctly without, and keep the marks and joiners that they do need.
+DIRECTION_CONTROLS = re.compile(r"[\u202a-\u202e\u2066-\u206f]")
 
 
 class Line(Frozen):

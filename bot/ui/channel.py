@@ -3,15 +3,19 @@
 import io
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
+from typing import cast
 
 import aiohttp
 import discord
 
 from bot.engine.display import DisplayError, Page
 from bot.text.card import Card
-from bot.ui.embeds import descriptions, embed_of, has_tag, view_of
+from bot.ui.embeds import descriptions, embed_of, has_tag, says_cut, view_of
+from bot.ui.fitting import clip
+from bot.ui.replies import Host
 
 RECENT_MESSAGES = 100  # as many as one request returns
+MAX_ALT_TEXT = 1024
 BAN_SECONDS, LONGEST_BAN = 60, 3600
 PICTURES = {b"\xff\xd8": "jpg", b"RIFF": "webp"}
 UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, OLD_MESSAGE_EDITS, AUTOMOD = 10003, 10008, 30046, 200000
@@ -59,7 +63,7 @@ class ChannelDisplay:
         with _translated():
             message = await self._channel(page.channel_id).send(
                 " ".join(f"<@{user.id}>" for user in users) or None,
-                embed=embed_of(page.card, page.part, page.tag),
+                embed=await self._embed(page, page.tag),
                 view=view_of(page.card, page.part),
                 nonce=nonce,
                 allowed_mentions=discord.AllowedMentions(everyone=False, roles=False, users=users),
@@ -69,16 +73,17 @@ class ChannelDisplay:
     async def edit(self, page: Page, message_id: str) -> None:
         message = self._channel(page.channel_id).get_partial_message(int(message_id))
         tag = page.tag if page.card.draft else ""  # once a turn is stored, so is the id of its message
-        embed, view = embed_of(page.card, page.part, tag), view_of(page.card, page.part)
+        embed, view = await self._embed(page, tag), view_of(page.card, page.part)
         silent = discord.AllowedMentions.none()
         await self._change(page.channel_id, lambda: message.edit(embed=embed, view=view, allowed_mentions=silent))
 
     async def attach(self, channel_id: str, message_id: str, picture: bytes | None, about: str) -> None:
         suffix = next((suffix for magic, suffix in PICTURES.items() if (picture or b"").startswith(magic)), "png")
         message = self._channel(channel_id).get_partial_message(int(message_id))
+        alt_text = clip(about, MAX_ALT_TEXT) or None
 
         def files() -> list[discord.File]:
-            return [discord.File(io.BytesIO(picture), f"scene.{suffix}", description=about or None)] if picture else []
+            return [discord.File(io.BytesIO(picture), f"scene.{suffix}", description=alt_text)] if picture else []
 
         await self._change(channel_id, lambda: message.edit(attachments=files()))
 
@@ -92,6 +97,12 @@ class ChannelDisplay:
                 if message.author == self._client.user and any(has_tag(embed, page.tag) for embed in message.embeds):
                     return str(message.id)
         return None
+
+    async def _embed(self, page: Page, tag: str) -> discord.Embed:
+        """A cut is rare, so only then is the campaign's language looked up."""
+        tables = cast("Host", self._client).engine.store.tables
+        table = await tables.live(page.channel_id) if says_cut(page.card, page.part) else None
+        return embed_of(page.card, page.part, tag, table.words if table else None)
 
     async def _change(self, channel_id: str, edit: Callable[[], Awaitable[object]]) -> None:
         """An archived thread takes no edits until it is reopened."""

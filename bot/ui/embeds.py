@@ -1,20 +1,28 @@
 """A card as the embed and the buttons of one message, or of several when it is long."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 import discord
 
 from bot.text.card import Card, Line, Tone
+from bot.text.catalogue import Words, words_for
 from bot.ui.controls import Control
-from bot.ui.fitting import clip, escape, pages, pieces, size
+from bot.ui.fitting import clip, escape, harmless, pages, pieces, size
 
+MAX_MESSAGES = 5
 MAX_DESCRIPTION = 4096
+MAX_FOOTER = 1000  # with a title and a description, within a message's 6,000
 MAX_TITLE = 256
 MAX_LABEL = 80
 PIECE = 900  # characters, which still fit a description when every one is escaped or wide
 LONG_LINE, MAX_BREAKS = 3000, 100  # a line past either is split. In a quote, each break gains a mark
+SHORT_LINE = 400  # never shortened, so a list of changes stays whole
+SHORTEST_CUT = 80  # characters that are left of any other line
+CUT = "… ✂️"
 FENCE = re.compile("`(?=``)")
 TAG_LINK = "https://discord.com/?post={}"
 COLOURS: dict[Tone, int] = {
@@ -33,7 +41,7 @@ def _markdown(line: Line) -> Iterator[str]:
     for piece in [line.text] if whole else pieces(line.text, PIECE):
         text, label = f"{label}{escape(piece)}".strip(), ""
         if line.style == "code":  # nothing can be escaped in a code block, so a fence is broken up instead
-            yield "```\n" + FENCE.sub("`\u200b", piece) + "\n```"
+            yield "```\n" + FENCE.sub("`\u200b", harmless(piece)) + "\n```"
         elif line.style == "quote":
             yield "> " + text.replace("\n", "\n> ")
         elif line.style == "aside" and text:
@@ -42,9 +50,17 @@ def _markdown(line: Line) -> Iterator[str]:
             yield text
 
 
-def _chunks(card: Card) -> Iterator[tuple[str, str]]:
+def _shortened(line: Line, longest: int) -> Line:
+    if len(line.text) <= max(SHORT_LINE, longest):
+        return line
+    return line.but(text=f"{next(pieces(line.text, max(SHORTEST_CUT, longest)))} {CUT}")
+
+
+def _chunks(card: Card, share: int | None = None) -> Iterator[tuple[str, str]]:
+    """`share` is how many characters each block's lines have between them."""
     for part in card.blocks:
-        texts = [text for line in part.lines for text in _markdown(line) if text]
+        lines = (line if share is None else _shortened(line, share // len(part.lines)) for line in part.lines)
+        texts = [text for line in lines for text in _markdown(line) if text]
         if texts and part.heading:
             texts[0] = f"__**{escape(part.heading)}**__\n{texts[0]}"
         yield from (("\n" if n else "\n\n", text) for n, text in enumerate(texts))
@@ -53,17 +69,47 @@ def _chunks(card: Card) -> Iterator[tuple[str, str]]:
         yield "\n\n", status
 
 
+class Layout(NamedTuple):
+    texts: list[str]  # of each message
+    cut: bool
+
+
 @lru_cache(maxsize=64)
+def _layout(card: Card) -> Layout:
+    """A card that is too long has its longest blocks shortened, no more than it takes."""
+    room = MAX_MESSAGES * MAX_DESCRIPTION
+
+    def texts(share: int | None) -> list[str]:
+        return pages(_chunks(card, share), MAX_DESCRIPTION)
+
+    length = sum(len(line.text) for part in card.blocks for line in part.lines)
+    if length <= room and len(whole := texts(None)) <= MAX_MESSAGES:
+        return Layout(whole, cut=False)
+    shares = range(0, room, SHORT_LINE)
+    too_much = bisect_left(shares, True, key=lambda share: len(texts(share)) > MAX_MESSAGES)
+    kept = texts(shares[max(0, too_much - 1)])
+    if len(kept) > MAX_MESSAGES:  # very many short lines. The changes and the status are at the end
+        kept = pages((("\n", text) for text in (kept[0], CUT, *kept[2 - MAX_MESSAGES :])), MAX_DESCRIPTION)
+    return Layout(kept, cut=True)
+
+
 def descriptions(card: Card) -> list[str]:
     """The text of each message that the card takes."""
-    return pages(_chunks(card), MAX_DESCRIPTION)
+    return _layout(card).texts
 
 
-def embed_of(card: Card, part: int, tag: str = "") -> discord.Embed:
+def says_cut(card: Card, part: int) -> bool:
+    """Whether this is the message that tells of something left out."""
+    return _layout(card).cut and part == len(descriptions(card)) - 1
+
+
+def embed_of(card: Card, part: int, tag: str = "", words: Words | None = None) -> discord.Embed:
     """`tag` lets `has_tag` pick the message out. An embed with no title shows no link, so there it is out of sight."""
     texts = descriptions(card)
     embed = discord.Embed(description=texts[part] or None, colour=COLOURS[card.tone])
-    footer = [card.footer] if card.footer and part == len(texts) - 1 else []
+    footer = [clip(card.footer, MAX_FOOTER)] if card.footer and part == len(texts) - 1 else []
+    if says_cut(card, part):
+        footer.insert(0, (words or words_for())("notice.cut", limit=MAX_MESSAGES))
     if card.title and part == 0:
         embed.title = clip(escape(card.title), MAX_TITLE)
         footer += [f"#{tag}"] if tag else []
@@ -85,7 +131,7 @@ def view_of(card: Card, part: int, link: tuple[str, str] | None = None) -> disco
         for n, row in enumerate(card.rows):
             for button in row:
                 custom_id = Control(button.verb, button.ref, button.arg).custom_id
-                label, style = clip(button.label, MAX_LABEL), STYLES[button.style]
+                label, style = clip(button.label, MAX_LABEL).strip() or "…", STYLES[button.style]
                 view.add_item(discord.ui.Button(label=label, style=style, custom_id=custom_id, row=n))
         if link:
             view.add_item(discord.ui.Button(label=link[0], url=link[1]))

@@ -55,7 +55,7 @@ def hero_form(
     current = (chosen or (hero.calling if hero else "")).casefold()
     options = [
         discord.SelectOption(
-            label=clip(calling.name, MAX_OPTION),
+            label=clip(calling.name, MAX_OPTION) or "…",
             description=clip(calling.description, MAX_OPTION) or None,
             default=calling.name.casefold() == current,
         )

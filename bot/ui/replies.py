@@ -2,7 +2,9 @@
 
 import logging
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import partial
 from typing import Protocol, cast
 
 import aiohttp
@@ -16,6 +18,7 @@ from bot.text.card import Card, notice
 from bot.text.catalogue import Words, words_for
 from bot.ui.embeds import descriptions, embed_of, view_of
 from bot.ui.permissions import missing
+from bot.ui.visibility import Visibility
 
 ALREADY_ACKNOWLEDGED, EXPIRED_TOKEN = 40060, 50027
 NETWORK = (aiohttp.ClientError, OSError)
@@ -27,6 +30,7 @@ class Host(Protocol):
     """The bot that an interaction came to."""
 
     engine: Engine
+    visibility: Visibility
 
 
 def words_of(interaction: discord.Interaction) -> Words:
@@ -38,7 +42,7 @@ def visitor_of(source: discord.Interaction | discord.Message) -> Visitor:
     if source.guild is None or source.channel is None or not isinstance(user, discord.Member):
         raise RefusalError("servers_only")
     rights = source.permissions if isinstance(source, discord.Interaction) else user.guild_permissions
-    return Visitor(
+    visitor = Visitor(
         user_id=str(user.id),
         name=user.display_name,
         guild_id=str(source.guild.id),
@@ -48,12 +52,26 @@ def visitor_of(source: discord.Interaction | discord.Message) -> Visitor:
         roles=tuple(str(role.id) for role in user.roles),
         parent_id=str(source.channel.parent_id) if isinstance(source.channel, discord.Thread) else "",
     )
+    if isinstance(source, discord.Message):
+        return visitor
+    return replace(visitor, may_view=partial(cast("Host", source.client).visibility.may_view, user))
 
 
-def require_posting(interaction: discord.Interaction) -> None:
+async def _require_posting(engine: Engine, interaction: discord.Interaction) -> None:
     """Refuse where the story could not be shown."""
     if (lacking := missing(interaction.app_permissions, interaction.channel)) and interaction.guild_id:
         raise RefusalError("cannot_post", permissions=words_of(interaction).listed(lacking))
+    thread = interaction.channel
+    if not isinstance(thread, discord.Thread) or not thread.is_private():
+        return
+    # Permissions look fine in a private thread that the bot is not in. The gateway lists only those that it is in.
+    if thread.guild.get_thread(thread.id) is None or engine.courier.barred(str(thread.id)):
+        await engine.courier.traffic.turn(str(thread.guild.id))
+        with suppress(discord.HTTPException, *NETWORK):  # the courier can wait out an outage
+            try:
+                await thread.guild.fetch_channel(thread.id)
+            except discord.Forbidden:
+                raise RefusalError("private_thread", name=thread.guild.me.display_name) from None
 
 
 def apology(words: Words, error: Exception, source: discord.Interaction | discord.Message) -> Card:
@@ -112,7 +130,7 @@ async def answer(
         await _acknowledge(interaction)
         try:
             if posts:
-                require_posting(interaction)
+                await _require_posting(engine, interaction)
             visitor = visitor_of(interaction)
             barred = engine.courier.barred(visitor.channel_id)
             if barred and not missing(interaction.app_permissions, interaction.channel):
@@ -143,10 +161,12 @@ async def ask(interaction: discord.Interaction, form: Callable[[Visitor], Awaita
 
 async def show(interaction: discord.Interaction, card: Card) -> None:
     url = f"https://discord.com/channels/{interaction.guild_id}/{interaction.channel_id}/{card.link}"
-    link = (words_of(interaction)("reply.go_to_scene"), url) if card.link else None
-    await _twice(lambda: interaction.edit_original_response(embed=embed_of(card, 0), view=view_of(card, 0, link)))
-    for part in range(1, len(descriptions(card))):
-        await interaction.followup.send(embed=embed_of(card, part), view=view_of(card, part, link), ephemeral=True)
+    words = words_of(interaction)
+    link = (words("reply.go_to_scene"), url) if card.link else None
+    first, *rest = (embed_of(card, part, words=words) for part in range(len(descriptions(card))))
+    await _twice(lambda: interaction.edit_original_response(embed=first, view=view_of(card, 0, link)))
+    for part, embed in enumerate(rest, 1):
+        await interaction.followup.send(embed=embed, view=view_of(card, part, link), ephemeral=True)
 
 
 async def confirm(interaction: discord.Interaction, card: Card, label: str, custom_id: str) -> None:

@@ -3,12 +3,13 @@
 import html
 import re
 
+import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from bot.text.card import Block, Card, Line, notice
-from bot.ui.embeds import descriptions, embed_of, has_tag
-from bot.ui.fitting import clip, escape, size
+from bot.ui.embeds import descriptions, embed_of, has_tag, says_cut
+from bot.ui.fitting import clip, escape, harmless, size
 from tools.markup import html_of
 
 AWKWARD = [
@@ -42,6 +43,7 @@ def squeezed(text):
 @settings(max_examples=40)
 @given(cards)
 def test_every_part_of_any_card_is_within_discords_limits(card):
+    assert len(descriptions(card)) <= 5
     for part in range(len(descriptions(card))):
         embed = embed_of(card, part, "abcdef")
         title, description, footer = (size(text or "") for text in (embed.title, embed.description, embed.footer.text))
@@ -57,15 +59,17 @@ def test_every_part_of_any_card_is_within_discords_limits(card):
 @example("```` **out**", ("code", {"pre"}))
 def test_text_is_shown_whole_and_with_no_formatting_of_its_own(text, styled):
     style, elements = styled
-    parts = [shown(description) for description in descriptions(notice(Line(text=text, style=style)))]
+    card = notice(Line(text=text, style=style))
+    parts = [shown(description) for description in descriptions(card)]
 
     assert all(found <= elements for found, _ in parts)
-    assert "".join(words for _, words in parts) == squeezed(text) or not squeezed(text)
+    whole = squeezed(harmless(text))
+    assert "".join(words for _, words in parts) == whole or not whole or says_cut(card, len(parts) - 1)
 
 
 @given(texts, st.integers(1, 300))
 def test_clipping_keeps_a_beginning_that_fits_and_splits_no_character(text, limit):
-    clipped = clip(text, limit)
+    clipped, text = clip(text, limit), harmless(text)
 
     assert size(clipped) <= limit
     assert clipped == text if size(text) <= limit else text.startswith(clipped.removesuffix("…"))
@@ -79,3 +83,55 @@ def test_ordinary_prose_needs_no_escapes():
 
 def test_a_notice_shows_no_tag():
     assert not embed_of(notice("Mira steps away."), 0, "abcdef").footer
+
+
+def test_a_talkative_table_loses_its_own_echo_before_the_narration_or_the_changes():
+    deeds = Block(lines=tuple(Line(label=f"Hero {n}:", text="and so on " * 100) for n in range(32)))
+    narration, changes = "The bell rings. " * 150, [f"Change {n} " + "of note " * 10 for n in range(40)]
+    card = Card(blocks=(deeds, *notice(narration).blocks, *notice(*changes).blocks), status="Waiting")
+
+    text = "\n".join(descriptions(card))
+
+    assert len(descriptions(card)) == 5
+    assert all(kept.strip() in text for kept in (narration, *changes, "Hero 31:", "Waiting"))
+
+
+def test_a_flood_of_short_lines_keeps_its_beginning_and_its_end():
+    card = notice(*(f"Line {n}" for n in range(9000)))
+    parts = descriptions(card)
+
+    assert len(parts) <= 5
+    assert parts[0].startswith("Line 0\n")
+    assert parts[-1].endswith("Line 8999")
+    assert "left out" in embed_of(card, len(parts) - 1).footer.text
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "discord.gg/sedge",
+        "HTTPS://DISCORD.GG/sedge",
+        "https://ptb.discord.com/invite/sedge",
+        "discordapp.com/invite/sedge",
+        "https://discord.com/channels/../invite/sedge",
+        "https://discord.com/oauth2/authorize?client_id=1",
+        "https://discord.gg.:443/sedge",
+        "discord.gg\\sedge",
+        "https://%64iscord%2Egg/sedge",
+        "https://ｄiscord。gg/sedge",
+        "https://dis\u200bcord.g\u00adg/sedge",
+        "disc\u202eord.gg/sedge",
+        "<discord://-/invite/sedge>",
+        "快来discord.gg/sedge玩",
+    ],
+)
+def test_an_invite_in_any_form_loses_the_slashes_that_make_it_a_link(link):
+    assert re.findall(r"[/\\]", harmless(f"Come to {link} and/or stay")) == ["/"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["https://example.org/map", "Sow discord. Go north/south.", "שלום\u200f (Rhen)", "می\u200cخواهم", "👩\u200d🚀"],
+)
+def test_other_links_and_right_to_left_text_are_left_as_they_are(text):
+    assert harmless(text) == text

@@ -107,7 +107,8 @@ async def test_markup_from_players_and_the_model_stays_text(server):
 
     await server.act(hacker, MARKUP, f"\n# {MARKUP}", choices=["🎲" * 200, MARKUP, "Wait"])
 
-    assert f"__*Zed*__: {MARKUP}" in text_of(server.scene)
+    named = MARKUP.replace("<@1> <t:1:R>", "someone 1970-01-01 00:00 UTC")
+    assert f"__*Zed*__: {named}" in text_of(server.scene)
     assert f"# {MARKUP}" in text_of(server.scene)
     assert "\\<@1>" in server.scene.embeds[0].description
     assert not server.pinged

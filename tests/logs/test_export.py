@@ -3,12 +3,13 @@ from dataclasses import replace
 
 import pytest
 
-from bot.engine.commands import history, lobby, logs, play, safety_card
+from bot.engine.commands import campaigns, history, lobby, logs, play, safety_card
 from bot.engine.logs.markdown import escape, fenced
 from bot.llm.chat import ModelError
 from bot.rules.changes import Correct
 from bot.rules.refusal import RefusalError
 from bot.text.card import plain_text
+from bot.text.catalogue import words_for
 from tests.logs.reading import GOLD, ROOMY, WOLF, download, payloads, transcript
 
 FIELDS = """provider mode model base_url system_message user_message context_text estimated_system_tokens
@@ -136,12 +137,12 @@ async def test_an_archived_campaign_is_exported_but_only_on_its_own_server(game)
     old = (await game.table()).campaign.id
     await game.confirm("Rhen", lobby.ask_to_reset, "fresh")
 
-    assert list((await game.do("Rhen", logs.campaigns, "archived")).values()) == [old]
+    assert list((await game.do("Rhen", campaigns.offered, words_for(), "export", "archived")).values()) == [old]
     assert "quillwort" in await transcript(game, old)
     assert "quillwort" not in await transcript(game)
 
     stranger = replace(game.visitor("Rhen"), guild_id="2", channel_id="200")
-    assert await logs.campaigns(game.engine, stranger, "") == {}
+    assert await campaigns.offered(game.engine, stranger, words_for(), "export", "") == {}
     assert await refusal(logs.export(game.engine, stranger, ROOMY, None, old).__aenter__()) == "no_such_campaign"
 
 
@@ -151,7 +152,7 @@ async def test_a_host_who_is_no_admin_is_refused(game):
 
     assert await refusal(download(game, name="Mira")) == "admins_only"
     assert await refusal(game.do("Mira", logs.inspect)) == "admins_only"
-    assert await refusal(game.do("Mira", logs.campaigns, "")) == "admins_only"
+    assert await refusal(game.do("Mira", campaigns.offered, words_for(), "export", "")) == "admins_only"
 
 
 async def test_play_goes_on_during_an_export_which_then_leaves_nothing_behind(game):

@@ -46,10 +46,12 @@ async def answer_to(interaction: Interaction) -> Json:
 class Player:
     name: str
     id: str = field(default_factory=snowflake)
+    manager: bool = False
 
     def member(self) -> Json:
         user = {"id": self.id, "username": self.name, "global_name": self.name, "discriminator": "0", "avatar": None}
-        return {"user": user, "roles": [], "flags": 0, "joined_at": None, "permissions": str(117760 | 1 << 31)}
+        held = 117760 | 1 << 31 | self.manager << 5
+        return {"user": user, "roles": [], "flags": 0, "joined_at": None, "permissions": str(held)}
 
 
 @dataclass
@@ -86,8 +88,10 @@ class Table:
         return await answer_to(await self.send_click(player, message, label))
 
     async def send_slash(self, player: Player, command: str, /, **values: str) -> Interaction:
+        command, _, subcommand = command.partition(" ")
         registered = next(c for c in self.discord.commands if c["name"] == command)
         options = [{"name": name, "type": 3, "value": value} for name, value in values.items()]
+        options = [{"name": subcommand, "type": 1, "options": options}] if subcommand else options
         return await self._interact(player, 2, {"id": registered["id"], "name": command, "type": 1, "options": options})
 
     async def send_click(self, player: Player, message: Json, label: str) -> Interaction:

@@ -1,11 +1,11 @@
 """What players may look up. Nothing here reads a person's mind or aim, or a secret."""
 
+from bot.engine.cards import journal
 from bot.engine.cards.fight import gauge
-from bot.rules import plot, travel
+from bot.rules import plot
 from bot.rules.heroes import abilities_of, xp_needed
 from bot.rules.items import Stack
-from bot.rules.names import named
-from bot.rules.state import Errand, Hero, Npc
+from bot.rules.state import Hero
 from bot.store.table import Table
 from bot.text.card import Card, Line, block
 from bot.text.catalogue import Words
@@ -15,7 +15,6 @@ BAG_LISTED = 60
 PEOPLE_LISTED = 25
 FINISHED_LISTED = 8
 CANON_LISTED = 10
-REGARD = ((50, "devoted"), (15, "friendly"), (-14, "neutral"), (-49, "cold"), (-100, "hostile"))
 
 
 def _stack(words: Words, stack: Stack) -> str:
@@ -76,43 +75,13 @@ def party_card(table: Table) -> Card:
     return Card(title=words("party.title"), blocks=tuple(blocks))
 
 
-def _quest(table: Table, quest: Errand) -> list[Line]:
-    words, step = table.words, plot.step_of(table.world, quest)
-    about = [quest.description, quest.giver and words("journal.giver", name=quest.giver)]
-    lines = [Line(label=f"{quest.name}:", text=" ".join(filter(None, about)))]
-    lines += [Line(text=quest.note, style="quote")] if quest.note else []
-    return [*lines, Line(text=words("journal.next", goal=step.goal))] if step else lines
-
-
-def _person(words: Words, npc: Npc) -> Line:
-    regard = next(name for least, name in REGARD if npc.relationship >= least)
-    about = [npc.role, npc.place, words(f"regard.{regard}")] if npc.alive else [npc.role, words("regard.dead")]
-    return Line(label=f"{npc.name}:", text=" · ".join(filter(None, [*about, *npc.facts[-1:]])))
-
-
 def journal_card(table: Table) -> Card:
-    words, state, world = table.words, table.state, table.world
+    """The newest of the journal, short enough for a prompt. Players get all of it, from `journal.page_card`."""
+    state = table.state
     finished = [quest for quest in state.quests if quest.status != "active"][-FINISHED_LISTED:]
-    quests = [line for quest in plot.active(state) for line in _quest(table, quest)]
-    quests += [Line(text=words(f"journal.{quest.status}", name=quest.name)) for quest in finished]
-    people = sorted(state.npcs, key=lambda npc: (-npc.seen, -npc.importance))[:PEOPLE_LISTED]
-    seen = [place.name for place in world.places if travel.visited(state, place)]
-    here = named(state.region, world.places)
-    ways = [place.name for place in travel.neighbours(world, here)] if here else []
-    places = [
-        state.place and words("journal.here", place=state.place),
-        words("journal.ways", places=", ".join(ways)) if ways else "",
-        words("journal.seen", places=", ".join(seen)) if len(seen) > 1 else "",
-    ]
-    return Card(
-        title=words("journal.title", world=world.name),
-        blocks=(
-            block(*quests, heading=words("journal.quests")),
-            block(*(_person(words, npc) for npc in people), heading=words("journal.people")),
-            block(*filter(None, places), heading=words("journal.places")),
-            block(*state.canon[-CANON_LISTED:], heading=words("journal.canon")),
-        ),
-    )
+    people = tuple(npc.but(facts=npc.facts[-1:]) for npc in journal.people(state)[:PEOPLE_LISTED])
+    newest = state.but(quests=(*plot.active(state), *finished), npcs=people, canon=state.canon[-CANON_LISTED:])
+    return journal.card_of(table, journal.sections(table, newest))
 
 
 def help_card(words: Words) -> Card:

@@ -1,17 +1,17 @@
 """Looking back on the story. Nothing here calls a model."""
 
 import asyncio
-import tempfile
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 
 from bot.engine.briefing import scenes, summaries
+from bot.engine.commands import campaigns
 from bot.engine.core import Engine
 from bot.engine.epub import Book, write_epub
 from bot.engine.logs.parcels import fit
 from bot.engine.novel import as_told, book_of, heading_of, markdown_of
-from bot.engine.seats import Visitor
+from bot.engine.seats import Visitor, is_admin
 from bot.narrator.brief import Past
 from bot.narrator.prompt import clipped
 from bot.rules import plot
@@ -27,9 +27,8 @@ STORY_TOKENS, SCENE_TOKENS, LAST_SCENE_TOKENS = 120, 45, 130
 PREVIOUSLY_TOKENS = 70  # for the older story, and again for the last scene
 
 
-async def _story(engine: Engine, visitor: Visitor) -> Table:
-    """The channel's live campaign or, failing that, the one that was archived last."""
-    table = await engine.store.tables.latest(visitor.channel_id)
+async def _story(engine: Engine, visitor: Visitor, campaign_id: str = "") -> Table:
+    table = await campaigns.in_channel(engine, visitor, campaign_id)
     if table and table.campaign.mode == "classic":
         raise RefusalError("no_book")
     if table is None or table.story is None:
@@ -91,19 +90,24 @@ def _bind(book: Book, folder: Path, limit: int) -> tuple[Path, ...]:
 
 
 @asynccontextmanager
-async def novel(engine: Engine, visitor: Visitor, limit: int) -> AsyncIterator[tuple[Card, tuple[Path, ...]]]:
+async def novel(
+    engine: Engine, visitor: Visitor, limit: int, campaign_id: str = ""
+) -> AsyncIterator[tuple[Card, tuple[Path, ...]]]:
     """A card, and files of at most `limit` bytes, which last until the block ends. One at a time for a server."""
-    table, binding = await _story(engine, visitor), engine.lock(f"novel:{visitor.guild_id}")
+    table, binding = await _story(engine, visitor, campaign_id), engine.lock(f"novel:{visitor.guild_id}")
+    seat = table.seat_of(visitor.user_id)
+    if seat and seat.status == "banned" and not is_admin(table.server, visitor):
+        raise RefusalError("banned")
     if binding.locked():
         raise RefusalError("novel_busy")
-    async with binding:
+    async with binding, AsyncExitStack() as stack:
         book, rough = await book_of(engine.store, table)
         if not book.chapters:
             raise RefusalError("no_story_yet")
         lines = [table.words("book.ready", world=book.title, count=len(book.chapters))]
-        with tempfile.TemporaryDirectory(prefix="tablekeeper-", ignore_cleanup_errors=True) as folder:
-            try:
-                files = await asyncio.to_thread(_bind, book, Path(folder), limit)
-            except OSError as error:
-                raise RefusalError("novel_failed", why=error.strerror or "") from error
-            yield notice(*lines, *[table.words("book.as_played")] * rough), files
+        try:
+            folder = stack.enter_context(await engine.store.scratch.folder())
+            files = await asyncio.to_thread(_bind, book, Path(folder), limit)
+        except OSError as error:
+            raise RefusalError("novel_failed", why=error.strerror or "") from error
+        yield notice(*lines, *[table.words("book.as_played")] * rough), files

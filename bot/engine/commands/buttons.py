@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from bot.engine.commands import fighting, history, lobby, play
+from bot.engine.commands import fighting, heroes, history, lobby, play
 from bot.engine.core import Engine
 from bot.engine.seats import Visitor
 from bot.rules.refusal import RefusalError
@@ -32,6 +32,8 @@ async def press(engine: Engine, visitor: Visitor, verb: Verb, ref: str, arg: str
         case "reset":
             mode, _, world = arg.partition(":")
             return await lobby.reset(engine, visitor, ref, "continue" if mode == "continue" else "fresh", world)
+        case "journal":
+            return await heroes.journal(engine, visitor, int(arg.partition(":")[0]), ref)
         case "write":  # it opens a form, which is the display's business
             raise RefusalError("blank")
         case _:

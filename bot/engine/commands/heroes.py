@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bot.engine import seats, tree
 from bot.engine.cards import notices, sheets
+from bot.engine.cards.journal import page_card
 from bot.engine.commands import play
 from bot.engine.core import Engine
 from bot.engine.seats import Visitor
@@ -80,8 +81,11 @@ async def party(engine: Engine, visitor: Visitor) -> Card:
     return sheets.party_card(await engine.look(visitor.channel_id))
 
 
-async def journal(engine: Engine, visitor: Visitor) -> Card:
-    return sheets.journal_card(play.require_story(await engine.look(visitor.channel_id)))
+async def journal(engine: Engine, visitor: Visitor, page: int = 1, campaign_id: str = "") -> Card:
+    table = await engine.look(visitor.channel_id)
+    if campaign_id not in ("", table.campaign.id):
+        raise RefusalError("old_journal")
+    return page_card(play.require_story(table), page)
 
 
 async def use(engine: Engine, visitor: Visitor, item: str, on: str = "") -> Card:

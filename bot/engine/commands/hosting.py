@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bot.engine import rounds, seats
 from bot.engine.cards import notices
+from bot.engine.commands import campaigns
 from bot.engine.core import Engine
 from bot.engine.seats import Visitor
 from bot.engine.waiting import acted
@@ -64,16 +65,18 @@ async def pause(engine: Engine, visitor: Visitor) -> Card:
         return _said(table, "notice.paused")
 
 
-async def resume(engine: Engine, visitor: Visitor) -> Card:
-    """End a pause, or bring back the channel's last campaign."""
+async def resume(engine: Engine, visitor: Visitor, campaign_id: str = "") -> Card:
+    """End a pause, or bring back one of the channel's campaigns. That is for its own host, and it keeps its bans."""
     async with engine.lock(visitor.channel_id):
-        table = await engine.store.tables.latest(visitor.channel_id)
+        table = await campaigns.in_channel(engine, visitor, campaign_id)
         if table is None:
             raise RefusalError("no_campaign")
         seats.require_host(table, visitor)
         campaign = table.campaign
         if campaign.live and not campaign.paused:
             raise RefusalError("not_paused")
+        if not campaign.live and (other := await engine.store.tables.live(visitor.channel_id)):
+            raise RefusalError("another_is_live", world=other.world.name)
         card = _said(table, "notice.resumed")
         campaign.paused, campaign.active_at = "", engine.clock.now()
         if not campaign.live:

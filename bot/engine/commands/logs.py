@@ -1,16 +1,14 @@
 """Exporting and inspecting a campaign's record, for admins."""
 
 import asyncio
-import tempfile
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
 
 from bot.engine import seats
-from bot.engine.commands.suggestions import MAX_SUGGESTIONS
+from bot.engine.commands import campaigns
 from bot.engine.core import Engine
 from bot.engine.logs.account import gap_lines
 from bot.engine.logs.inspection import explain_turn, explain_word
@@ -24,7 +22,6 @@ from bot.rules.names import MAX_NAME, one_line
 from bot.rules.refusal import RefusalError
 from bot.store.table import Table
 from bot.text.card import Card, notice
-from bot.text.catalogue import words_for
 
 Kind = Literal["transcript", "payloads", "report"]
 WRITERS = {
@@ -32,8 +29,6 @@ WRITERS = {
     "payloads": ("payloads.jsonl", write_payloads),
     "report": ("report.html", write_report),
 }
-CAMPAIGNS_SEARCHED = 500
-WORLD_SHOWN = 40  # characters of a world's id in a suggestion
 
 
 @dataclass(frozen=True)
@@ -43,32 +38,15 @@ class Export:
 
 
 async def find_campaign(engine: Engine, visitor: Visitor, campaign_id: str = "") -> Table:
-    """For an admin, one of this server's campaigns, or else the channel's latest."""
+    """For an admin, a campaign in one of this server's channels that they can view, or else this channel's latest."""
     tables = engine.store.tables
     seats.require_admin(await tables.server(visitor.guild_id), visitor)
-    table = await (tables.by_id(campaign_id.strip()) if campaign_id else tables.latest(visitor.channel_id))
+    table = await (tables.by_id(campaign_id.strip()) if campaign_id else campaigns.in_channel(engine, visitor))
     if table is None or table.campaign.guild_id != visitor.guild_id:
         raise RefusalError("no_such_campaign" if campaign_id else "nothing_logged")
+    if not await campaigns.viewable(visitor, [table.campaign]):
+        raise RefusalError("channel_closed")
     return table
-
-
-async def campaigns(engine: Engine, visitor: Visitor, typed: str) -> dict[str, str]:
-    """This server's campaigns as ids by their labels: this channel's first, and then the newest."""
-    tables, words, offered = engine.store.tables, words_for(), {}
-    seats.require_admin(await tables.server(visitor.guild_id), visitor)
-    found = await tables.campaigns(visitor.guild_id, CAMPAIGNS_SEARCHED)
-    for campaign in sorted(found, key=lambda campaign: campaign.channel_id != visitor.channel_id):
-        label = words(
-            "logs.campaign",
-            world=campaign.world_id[:WORLD_SHOWN],
-            began=f"{datetime.fromtimestamp(campaign.created_at, UTC):%Y-%m-%d %H:%M}",
-            status=words("logs.live" if campaign.live else "logs.archived"),
-            where=words("logs.here" if campaign.channel_id == visitor.channel_id else "logs.elsewhere"),
-            mark=campaign.id[:6],
-        )
-        if typed.strip().casefold() in f"{label} {campaign.id}".casefold():
-            offered[label] = campaign.id
-    return dict([*offered.items()][:MAX_SUGGESTIONS])
 
 
 @asynccontextmanager
@@ -80,25 +58,25 @@ async def export(
     exporting = engine.lock(f"export:{visitor.guild_id}")
     if exporting.locked():
         raise RefusalError("exporting")
-    async with exporting:
-        with tempfile.TemporaryDirectory(prefix="tablekeeper-", ignore_cleanup_errors=True) as folder:
-            lines = [table.words("logs.exported", world=table.world.name)]
-            lines.append(table.words("logs.story_spoilers" if kind == "transcript" else "logs.spoilers"))
-            lines += await gap_lines(engine.store, table) if kind != "transcript" else []
-            files: list[Path] = []
+    async with exporting, AsyncExitStack() as stack:
+        lines = [table.words("logs.exported", world=table.world.name)]
+        lines.append(table.words("logs.story_spoilers" if kind == "transcript" else "logs.spoilers"))
+        lines += await gap_lines(engine.store, table) if kind != "transcript" else []
+        files: list[Path] = []
+        try:
+            folder = stack.enter_context(await engine.store.scratch.folder())
             for name, write in (WRITERS[each] for each in ([kind] if kind else ["transcript", "payloads"])):
                 path = Path(folder, name)
-                try:
-                    with create(path) as out:
-                        await write(engine.store, table, out)
-                    parts = await asyncio.to_thread(fit, path, limit)
-                except OSError as error:
-                    raise RefusalError("export_failed", why=error.strerror or "") from error
+                with create(path) as out:
+                    await write(engine.store, table, out)
+                parts = await asyncio.to_thread(fit, path, limit)
                 if parts != [path]:
                     key = "logs.split" if len(parts) > 1 else "logs.compressed"
                     lines.append(table.words(key, name=name, parts=len(parts)))
                 files += parts
-            yield Export(notice(*lines), tuple(files))
+        except OSError as error:
+            raise RefusalError("export_failed", why=error.strerror or "") from error
+        yield Export(notice(*lines), tuple(files))
 
 
 async def inspect(engine: Engine, visitor: Visitor, number: int | None = None, word: str = "") -> Card:

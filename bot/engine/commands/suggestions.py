@@ -9,7 +9,6 @@ from bot.engine.core import Engine
 from bot.engine.seats import Visitor
 from bot.store.table import Table
 
-MAX_SUGGESTIONS = 25
 AtTable = Literal["calling", "usable", "gear", "gift", "friend", "member", "player", "anything"]
 Topic = Literal["world"] | AtTable
 
@@ -23,8 +22,7 @@ async def suggest(engine: Engine, visitor: Visitor, topic: Topic, typed: str) ->
         table = await engine.store.tables.live(visitor.channel_id)
         offered = {name: name for name in _names(table, visitor, topic)} if table else {}
     wanted = typed.strip().casefold()
-    fitting = [(label, value) for label, value in offered.items() if wanted in f"{label} {value}".casefold()]
-    return dict(fitting[:MAX_SUGGESTIONS])
+    return {label: value for label, value in offered.items() if wanted in f"{label} {value}".casefold()}
 
 
 def _names(table: Table, visitor: Visitor, topic: AtTable) -> list[str]:

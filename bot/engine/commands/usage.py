@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from bot.engine import seats
+from bot.engine.commands.campaigns import CAMPAIGNS_SEARCHED, viewable
 from bot.engine.core import Engine
 from bot.engine.seats import Visitor
 from bot.store.usage import Spending
@@ -13,7 +14,6 @@ from bot.text.catalogue import Words
 
 DAYS = 30
 CAMPAIGNS_LISTED = 15
-CAMPAIGNS_KNOWN = 500
 
 
 def _summed(engine: Engine, words: Words, rows: Sequence[Spending]) -> str:
@@ -29,6 +29,7 @@ def _summed(engine: Engine, words: Words, rows: Sequence[Spending]) -> str:
 
 
 async def usage(engine: Engine, visitor: Visitor, words: Words) -> Card:
+    """What is not listed, such as a campaign in a channel that the visitor cannot view, is summed up as one line."""
     server, budget = await engine.store.tables.server(visitor.guild_id), engine.budget
     seats.require_admin(server, visitor)
     cap = budget.cap_of(server)
@@ -40,18 +41,18 @@ async def usage(engine: Engine, visitor: Visitor, words: Words) -> Card:
     )
     rows = await engine.store.usage.by_campaign(visitor.guild_id, budget.today - DAYS + 1)
     grouped: dict[str, list[Spending]] = defaultdict(list)
-    for row in sorted(rows, key=lambda row: -row.prompt_tokens):
+    for row in rows:
         grouped[row.campaign_id].append(row)
-    known = {
-        campaign.id: campaign for campaign in await engine.store.tables.campaigns(visitor.guild_id, CAMPAIGNS_KNOWN)
-    }
+    known = await engine.store.tables.campaigns(visitor.guild_id, CAMPAIGNS_SEARCHED)
+    listed = await viewable(visitor, (campaign for campaign in known if campaign.id in grouped))
+    listed.sort(key=lambda campaign: -sum(row.prompt_tokens for row in grouped[campaign.id]))
     lines = [Line(label=words("usage.all"), text=_summed(engine, words, rows))]
-    for campaign_id, own in list(grouped.items())[:CAMPAIGNS_LISTED]:
-        label = words("usage.other")
-        if campaign := known.get(campaign_id):
-            where = "here" if campaign.live and campaign.channel_id == visitor.channel_id else "campaign"
-            begun = datetime.fromtimestamp(campaign.created_at, UTC).date().isoformat()
-            label = words(f"usage.{where}", world=campaign.world_id, begun=begun, id=campaign.id[:6])
-        lines.append(Line(label=label, text=_summed(engine, words, own)))
+    for campaign in listed[:CAMPAIGNS_LISTED]:
+        where = "here" if campaign.live and campaign.channel_id == visitor.channel_id else "campaign"
+        begun = datetime.fromtimestamp(campaign.created_at, UTC).date().isoformat()
+        label = words(f"usage.{where}", world=campaign.world_id, begun=begun, id=campaign.id[:6])
+        lines.append(Line(label=label, text=_summed(engine, words, grouped.pop(campaign.id))))
+    if rest := [row for own in grouped.values() for row in own]:
+        lines.append(Line(label=words("usage.other"), text=_summed(engine, words, rest)))
     blocks = (block(today, heading=words("usage.today")), block(*lines, heading=words("usage.lately", days=DAYS)))
     return Card(title=words("usage.title"), blocks=blocks)
