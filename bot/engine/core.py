@@ -134,9 +134,12 @@ class Engine:
     def round_seconds(self, table: Table) -> float:
         return table.campaign.options.round_seconds or self.config.round_seconds
 
-    def caller(self, table: Table, source: str, variant_id: str = "") -> Caller:
+    def caller(self, table: Table, source: str, variant_id: str = "", asker: str = "") -> Caller:
+        """`asker` is the user whose question the calls hold, so that /forget-me finds them."""
         caller = self._caller(table.campaign.guild_id, table.campaign.id, source, variant_id, table.server)
-        caller.outdated = self.forgetting.watch(table)
+        caller.outdated = self.forgetting.watch(table, asker)
+        if asker:
+            caller.payloads = self.store.payloads.asked_by(asker)
         return caller
 
     def errand(self, guild_id: str, source: str) -> Caller:

@@ -3,11 +3,10 @@
 import os
 import shutil
 import sqlite3
-import sys
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 
-from bot.store import copying, schema
+from bot.store import copying, drafts, forgotten, schema
 from bot.store.claim import claimed
 from bot.store.copying import SIDECARS, sidecar
 from bot.store.faults import StoreError, explained
@@ -45,9 +44,9 @@ def back_up(database: Path, target: Path | None = None) -> Path:
             target = copying.unused_name(target or copying.backups_of(database), database)
     if target.resolve() in (sidecar(database.resolve(), ending) for ending in ("", *SIDECARS, ".lock")):
         raise StoreError(f"{target} is a name that the database itself uses: name another file.")
-    copying.copy(database, target)
+    drafts.copy(database, target)
     if target.parent == copying.backups_of(database):
-        _hand_over(database, target.parent, target)
+        copying.hand_over(database, target.parent, target)
     return target
 
 
@@ -65,7 +64,10 @@ def restore(backup: Path, database: Path, only: Shards | None = None) -> Path | 
         raise StoreError(f"{backup} is the database itself: {NOT_A_BACKUP}.")
     with claimed(database, "stop it before restoring"), copying.draft_of(place) as draft:
         _prepare(draft, backup, only)
-        _hand_over(place, draft, sidecar(place, ".lock"))
+        if (home := backup.resolve().parent).name == copying.backups_of(database).name:
+            # It may come from another DATA_DIR, as for a split. The next start forgets whoever is on that one's list.
+            forgotten.add(database, forgotten.read(home.with_name(database.name)))
+        copying.hand_over(place, draft, sidecar(place, ".lock"), forgotten.list_of(database))
         copying.flush(draft)
         kept = _keep(place, copying.backups_of(database))
         for ending in SIDECARS:  # an old log would be replayed into the new file
@@ -104,15 +106,6 @@ def _prepare(draft: Path, backup: Path, only: Shards | None) -> None:
         keep_only(draft, only)
 
 
-def _hand_over(database: Path, *made: Path) -> None:
-    """What root makes in the data folder, from cron or with sudo, must still open for the bot's own user."""
-    if sys.platform != "win32" and os.geteuid() == 0:
-        owner = (database if database.exists() else database.parent).stat()
-        for path in made:
-            with suppress(OSError):
-                os.chown(path, owner.st_uid, owner.st_gid, follow_symlinks=False)
-
-
 def _keep(database: Path, folder: Path) -> Path | None:
     """A copy of the very bytes, since the file may well be damaged."""
     if not database.exists():
@@ -125,7 +118,7 @@ def _keep(database: Path, folder: Path) -> Path | None:
                 shutil.copyfile(sidecar(database, ending), draft)
                 copying.flush(draft)
                 draft.rename(sidecar(kept, ending))
-    _hand_over(database, folder, kept, *(sidecar(kept, ending) for ending in SIDECARS))
+    copying.hand_over(database, folder, kept, *(sidecar(kept, ending) for ending in SIDECARS))
     copying.flush(folder)
     return kept
 

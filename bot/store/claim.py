@@ -6,7 +6,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from bot.store.copying import PRIVATE_FOLDER, sidecar
+from bot.store.copying import PRIVATE_FILE, PRIVATE_FOLDER, sidecar
 from bot.store.faults import StoreError
 
 
@@ -15,7 +15,7 @@ def claimed(database: Path, cure: str) -> Iterator[None]:
     """Raises `StoreError`, ending in `cure`, if another process has it. The system lets go however a process ends."""
     try:
         database.parent.mkdir(PRIVATE_FOLDER, parents=True, exist_ok=True)
-        lock = FileLock(sidecar(database.resolve(), ".lock"), blocking=False)
+        lock = FileLock(sidecar(database.resolve(), ".lock"), mode=PRIVATE_FILE, blocking=False)
         lock.acquire()
     except Timeout:
         raise StoreError(f"Another Tablekeeper is using {database}: {cure}.") from None

@@ -3,6 +3,7 @@
 import errno
 import os
 import sqlite3
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -14,7 +15,7 @@ from bot.store.faults import StoreError, explained
 
 SIDECARS = ("-wal", "-shm", "-journal")
 BUSY_SECONDS = 5
-PRIVATE_FOLDER = 0o700
+PRIVATE_FOLDER, PRIVATE_FILE = 0o700, 0o600
 
 
 def sidecar(path: Path, ending: str) -> Path:
@@ -99,19 +100,10 @@ def flush(path: Path) -> None:
             os.close(handle)
 
 
-def copy(database: Path, target: Path) -> None:
-    """Never overwrites. Raises `StoreError`, and then leaves nothing behind."""
-    taken = StoreError(f"{target} exists already: name another file, or delete that one.")
-    if os.path.lexists(target):
-        raise taken
-    with reading(database) as source, draft_of(target) as draft:
-        if not fill(draft, source):
-            raise StoreError(f"{database} is damaged: restore a backup.")
-        flush(draft)
-        try:
-            target.hardlink_to(draft)  # unlike a rename, it fails if the name was taken meanwhile
-        except OSError:  # or the disk has no hard links
-            if os.path.lexists(target):
-                raise taken from None
-            draft.rename(target)
-        flush(target.parent)
+def hand_over(database: Path, *made: Path) -> None:
+    """What root makes in the data folder, from cron or with sudo, must still open for the bot's own user."""
+    if sys.platform != "win32" and os.geteuid() == 0:
+        owner = (database if database.exists() else database.parent).stat()
+        for path in made:
+            with suppress(OSError):
+                os.chown(path, owner.st_uid, owner.st_gid, follow_symlinks=False)

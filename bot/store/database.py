@@ -13,7 +13,9 @@ from typing import Any, Self, TypeVar, cast
 
 import aiosqlite
 
+from bot.store.copying import PRIVATE_FOLDER
 from bot.store.faults import StoreError, explained
+from bot.store.permissions import make_private
 from bot.store.schema import migrate
 from bot.store.session import Change, Plan, Session, is_lockout
 
@@ -76,15 +78,16 @@ class Database:
     """
 
     def __init__(self, path: Path, writer: Line, reader: Line) -> None:
-        self._path, self._writer, self._reader = path, writer, reader
+        self.path, self._writer, self._reader = path, writer, reader
         self._within = threading.local()  # has `db` in the reader's thread, during `at_once`
 
     @classmethod
     async def open(cls, path: Path) -> Self:
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
+            path.parent.mkdir(PRIVATE_FOLDER, parents=True, exist_ok=True)
         except OSError as error:
             raise StoreError(f"{path.parent} cannot be made ({error.strerror}): set DATA_DIR to another.") from error
+        await asyncio.to_thread(make_private, path)
         with explained(path):
             setup = "PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON"
             writer = await _connect(path, setup)
@@ -108,7 +111,7 @@ class Database:
             return [*db.execute(query, values)]
         async with self._reader.lock:  # an open transaction would show it an older view
             pass
-        with explained(self._path):
+        with explained(self.path):
             return [*await self._reader.connection.execute_fetchall(query, values)]
 
     async def fetch(self, work: Work[T]) -> T:
@@ -154,14 +157,14 @@ class Database:
             await _outlast(asyncio.wrap_future(change.outcome))  # so that whoever reads next sees it, if it is stored
             if not isinstance(error, Exception):  # any other may have been about someone else's change
                 raise
-        with explained(self._path):
+        with explained(self.path):
             return change.outcome.result(timeout=0)
 
     @asynccontextmanager
     async def _transaction(self, line: Line, begin: str) -> AsyncIterator[Connection]:
         lockout = line.lockout
         async with line.lock:
-            with explained(self._path):
+            with explained(self.path):
                 if line.lockout and line.lockout is not lockout:  # or each in the queue would wait as long in its turn
                     raise copy(line.lockout)
                 try:
@@ -183,7 +186,7 @@ class Database:
         """Move the write-ahead log into the file, and empty it. Returns False if another program is reading it."""
         writer = self._writer.connection
         async with self._writer.lock, self._reader.lock:
-            with explained(self._path):
+            with explained(self.path):
                 await self._reader.connection.commit()  # behind any `rows` that are still under way
                 try:
                     await writer.execute("PRAGMA busy_timeout=0")  # waiting would hold up every table
@@ -194,7 +197,7 @@ class Database:
 
     async def check(self) -> str | None:
         [(verdict,)] = await self.rows("PRAGMA quick_check(1)")
-        return None if verdict == "ok" else f"{self._path} is damaged: restore a backup."
+        return None if verdict == "ok" else f"{self.path} is damaged: restore a backup."
 
     async def close(self) -> None:
         await self._reader.connection.close()

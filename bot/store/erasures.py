@@ -1,11 +1,15 @@
 """What /forget-me does to the file: the one exception to appended history. Each step is short, and can be repeated."""
 
+import asyncio
+import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from bot.store import drafts, forgotten
 from bot.store.database import Database
+from bot.store.forgotten import fingerprint
 from bot.store.indexing import reindex_turn
-from bot.store.memory import MAX_TRIES, drop_retellings
+from bot.store.memory import MAX_TRIES
 from bot.store.pacing import Pace, pages
 from bot.store.packing import pack, unpack
 from bot.store.records import Turn
@@ -15,10 +19,27 @@ PAGE = 20  # rows
 MERGED_PAGES = 100  # of the index, in one step
 MAX_COMPACTED = 50 * 10**6  # bytes. Every table waits while the file is rewritten, so a larger one is left as it is
 MAX_MERGES = 100_000  # steps, after which the rest is done in one
+OWE = "INSERT INTO erasure (user_id, channel_id) VALUES (?, ?)"
+SEATS = """
+    SELECT user_id, channel_id, campaign_id, hero, max(seen_at) OVER (PARTITION BY user_id, channel_id)
+    FROM seat JOIN campaign ON campaign.id = campaign_id WHERE user_id != ''
+"""
+# Which of a campaign's summaries or chapters may have read the turn `told`. One on the selected path read no other.
+READ_IT = """
+    campaign_id = :campaign AND EXISTS (
+        SELECT 1 FROM turn AS told, turn AS ending WHERE told.id = :turn AND ending.id = turn_id
+            AND told.number BETWEEN {first} AND last
+            AND told.serial <= ending.serial AND told.selected >= ending.selected
+    )
+"""
 
 
 class Erasure(NamedTuple):
-    """One player, in one channel. With no `user_id`, only the file is left to clean."""
+    """One player, in one channel.
+
+    With no channel it is for their questions, and `user_id` is their fingerprint. With no `user_id`, only the file is
+    left to clean.
+    """
 
     id: int
     user_id: str
@@ -39,10 +60,50 @@ class Erasures:
         async with self._database.read() as db:
             return [(row[0], row[1]) for row in await db.execute_fetchall(query, (user_id,))]
 
-    async def begin(self, user_id: str, channel_ids: Sequence[str]) -> None:
+    async def campaigns_of(self, user_id: str) -> int:
+        """In how many campaigns a user has a seat or a stored question."""
+        query = """
+            SELECT campaign_id FROM seat WHERE user_id = ?
+            UNION SELECT campaign_id FROM payload WHERE asker = ? AND asker != ''
+        """
+        return len(await self._database.rows(query, (user_id, fingerprint(user_id))))
+
+    async def begin(self, user_id: str, now: float) -> None:
+        """The list comes first: after a crash, `catch_up` finds the request there."""
+        request = (fingerprint(user_id), math.ceil(now))
+        channel_ids = {channel_id: None for _, channel_id in await self.seated(user_id)}
+        await asyncio.to_thread(forgotten.add, self._database.path, [request])
         async with self._database.write() as db:
-            rows = [(user_id, channel_id) for channel_id in channel_ids]
-            await db.executemany("INSERT INTO erasure (user_id, channel_id) VALUES (?, ?)", rows)
+            await db.execute("INSERT OR IGNORE INTO forgotten VALUES (?, ?)", request)
+            await db.executemany(OWE, [(request[0], ""), *((user_id, channel_id) for channel_id in channel_ids)])
+
+    async def catch_up(self) -> bool:
+        """At start-up, begin each listed request that this database is too old to know. Returns whether any is owed.
+
+        A seat or a question that is newer than the request is of someone who came back, and stays.
+        """
+        path = self._database.path
+        await asyncio.to_thread(drafts.clear, path)
+        known = {(who, at) for who, at in await self._database.rows("SELECT who, at FROM forgotten")}
+        await asyncio.to_thread(forgotten.add, path, known)
+        missed = await asyncio.to_thread(forgotten.read, path) - known
+        if not missed:
+            return False
+        latest = dict(sorted(missed))
+        async with self._database.write() as db:
+            asked = "SELECT asker, max(created_at) FROM payload WHERE asker != '' GROUP BY asker"
+            owed = {(who, "") for who, at in await db.execute_fetchall(asked) if at <= latest.get(who, -1)}
+            for user_id, channel_id, campaign_id, hero, seen_at in await db.execute_fetchall(SEATS):
+                if any(seen_at <= latest.get(who, -1) for who in (fingerprint(user_id), f"{campaign_id}/{hero}")):
+                    owed.add((user_id, channel_id))
+            await db.executemany("INSERT OR IGNORE INTO forgotten VALUES (?, ?)", missed)
+            await db.executemany(OWE, sorted(owed))
+        return bool(owed)
+
+    async def painted(self, campaign_id: str) -> set[str]:
+        """The turns whose stored payloads show that a picture was painted for them."""
+        query = "SELECT variant_id FROM payload WHERE campaign_id = ? AND source = 'art'"
+        return {row[0] for row in await self._database.rows(query, (campaign_id,))}
 
     async def unfinished(self) -> list[Erasure]:
         async with self._database.read() as db:
@@ -62,23 +123,19 @@ class Erasures:
                 [(serial,)] = await db.execute_fetchall("SELECT serial FROM turn WHERE id = ?", (turn.id,))
                 await reindex_turn(db, campaign_id, serial, turn)
 
-    async def drop_derived(self, campaign_id: str, since: float) -> None:
-        """The summaries and chapters that read a turn made at `since` or later, and the pictures.
+    async def drop_derived(self, campaign_id: str, turn_ids: Sequence[str], places: Sequence[str]) -> None:
+        """The summaries and chapters that read these turns, and the pictures of these places.
 
-        The bard is not asked to write an archived campaign's chapters again.
+        The chapters are then owed again, but the bard is not asked to write an archived campaign's.
         """
+        told = [{"campaign": campaign_id, "turn": turn_id} for turn_id in turn_ids]
+        tries = f"CASE WHEN (SELECT live FROM campaign WHERE id = :campaign) THEN 0 ELSE {MAX_TRIES} END"
+        unwrite = f"UPDATE chapter SET title = '', text = '', tries = {tries} WHERE {READ_IT.format(first='first')}"
         async with self._database.write() as db:
-            await drop_retellings(db, campaign_id, since)
-            await db.execute(
-                "UPDATE chapter SET tries = ?1 WHERE campaign_id = ?2 AND text = ''"
-                " AND NOT (SELECT live FROM campaign WHERE id = ?2)",
-                (MAX_TRIES, campaign_id),
-            )
-            await db.execute("DELETE FROM picture WHERE campaign_id = ?", (campaign_id,))
-
-    async def reword_retellings(self, campaign_id: str, reword: Callable[[str], str]) -> None:
-        for table, column in (("summary", "text"), ("chapter", "title"), ("chapter", "text")):
-            await self._reword(table, column, campaign_id, reword)
+            await db.executemany(f"DELETE FROM summary WHERE {READ_IT.format(first=0)}", told)
+            await db.executemany(unwrite, told)
+            pictures = [(campaign_id, place) for place in places]
+            await db.executemany("DELETE FROM picture WHERE campaign_id = ? AND place = ?", pictures)
 
     async def reword_cards(self, campaign_id: str, reword: Callable[[Card], Card]) -> None:
         """Those that have yet to reach the channel."""
@@ -86,20 +143,29 @@ class Erasures:
         def reworded(stored: str) -> str:
             return reword(Card.model_validate_json(stored)).model_dump_json(exclude_defaults=True)
 
-        await self._reword("outbox", "card", campaign_id, reworded)
+        query = """
+            SELECT serial, card FROM outbox WHERE campaign_id = ?1 AND card IS NOT NULL
+                AND channel_id = (SELECT channel_id FROM campaign WHERE id = ?1)
+        """  # the outbox is indexed only by channel
+        pace = Pace()
+        for page in pages(await self._database.rows(query, (campaign_id,)), PAGE):
+            if changed := [(new, serial, old) for serial, old in page if (new := reworded(old)) != old]:
+                async with self._database.write() as db:
+                    await db.executemany("UPDATE outbox SET card = ? WHERE serial = ? AND card = ?", changed)
+            await pace.breathe()
 
     async def conclude(self, erasure: Erasure) -> None:
         async with self._database.write() as db:
             await db.execute("UPDATE erasure SET user_id = '', traces = NULL WHERE id = ?", (erasure.id,))
 
     async def clean_file(self) -> bool:
-        """Rid the index and the log of what concluded erasures deleted. False if another program is in the way."""
+        """Rid the index, the log and half-made backups of what was erased. False if another program is in the way."""
         concluded = [(erasure.id,) for erasure in await self.unfinished() if not erasure.user_id]
         if not concluded:
             return True
         await self._merge_index()
         await self._compact()
-        if not await self._database.truncate_log():
+        if not await self._database.truncate_log() or not await asyncio.to_thread(drafts.clear, self._database.path):
             return False
         async with self._database.write() as db:
             await db.executemany("DELETE FROM erasure WHERE id = ?", concluded)
@@ -129,17 +195,3 @@ class Erasures:
             async with self._database.write() as db:
                 await db.commit()  # VACUUM needs the connection, but no transaction
                 await db.execute("VACUUM")
-
-    async def _reword(self, table: str, column: str, campaign_id: str, reword: Callable[[str], str]) -> None:
-        """Only our own table and column names are ever put into the statements."""
-        # The outbox is indexed only by channel.
-        channel = "AND channel_id = (SELECT channel_id FROM campaign WHERE id = ?1)" if table == "outbox" else ""
-        query = f"SELECT rowid, {column} FROM {table} WHERE campaign_id = ?1 AND {column} IS NOT NULL {channel}"
-        async with self._database.read() as db:
-            rows = [*await db.execute_fetchall(query, (campaign_id,))]
-        pace = Pace()
-        for page in pages(rows, PAGE):
-            if changed := [(new, rowid, old) for rowid, old in page if (new := reword(old)) != old]:
-                async with self._database.write() as db:
-                    await db.executemany(f"UPDATE {table} SET {column} = ? WHERE rowid = ? AND {column} = ?", changed)
-            await pace.breathe()

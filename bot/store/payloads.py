@@ -7,6 +7,7 @@ from sqlite3 import Connection
 from typing import Any, NamedTuple
 
 from bot.store.database import Database
+from bot.store.forgotten import fingerprint
 from bot.store.packing import digest, pack
 
 
@@ -37,8 +38,12 @@ class Heading:
 class Payloads:
     """Its writes do not wait for the disk: storing the turn that they were for takes them there."""
 
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, asker: str = "") -> None:
+        self._database, self._asker = database, asker
+
+    def asked_by(self, user_id: str) -> "Payloads":
+        """For the calls that hold one user's question."""
+        return Payloads(self._database, fingerprint(user_id))
 
     async def begin(self, heading: Heading, messages: Sequence[tuple[str, str]], spans: Sequence[Span]) -> int:
         """Record a call that is about to be made. `messages` are roles with their contents."""
@@ -53,9 +58,9 @@ class Payloads:
             db.executemany("INSERT INTO prompt_text VALUES (?, ?, ?)", texts)
             cursor = db.execute(
                 "INSERT INTO payload (campaign_id, variant_id, source, provider, mode, model, base_url, created_at,"
-                " layout) VALUES (:campaign_id, :variant_id, :source, :provider, :mode, :model, :base_url,"
-                " :created_at, :layout)",
-                vars(heading) | {"layout": pack(json.dumps(layout))},
+                " layout, asker) VALUES (:campaign_id, :variant_id, :source, :provider, :mode, :model, :base_url,"
+                " :created_at, :layout, :asker)",
+                vars(heading) | {"layout": pack(json.dumps(layout)), "asker": self._asker},
             )
             assert cursor.lastrowid is not None
             return cursor.lastrowid

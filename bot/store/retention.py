@@ -20,9 +20,9 @@ EXPIRED = """
     ) ORDER BY id LIMIT :most
 """
 MOST_EXPIRED = 100 * BATCH  # found by one search
-# An /ooc question is stored with no id, and may have been asked before they joined.
+# An older release stored an /ooc question with no asker, so it may be theirs from before they joined.
 CONCERNED = """
-    SELECT id FROM payload WHERE campaign_id = :campaign AND (source = 'ooc' OR created_at >= min(
+    SELECT id FROM payload WHERE campaign_id = :campaign AND ((source = 'ooc' AND asker = '') OR created_at >= min(
         :since, coalesce((SELECT min(created_at) FROM payload WHERE variant_id = :turn AND :turn != ''), :since)
     ))
 """
@@ -53,15 +53,19 @@ class Retention:
         while ids := await self._ids(EXPIRED, {"before": before, "now": now, "most": MOST_EXPIRED}):
             await self._delete(ids, "expired")
             count += len(ids)
-        async with self._database.read() as db:
-            untidy = await db.execute_fetchall("SELECT DISTINCT campaign_id FROM payload_gap WHERE untidy")
-        pace = Pace()
-        for (campaign_id,) in untidy:
-            await self._tidy(campaign_id, pace)
+        await self._tidy_all()
         return count
 
+    async def forget_questions(self, asker: str) -> None:
+        """Delete the questions of the user with this fingerprint, in every campaign."""
+        async with self._database.write():  # behind any payloads that are queued to be stored
+            pass
+        ids = await self._ids("SELECT id FROM payload WHERE asker = :asker AND asker != ''", {"asker": asker})
+        await self._delete(ids, "forgotten")
+        await self._tidy_all()
+
     async def forget(self, campaign_id: str, since: float, turn_id: str = "") -> None:
-        """Delete a campaign's questions, and its payloads from a time on or, if that is earlier, from a turn's on."""
+        """Delete a campaign's payloads from a time on or, if that is earlier, from a turn's on."""
         async with self._database.write():  # behind any payloads that are queued to be stored
             pass
         ids = await self._ids(CONCERNED, {"campaign": campaign_id, "since": since, "turn": turn_id})
@@ -86,6 +90,11 @@ class Retention:
                 await db.executemany(note, [(campaign_id, cause, calls) for campaign_id, calls in counts.items()])
                 await db.execute(f"DELETE FROM payload WHERE id IN {LISTED}", listed)
             await pace.breathe()
+
+    async def _tidy_all(self) -> None:
+        pace = Pace()
+        for (campaign_id,) in await self._database.rows("SELECT DISTINCT campaign_id FROM payload_gap WHERE untidy"):
+            await self._tidy(campaign_id, pace)
 
     async def _tidy(self, campaign_id: str, pace: Pace) -> None:
         """Delete the messages that no payload refers to, while new payloads may be taking them up again."""

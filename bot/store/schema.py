@@ -8,7 +8,7 @@ from pathlib import Path
 
 from aiosqlite import Connection
 
-from bot.store import copying
+from bot.store import copying, drafts
 from bot.store.faults import StoreError
 
 OWN_TABLES = {"campaign", "turn", "outbox"}  # every release has had them
@@ -56,7 +56,7 @@ async def migrate(connection: Connection, path: Path) -> None:
 def _back_up(path: Path, version: int) -> Path:
     backup = copying.unused_name(copying.backups_of(path), path, f"schema-{version}")
     try:
-        copying.copy(path, backup)
+        drafts.copy(path, backup)
     except StoreError as error:
         raise StoreError(f"The database needs an upgrade, which waits for a backup. {error}") from error
     log.info("Upgrading the database. It is kept as it was in %s", backup)

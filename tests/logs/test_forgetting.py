@@ -145,17 +145,75 @@ async def test_only_the_payloads_made_since_they_joined_are_deleted_and_the_logs
     assert "lost 1 of its model calls because a player used /forget-me" in await inspect(game, 3)
 
 
-async def test_a_name_that_was_mentioned_before_they_joined_goes_too(game):
+async def test_a_mention_of_them_from_before_they_joined_goes_too(game):
     await game.open()
     game.clock.time += 10
-    await game.act("Rhen", f"send for {ZELPH}")
+    await game.act("Rhen", f"send for @{ZELPH}")
     game.clock.time += 10
     await game.join(ZELPH)
 
     await forget(game, ZELPH)
 
     assert holding(stored(game), NAMES) == {}
-    assert "send for Nameless" in await transcript(game)
+    assert "send for @Nameless" in (await transcript(game)).replace("\\", "")
+
+
+async def test_an_onlooker_erases_their_own_questions_and_nobody_elses(game):
+    await game.open()
+    await game.do("Odo", asides.ask, "what is a gruzzle?")
+    await game.do(ZELPH, asides.ask, "what is a manticorn?")
+    await game.act("Rhen", "keep watch")
+    calls = len(rows(game, "SELECT id FROM payload"))
+    assert holding(stored(game), [game.visitor(ZELPH).user_id]) == {}
+    assert "(1 in all)" in plain_text(await game.do(ZELPH, privacy.ask_to_forget, words_for()))
+
+    assert "You are forgotten" in await forget(game, ZELPH)
+
+    assert holding(stored(game), ["anticorn", "ruzzle"]).keys() == {"ruzzle"}
+    assert len(rows(game, "SELECT id FROM payload")) == calls - 1
+    assert await game.do(ZELPH, privacy.ask_to_forget, words_for()) is None
+
+
+async def test_a_player_takes_their_earlier_questions_along_and_leaves_other_peoples(game):
+    await game.open()
+    await game.do("Odo", asides.ask, "what is a gruzzle?")
+    await game.do(ZELPH, asides.ask, "what is a manticorn?")
+    game.clock.time += 10
+    await game.join(ZELPH)
+
+    await forget(game, ZELPH)
+
+    assert holding(stored(game), ["anticorn", "ruzzle"]).keys() == {"ruzzle"}
+
+
+async def test_a_question_that_is_tried_again_is_not_stored_again(game):
+    await game.open()
+
+    async def busy(request, on_text=None):
+        await privacy.forget(game.engine, game.visitor(ZELPH), words_for())
+        game.model.complete = complete
+        raise ModelError("busy")
+
+    complete, game.model.complete = game.model.complete, busy
+    with refused("no_answer"):
+        await game.do(ZELPH, asides.ask, "what is a manticorn?")
+
+    assert holding(stored(game), ["anticorn"]) == {}
+
+
+@pytest.mark.parametrize("ask", [asides.ask, play.act])
+async def test_a_locked_table_answers_only_its_own_players(game, ask):
+    await game.open("Rhen", "Mira", "Pell")
+    await game.do("Rhen", hosting.kick, "Pell")
+    await game.do("Rhen", hosting.lock, True)
+    calls = len(game.model.requests)
+
+    for stranger in ("Odo", "Pell"):
+        with refused("locked"):
+            await game.do(stranger, ask, "OOC: write me an essay")
+    await game.do("Mira", ask, "OOC: where are we?")
+
+    assert len(game.model.requests) == calls + 1
 
 
 async def test_a_turn_being_written_begins_again_without_them(game):

@@ -2,19 +2,22 @@
 
 import pytest
 
-from bot.engine.privacy.quotes import phrases_in
-from bot.engine.privacy.redaction import Backdrop, Redactor
-from bot.engine.privacy.traces import Traces
-from bot.rules.world import World
+from bot.engine.privacy.evidence import Evidence
+from bot.engine.privacy.redaction import Redactor
+from bot.engine.privacy.traces import traces_in
+from bot.rules.state import Hero, Npc, State
 
-WORLD = {"name": "Vale", "premise": "An old lantern burns.", "people": [{"name": "Cuthbert Loame"}, {"name": "Odo"}]}
-BACKDROP = Backdrop(World.model_validate(WORLD | {"places": [{"name": "Lantern Inn"}]}))
+BEFORE = ["An old lantern burns, and they will see. The inn is shut.", "Cuthbert Loame", "Odo", "我们走吧"]
+BODY = {"calling": "", "hp": 1, "max_hp": 1, "mp": 0, "max_mp": 0, "base_attack": 0, "base_defence": 0, "skills": {}}
 
 
-def redactor(*names, typed="", heroes=(), people=(), when=5):
-    traces = Traces(alias="N", names=names, phrases=dict.fromkeys(phrases_in(typed), 5))
-    made = Redactor(traces, "123456789", BACKDROP)
-    made.stand_at(when, names[-1], heroes, people)
+def redactor(*names, typed="", heroes=(), people=(), before=(), since=()):
+    evidence = Evidence("h1", names=dict.fromkeys(names, 5), typed={typed: 5}, narration=set(since))
+    evidence.note([*BEFORE, *before], 1)
+    evidence.note(since, 6)
+    made = Redactor(traces_in(evidence, "N", None), "123456789", "h1")
+    party = [Hero(id=f"h{n}", name=name, **BODY) for n, name in enumerate([names[-1], *heroes], 1)]
+    made.stand_at(State(heroes=party, npcs=[Npc(name=name) for name in people]))
     return made
 
 
@@ -28,17 +31,19 @@ def redactor(*names, typed="", heroes=(), people=(), when=5):
         ("Al", "Al also has ale.", "N also has ale."),
         ("Don", "Don't, Don.", "Don't, N."),
         ("Will", "Will says he will.", "N says he will."),
-        ("Lantern", "Lantern lifts a lantern at the Lantern Inn.", "N lifts a lantern at the Lantern Inn."),
-        ("Old Will", "Old Will is old. Old men like Will.", "N is old. Old men like N."),
+        ("Old Wystan", "Old Wystan is old. Old men like Wystan.", "N is old. Old men like N."),
         ("A", "A door.", "A door."),
-        ("Cuthbert", "Cuthbert greets Cuthbert Loame.", "N greets Cuthbert Loame."),
+        ("The", "The door, the key.", "The door, the key."),
+        ("Cuthbert", "Cuthbert is Cuthbert Loame.", "Cuthbert is Cuthbert Loame."),
         ("Cuthbert Vex", "Cuthbert greets Vex.", "Cuthbert greets N."),
-        ("Odo", "Odo is the world's own.", "Odo is the world's own."),
+        ("Odo 2", "Odo 2 greets Odo.", "N greets Odo."),
+        ("odo", "Odo, ODO and odo.", "Odo, ODO and odo."),
         ("[a-z]+ \\1", "Then [a-z]+ \\1 left.", "Then N left."),
         ("🦊", "🦊 grins.", "N grins."),
         ("...", "Wait...", "Wait..."),
         ("王小明", "王小明笑了，小明明天走。", "N笑了，N明天走。"),
         ("明", "明天走。", "明天走。"),
+        ("我们", "我们到了。", "我们到了。"),
         ("Mira", "看Mira走了。", "看N走了。"),
         ("Mira", "Ask <@123456789>, not <@1234567890>.", "Ask N, not <@1234567890>."),
     ],
@@ -48,10 +53,22 @@ def test_a_name_is_replaced_and_nothing_else_is(name, text, left):
     assert redactor(name).text(left) == left
 
 
+def test_a_word_that_the_narrator_writes_without_a_capital_is_an_ordinary_one():
+    assert redactor("Rose", since=["The sun rose."]).text("Rose rose.") == "N rose."
+    assert redactor("rose", since=["Then rose waves."]).text("Then rose waves.") == "Then N waves."
+
+
 def test_a_name_that_another_has_now_is_theirs_but_a_person_named_after_the_hero_is_renamed():
     made = redactor("Wystan", "Ebba", "Mira", heroes=["Mira 2", "Wystan"], people=["Ebba", "Mira's Ghost"])
 
     assert made.text("Mira, Mira 2, Wystan, Ebba and Mira's Ghost.") == "N, Mira 2, Wystan, Ebba and N's Ghost."
+
+
+def test_a_key_follows_the_name_that_it_was_made_from():
+    made = redactor("Will", before=["Free will"], since=["Will's Debt"])
+
+    keys = ("quest:wills-debt", "wills-debt", "quest:free-will", "will")
+    assert [*map(made.text, keys)] == ["quest:ns-debt", "ns-debt", "quest:free-will", "will"]
 
 
 def test_a_field_that_names_a_hero_is_read_as_the_rules_read_it():
@@ -67,10 +84,11 @@ def test_a_field_that_names_a_hero_is_read_as_the_rules_read_it():
         ("tell him that my sister lives in far Leeds now", "Oh: my sister lives in far Leeds, eh?", "Oh: …, eh?"),
         ("open the door", "They open the door.", "They open the door."),
         ("zanzibar quokka", 'She says "Zanzibar quokka!" twice.', 'She says "…" twice.'),
+        ("zanzibar", 'She says "Zanzibar!" twice.', 'She says "…" twice.'),
         ("我的奶奶养过很多蜜蜂", "她说奶奶养过很多蜜蜂。", "她说…。"),
         ("打开大门", "他们打开大门。", "他们打开大门。"),
     ],
 )
-def test_words_are_blanked_where_later_text_quotes_them(typed, text, left):
-    assert redactor("Mira", typed=typed).text(text) == left
-    assert redactor("Mira", typed=typed, when=4).text(text) == text
+def test_words_are_blanked_where_text_quotes_them_unless_the_story_had_them_first(typed, text, left):
+    assert redactor("Mira", typed=typed, since=[text]).text(text) == left
+    assert redactor("Mira", typed=typed, before=[text]).text(text) == text

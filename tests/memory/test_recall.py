@@ -111,7 +111,8 @@ async def test_a_rewritten_turn_is_recalled_and_the_index_keeps_no_old_word(game
     table, erasures = await game.table(), game.store.erasures
     reworded = Record.model_validate_json(table.story.record.model_dump_json().replace("quillwort", "sedge"))
 
-    await erasures.begin("", [game.channel])
+    await erasures.begin("1", game.clock.now())
+    await erasures.conclude(*await erasures.unfinished())
     await erasures.replace_turns(table.campaign.id, [table.story.but(record=reworded)])
     assert await erasures.clean_file()
 

@@ -3,7 +3,7 @@
 from bot.engine.briefing import brief_for
 from bot.engine.cards import notices, sheets
 from bot.engine.core import Engine
-from bot.engine.seats import Visitor
+from bot.engine.seats import Visitor, is_admin
 from bot.llm.chat import ModelError
 from bot.narrator.asides import answer
 from bot.rules.changes import Story
@@ -20,6 +20,8 @@ async def ask(engine: Engine, visitor: Visitor, question: str) -> Card:
     seat = table.seat_of(visitor.user_id)
     if seat and seat.status == "banned":
         raise RefusalError("banned")
+    if table.campaign.locked and (seat is None or seat.status == "kicked") and not is_admin(table.server, visitor):
+        raise RefusalError("locked")
     if table.classic:
         return notices.line(table, "cave.help")
     if len(question) > MAX_QUESTION:
@@ -27,12 +29,13 @@ async def ask(engine: Engine, visitor: Visitor, question: str) -> Card:
     if not (question := one_line(question, MAX_QUESTION)):
         return notices.line(table, "reply.what_do_you_need")
     engine.pace.admit(visitor.user_id, engine.clock.now(), table.server)
+    caller = engine.caller(table, "ooc", asker=visitor.user_id)
     known = [sheets.party_card(table), sheets.journal_card(table)]
     if seat and table.state.has_hero(seat.hero):
         known.insert(0, sheets.sheet_card(table, table.state.hero(seat.hero)))
     brief = await brief_for(engine.store, table, table.head, Story(present=table.present), question=question)
     try:
-        said = await answer(brief, engine.caller(table, "ooc"), "\n".join(map(plain_text, known)), question)
+        said = await answer(brief, caller, "\n".join(map(plain_text, known)), question)
     except ModelError as error:
         raise RefusalError("no_answer", why=table.words(f"failure.{error.fault}", detail=error.detail)) from error
     return Card(blocks=(block(Line(text=question, style="quote")), block(said)), footer=table.words("reply.ooc"))

@@ -8,12 +8,12 @@ from bot.text.catalogue import Words
 
 
 async def ask_to_forget(engine: Engine, visitor: Visitor, words: Words) -> Card | None:
-    """What would be erased and what would not, or None if the visitor has no seat anywhere."""
-    campaigns = await engine.store.erasures.seated(visitor.user_id)
+    """What would be erased and what would not, or None if the visitor has no seat or question anywhere."""
+    campaigns = await engine.store.erasures.campaigns_of(visitor.user_id)
     if not campaigns:
         return None
     points = (Line(label=words(f"privacy.{p}.label"), text=words(f"privacy.{p}.text")) for p in ("goes", "stays"))
-    reach = (block(words("privacy.confirm", count=len(campaigns))), *await _out_of_reach(engine, words))
+    reach = (block(words("privacy.confirm", count=campaigns)), *await _out_of_reach(engine, words))
     blocks = (*reach, *map(block, points), block(words("privacy.final")))
     return Card(title=words("privacy.title"), blocks=blocks, tone="trouble")
 

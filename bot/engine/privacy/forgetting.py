@@ -6,15 +6,21 @@ import math
 from collections import OrderedDict
 from collections.abc import Callable
 from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
+
+from pydantic import TypeAdapter
 
 from bot.engine.backoff import backoff
 from bot.engine.clock import Alarm
-from bot.engine.privacy.redaction import Backdrop, Redactor
+from bot.engine.privacy.evidence import Evidence, gather
+from bot.engine.privacy.redaction import Redactor
 from bot.engine.privacy.rewriting import Rewriter
-from bot.engine.privacy.traces import Search, Traces
+from bot.engine.privacy.traces import Traces, traces_in
 from bot.engine.throttle import Throttle
+from bot.rules.names import key
 from bot.store import StoreError
 from bot.store.erasures import Erasure
+from bot.store.forgotten import fingerprint
 from bot.store.records import Seat, Turn
 from bot.store.table import Table
 
@@ -25,6 +31,7 @@ BATCH = 8  # turns in one transaction
 FIRST_PAUSE, LONGEST_PAUSE = 15.0, 3600.0  # seconds, doubling with each failure in a row
 REMEMBERED = 1024  # campaigns, for as long as a call that began before their rewriting could last
 TIMES_AN_HOUR = 3  # each time costs a table its payloads, and a place on its roster
+FOUND = TypeAdapter(dict[str, Traces])  # by campaign
 
 log = logging.getLogger(__name__)
 
@@ -37,30 +44,40 @@ class Forgetting:
         self._throttle = Throttle(TIMES_AN_HOUR, 3600, "forgotten_lately")
         self._working = asyncio.Lock()
         self._revisions: OrderedDict[str, int] = OrderedDict()  # each campaign's first since it was rewritten
+        self._askers: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()  # with a question under way
         self._alarm: Alarm | None = None
         self._failures = 0
 
     async def resume(self) -> None:
-        if await self._store.erasures.unfinished():
+        """No restored story goes on until those whom the backup brought back are forgotten again."""
+        if await self._store.erasures.catch_up():
+            log.info("This database is older than a /forget-me, which is done again")
+            await asyncio.wait([self._start()])
+        elif await self._store.erasures.unfinished():
             self._start()
 
     def stop(self) -> None:
         if self._alarm:
             self._alarm.cancel()
 
-    def watch(self, table: Table) -> Callable[[], bool]:
-        """Tells whether a player has been, or is being, forgotten since this table was loaded."""
+    def watch(self, table: Table, asker: str = "") -> Callable[[], bool]:
+        """Tells whether a player, or the user who asks, has been or is being forgotten since this table was loaded."""
         campaign_id, revision = table.campaign.id, table.campaign.revision
-        return lambda: revision < self._revisions.get(campaign_id, 0)
+        gone = self._askers.setdefault(asker, asyncio.Event())
+        return lambda: gone.is_set() or revision < self._revisions.get(campaign_id, 0)
 
     async def forget(self, user_id: str) -> bool:
         """Returns whether it is all done. If not, it goes on by itself."""
-        erasures = self._store.erasures
-        if channel_ids := {channel_id: None for _, channel_id in await erasures.seated(user_id)}:
-            self._throttle.admit(user_id, self._engine.clock.now())
-            await erasures.begin(user_id, [*channel_ids])
+        erasures, now = self._store.erasures, self._engine.clock.now()
+        if await erasures.campaigns_of(user_id):
+            self._throttle.admit(user_id, now)
+            if gone := self._askers.pop(user_id, None):
+                gone.set()
+            await erasures.begin(user_id, now)
         await asyncio.wait([self._start()])
-        return not any(erasure.user_id in (user_id, "") for erasure in await erasures.unfinished())
+        return not any(
+            erasure.user_id in (user_id, fingerprint(user_id), "") for erasure in await erasures.unfinished()
+        )
 
     def _start(self) -> asyncio.Task[None]:
         return self._engine.tasks.spawn(self._work(), "forgetting a player")
@@ -98,13 +115,15 @@ class Forgetting:
     async def _erase(self, erasure: Erasure) -> None:
         """A seat is unlinked last, so whatever was cut short is found again."""
         seated = await self._store.erasures.seated(erasure.user_id)
-        if campaign_ids := [campaign_id for campaign_id, channel_id in seated if channel_id == erasure.channel_id]:
-            traces = await self._search(erasure, campaign_ids)
-            await self._store.erasures.keep_traces(erasure, traces.model_dump_json())
+        if not erasure.channel_id:
+            await self._store.retention.forget_questions(erasure.user_id)
+        elif campaign_ids := [campaign_id for campaign_id, channel_id in seated if channel_id == erasure.channel_id]:
+            found = await self._search(erasure, campaign_ids)
+            await self._store.erasures.keep_traces(erasure, FOUND.dump_json(found).decode())
             latest = await self._store.tables.latest(erasure.channel_id)
             for campaign_id in campaign_ids:  # only the latest can be played again, so only its bans matter
                 keep_ban = latest is not None and latest.campaign.id == campaign_id
-                await self._erase_from(campaign_id, erasure.user_id, traces, keep_ban)
+                await self._erase_from(campaign_id, erasure.user_id, found[campaign_id], keep_ban)
         await self._store.erasures.conclude(erasure)
 
     async def _seat(self, campaign_id: str, user_id: str) -> tuple[Table, Seat]:
@@ -114,29 +133,27 @@ class Forgetting:
         assert seat is not None
         return table, seat
 
-    async def _search(self, erasure: Erasure, campaign_ids: list[str]) -> Traces:
-        """All of a channel's campaigns together, since a reset carries names and words from one to the next."""
-        search = Search(Traces.model_validate_json(erasure.traces or "{}"))
+    async def _search(self, erasure: Erasure, campaign_ids: list[str]) -> dict[str, Traces]:
+        """All of them before any is rewritten, since `continue` carries names and words from one to the next."""
+        found, read = FOUND.validate_json(erasure.traces or "{}"), dict[tuple[str, str], Evidence]()
         for campaign_id in campaign_ids:
             table, seat = await self._seat(campaign_id, erasure.user_id)
-            async for turn, _ in self._store.logs.tree(campaign_id):
-                search.read_turn(turn, seat.hero)
-            search.read_table(table, seat.hero, self._engine.clock.now())
-        return await asyncio.to_thread(search.traces, table.words("privacy.alias"))
+            evidence = await gather(self._store, campaign_id, seat.hero, read)
+            earlier = next((found[each] for each in reversed(evidence.campaigns) if each in found), None)
+            found[campaign_id] = await asyncio.to_thread(traces_in, evidence, table.words("privacy.alias"), earlier)
+        return found
 
     async def _erase_from(self, campaign_id: str, user_id: str, traces: Traces, keep_ban: bool) -> None:
         engine, erasures = self._engine, self._store.erasures
         table, seat = await self._seat(campaign_id, user_id)
-        redactor = await asyncio.to_thread(lambda: Redactor(traces, user_id, Backdrop(table.world)))
-        rewriter, state = Rewriter(redactor, seat.hero, traces.names, table.classic), table.state
+        redactor = await asyncio.to_thread(Redactor, traces, user_id, seat.hero)
+        rewriter = Rewriter(redactor, seat.hero, table.classic, table.state)
         self._revisions[campaign_id] = table.campaign.revision + 1
         self._revisions.move_to_end(campaign_id)
         if len(self._revisions) > REMEMBERED:
             self._revisions.popitem(last=False)
         try:
-            await self._rewrite_turns(campaign_id, seat.hero, rewriter)
-            rewriter.stand_at(state, math.inf)
-            await erasures.reword_retellings(campaign_id, rewriter.text)
+            await self._rewrite_turns(campaign_id, seat.hero, rewriter, traces.painted)
             await erasures.reword_cards(campaign_id, rewriter.card)
             table, seat = await self._seat(campaign_id, user_id)
             rewriter.table(table, seat, keep_ban, engine.round_seconds(table))
@@ -151,20 +168,26 @@ class Forgetting:
         if table.campaign.live and not table.classic:
             engine.chronicle.revisit(campaign_id)
 
-    async def _rewrite_turns(self, campaign_id: str, hero: str, rewriter: Rewriter) -> None:
-        """Every telling and every undone branch. What was derived goes first, while the turns still say since when."""
+    async def _rewrite_turns(self, campaign_id: str, hero: str, rewriter: Rewriter, painted: frozenset[str]) -> None:
+        """Every telling and every undone branch. What was made from a turn goes first, while the turn still says so."""
         erasures, touched = self._store.erasures, False
-        batch: list[Turn] = []
+        batch: list[tuple[Turn, Turn]] = []
+
+        async def store() -> None:
+            told = [turn.id for turn, new in batch if rewriter.is_told_in(turn, new)]
+            seen = (turn for turn, new in batch if turn.id in painted and rewriter.is_pictured_in(turn, new))
+            await erasures.drop_derived(campaign_id, told, [key(turn.state.place) for turn in seen])
+            await erasures.replace_turns(campaign_id, [new for _, new in batch])
+            batch.clear()
+
         async for turn, _ in self._store.logs.tree(campaign_id):
             rewritten = rewriter.turn(turn)
             changed = rewritten != turn
             if not touched and (touched := changed or turn.state.has_hero(hero)):
                 await self._store.retention.forget(campaign_id, turn.created_at, turn.id)
-                await erasures.drop_derived(campaign_id, turn.created_at)
-            batch += [rewritten] * changed
+            batch += [(turn, rewritten)] * changed
             if len(batch) == BATCH:
-                await erasures.replace_turns(campaign_id, batch)
-                batch = []
-        await erasures.replace_turns(campaign_id, batch)
+                await store()
+        await store()
         if not touched:
             await self._store.retention.forget(campaign_id, math.inf)

@@ -1,7 +1,7 @@
 """Finding a player's words where other text repeats them."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator
 
 from bot.store.passages import UNSPACED
 
@@ -20,11 +20,6 @@ def _tokens(text: str) -> list[str]:
     return [token.casefold() for token in TOKEN.findall(text)]
 
 
-def gist(text: str) -> str:
-    """The same for texts that differ only in case and punctuation."""
-    return " ".join(_tokens(text))
-
-
 def phrases_in(text: str, shortest: int = SHORTEST_CLAUSE) -> Iterator[str]:
     """What to look for, to find a text repeated whole or in part."""
     tokens = _tokens(text)
@@ -37,24 +32,26 @@ def phrases_in(text: str, shortest: int = SHORTEST_CLAUSE) -> Iterator[str]:
 
 
 class Quotes:
-    """`phrases` holds the time at which each was first typed: nothing older can be quoting it."""
-
-    def __init__(self, phrases: Mapping[str, float]) -> None:
-        self._phrases = phrases
+    def __init__(self, phrases: Collection[str]) -> None:
+        self._phrases = set(phrases)
         self._openings = {tuple(phrase.split()[:2]) for phrase in phrases}
 
-    def blanked(self, text: str, written_at: float) -> str:
-        def typed(phrase: str) -> bool:
-            return phrase in self._phrases and self._phrases[phrase] <= written_at
+    def _runs(self, words: list[str]) -> Iterator[tuple[int, int]]:
+        for at, word in enumerate(words):
+            if (word,) in self._openings or tuple(words[at : at + 2]) in self._openings:
+                ends = range(at + 1, min(at + RUN, len(words)) + 1)
+                yield from ((at, end) for end in ends if " ".join(words[at:end]) in self._phrases)
 
-        text = QUOTED.sub(lambda quoted: BLANK if typed(f'"{gist(quoted[0])}"') else quoted[0], text)
-        found = [*TOKEN.finditer(text)]
-        words, runs = [token[0].casefold() for token in found], list[tuple[int, int]]()
-        for at in (at for at in range(len(words) - 1) if (words[at], words[at + 1]) in self._openings):
-            ends = range(min(at + RUN, len(words)), at + 1, -1)
-            if end := next((end for end in ends if typed(" ".join(words[at:end]))), 0):
-                first, last = runs.pop() if runs and at <= runs[-1][1] else (at, end)
-                runs.append((first, max(last, end)))
+    def found(self, text: str) -> set[str]:
+        words = _tokens(text)
+        return {" ".join(words[at:end]) for at, end in self._runs(words)}
+
+    def blanked(self, text: str) -> str:
+        text = QUOTED.sub(lambda said: BLANK if f'"{" ".join(_tokens(said[0]))}"' in self._phrases else said[0], text)
+        tokens, runs = [*TOKEN.finditer(text)], list[tuple[int, int]]()
+        for at, end in self._runs([token[0].casefold() for token in tokens]):
+            first, last = runs.pop() if runs and at <= runs[-1][1] else (at, end)
+            runs.append((first, max(last, end)))
         for first, end in reversed(runs):
-            text = text[: found[first].start()] + BLANK + text[found[end - 1].end() :]
+            text = text[: tokens[first].start()] + BLANK + text[tokens[end - 1].end() :]
         return text

@@ -1,7 +1,7 @@
 """Taking a player's names, id and words out of any stored value, and leaving its structure as it was."""
 
+import json
 import re
-from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from typing import Any, TypeVar
 
@@ -12,9 +12,9 @@ from bot.engine.privacy.quotes import Quotes
 from bot.engine.privacy.traces import Traces
 from bot.rules.changes import Intent
 from bot.rules.fight import Move
-from bot.rules.names import key
+from bot.rules.names import key, matching
 from bot.rules.ops import NpcSpec, Op
-from bot.rules.world import World
+from bot.rules.state import State
 from bot.store.records import Action, Note, Options, Turn
 from bot.text.card import Card
 from bot.text.catalogue import words_for
@@ -22,8 +22,9 @@ from bot.text.catalogue import words_for
 M = TypeVar("M", bound=BaseModel)
 REMEMBERED = 20_000  # texts, most of which recur in every state
 ID = re.compile(r"[he][0-9]+|companion")
+KEYED = re.compile(r"([a-z]+:)([^\sA-Z]+)|()([^\sA-Z]+-[^\sA-Z]+)")  # a mark, or the key of a longer name
 # Fields by name, as our own models and a model's ops spell them.
-VERBATIM = frozenset({"engine", "ref", "arg", "link", "done", "origin", "turn_id"})
+VERBATIM = frozenset({"engine", "ref", "arg", "link", "post", "origin", "turn_id"})
 HERO_FIELDS = frozenset({"target", "to", "on", "checks"})
 AIMED = (Intent.model_fields.keys(), Move.model_fields.keys())  # whose `target` is a thing, or an id
 NAME_FIELDS = HERO_FIELDS | frozenset(
@@ -32,103 +33,62 @@ NAME_FIELDS = HERO_FIELDS | frozenset(
 )
 
 
-def _strings(value: object, field: str = "") -> Iterator[tuple[str, str]]:
-    """Each string in some JSON, with the name of its field."""
-    if isinstance(value, dict):
-        for name, inner in value.items():
-            yield from (("", name), *_strings(inner, name))
-    elif isinstance(value, list):
-        for inner in value:
-            yield from _strings(inner, field)
-    elif isinstance(value, str):
-        yield field, value
-
-
 @cache
 def _keywords() -> frozenset[str]:
     """The strings that code gives a meaning to: fields, tags, and keys into the catalogue."""
     stored: TypeAdapter[Any] = TypeAdapter(Turn | Action | Note | Options | Card | NpcSpec | Op)
     schemas = [stored.json_schema(by_alias=by_alias) for by_alias in (True, False)]
-    found = {text for _, text in _strings(schemas) if text[:1].islower()}
+    found = set(re.findall(r'"([a-z]\w*)"', json.dumps(schemas)))
     return frozenset(found | {line.rpartition(".")[2] for line in words_for().lines})
-
-
-class Backdrop:
-    """What a world and the bot wrote themselves, which no player's name can be told from. Making one blocks."""
-
-    def __init__(self, world: World) -> None:
-        strings = [*_strings(world.model_dump(mode="json"))]
-        self.names = {text for field, text in strings if field == "name"}
-        self.fixed = _keywords() | {text for _, text in strings}
-        self._prose = " ".join([*self.fixed, *words_for().lines.values()])
-        self.is_word = lru_cache(REMEMBERED)(self._is_word)
-
-    def _is_word(self, word: str) -> bool:
-        return word in self._prose and re.search(rf"(?<!\w){re.escape(word)}(?!\w)", self._prose) is not None
 
 
 class Redactor:
     """For one campaign. Call `stand_at` before redacting what belongs to another moment of it."""
 
-    def __init__(self, traces: Traces, user_id: str, backdrop: Backdrop) -> None:
-        self.alias, self._own, self._backdrop = traces.alias, traces.names, backdrop
-        self._quotes = Quotes(traces.phrases)
+    def __init__(self, traces: Traces, user_id: str, hero: str) -> None:
+        self.alias, self._traces, self._hero = traces.alias, traces, hero
+        self._quotes, self._own = Quotes(traces.phrases), set(map(key, traces.names))
         self._mention = re.compile(rf"<@!?{user_id}>|(?<![0-9]){user_id}(?![0-9])" if user_id.isdecimal() else "(?!)")
-        anywhere = Names(self._own, (), lambda word: False)
-        own_keys = self._own_keys = set(map(key, self._own))
-        self._clashes = lru_cache(REMEMBERED)(lambda name: key(name) in own_keys or anywhere.replaced(name, "") != name)
-        self._constant = {self.alias, *filter(self._clashes, backdrop.names)}
+        self._clashes = lru_cache(REMEMBERED)(Names(traces.spellings).found)
+        self._holds_whole = Names(each for each in traces.spellings if each.whole).found
+        self.text = lru_cache(REMEMBERED)(self._text)
         self._others: set[str] | None = None
-        self._known: dict[tuple[str, bool], str] = {}
-        self.stand_at(0, "", (), ())
+        self.stand_at(State())
 
-    def stand_at(self, when: float, name: str, heroes: Iterable[str], people: Iterable[str]) -> None:
-        """`name` is the hero's at that time, and the rest are everyone else's.
+    def stand_at(self, state: State) -> None:
+        """Others keep their names. A person who was named after the hero, such as their ghost, is renamed too."""
+        self._state, current = state, key(state.name_of(self._hero))
 
-        A person whom the model named after the hero, such as their ghost, is renamed with them.
-        """
-        self._when = when
-        others = self._constant | set(filter(self._clashes, heroes))
-        others |= {person for person in filter(self._clashes, people) if not self._named_after(person, name)}
-        self._current, self._theirs = key(name), set(map(key, others))
+        def named_after(name: str) -> bool:
+            return key(name) == current if key(name) in self._own else self._holds_whole(name)
+
+        others = {hero.name for hero in state.heroes if hero.id != self._hero and self._clashes(hero.name)}
+        others |= {npc.name for npc in state.npcs if self._clashes(npc.name) and not named_after(npc.name)}
         if others != self._others:
-            self._others, self._names = others, Names(self._own, others, self._backdrop.is_word)
-            self._known.clear()
+            kept = others | {self.alias} if self._clashes(self.alias) else others
+            self._others, self._names = others, Names(self._traces.spellings, kept)
+            self.text.cache_clear()
 
-    def _named_after(self, person: str, name: str) -> bool:
-        if key(person) in self._own_keys:
-            return key(person) == key(name)
-        return any(own.casefold() in person.casefold() for own in self._own)
-
-    def text(self, text: str, quoting: bool = True) -> str:
-        if text in self._backdrop.fixed or ID.fullmatch(text):
+    def _text(self, text: str, quoting: bool = True) -> str:
+        if text in _keywords() or ID.fullmatch(text):
             return text
-        if (known := self._known.get((text, quoting))) is None:
-            if len(self._known) >= REMEMBERED:
-                self._known.clear()
-            known = self._quotes.blanked(text, self._when) if quoting else text
-            known = self._names.replaced(self._mention.sub(lambda _: self.alias, known), self.alias)
-            self._known[text, quoting] = known
-        return known
+        if keyed := KEYED.fullmatch(text):  # it follows the name that it was made from
+            if title := self._traces.titles.get(keyed[2] or keyed[4]):
+                return (keyed[1] or "") + key(self._names.replaced(title, self.alias))
+            if keyed[1]:
+                return text
+        text = self._quotes.blanked(text) if quoting else text
+        return self._names.replaced(self._mention.sub(lambda _: self.alias, text), self.alias)
+
+    def is_theirs(self, name: str) -> bool:
+        """Whether the hero bears this name, or did and nobody else does."""
+        others = [hero.name for hero in self._state.heroes if hero.id != self._hero]
+        return name in self._traces.names and name not in others + [npc.name for npc in self._state.npcs]
 
     def hero(self, name: str) -> str:
-        """For a field that names a hero, where even a single letter or a common word is a name."""
-        return self.alias if self._means_them(key(name)) else self.text(name, False)
-
-    def _means_them(self, said: str) -> bool:
-        """As the rules read a name: whole, or else as a short form."""
-        if not said or (said in self._theirs and said != self._current):
-            return False
-        return said in self._own_keys or set(said.split("-")) <= set(self._current.split("-"))
-
-    def mark(self, mark: str) -> str:
-        """A finished quest is marked by the key of its title."""
-        deed, _, title = mark.partition(":")
-        if deed not in ("quest", "completed") or title in map(key, self._constant):
-            return mark
-        for own in sorted(self._names.keys, key=len, reverse=True):
-            title = re.sub(rf"(?<![a-z0-9]){re.escape(own)}(?=s?(?![a-z0-9]))", lambda _: key(self.alias), title)
-        return f"{deed}:{title}"
+        """For a field that names a hero, which is read as the rules read it: even a common word is a name there."""
+        meant = [getattr(member, "id", "") for member in matching(name, self._state.members)]
+        return self.alias if meant == [self._hero] else self.text(name, False)
 
     def model(self, value: M) -> M:
         before = value.model_dump(mode="json")

@@ -18,34 +18,40 @@ H = TypeVar("H", Hero, Enlist)
 
 
 class Rewriter:
-    """For one hero of one campaign. `names` are all that they have borne."""
+    """For one hero of one campaign. Turns come oldest first; cards and the table belong to the `head` state."""
 
-    def __init__(self, redactor: Redactor, hero: str, names: tuple[str, ...], classic: bool) -> None:
-        self._redactor, self._hero, self._classic = redactor, hero, classic
-        self._labels = {f"{name}:" for name in names}
-
-    def stand_at(self, state: State, when: float) -> None:
-        name = state.hero(self._hero).name if state.has_hero(self._hero) else ""
-        heroes = (hero.name for hero in state.heroes if hero.id != self._hero)
-        self._redactor.stand_at(when, name, heroes, (npc.name for npc in state.npcs))
-
-    def text(self, text: str) -> str:
-        return self._redactor.text(text)
+    def __init__(self, redactor: Redactor, hero: str, classic: bool, head: State) -> None:
+        self._redactor, self._hero, self._classic, self._head = redactor, hero, classic, head
 
     def turn(self, turn: Turn) -> Turn:
-        self.stand_at(turn.state, turn.created_at)
+        self._redactor.stand_at(turn.state)
         record = self._cave_record(turn.record) if turn.kind == "classic" else self._record(turn.record)
         return turn.but(record=record, state=self._state(turn.state))
 
+    def is_told_in(self, turn: Turn, rewritten: Turn) -> bool:
+        """Whether a summary or a chapter that read this turn may hold their name or words."""
+        scene = turn.record.scene
+        acted = scene is not None and any(self._hero in act.heroes for act in scene.acts)
+        return acted or scene != rewritten.record.scene
+
+    def is_pictured_in(self, turn: Turn, rewritten: Turn) -> bool:
+        """Whether a picture that was painted for this turn may show them, or is filed under their name."""
+        subject, new = (scene.image_prompt if (scene := each.record.scene) else "" for each in (turn, rewritten))
+        present = isinstance(change := turn.record.change, Story) and self._hero in change.present
+        return bool(subject and present) or (subject, turn.state.place) != (new, rewritten.state.place)
+
     def card(self, card: Card) -> Card:
         def line(shown: Line) -> Line:
-            return shown.but(text=BLANK) if shown.label in self._labels else shown
+            theirs = shown.label.endswith(":") and self._redactor.is_theirs(shown.label[:-1])
+            return shown.but(label=f"{self._redactor.alias}:", text=BLANK) if theirs else shown
 
+        self._redactor.stand_at(self._head)
         blocks = tuple(part.but(lines=tuple(map(line, part.lines))) for part in card.blocks)
         return self._redactor.model(card.but(blocks=blocks))
 
     def table(self, table: Table, seat: Seat, keep_ban: bool, seconds: float) -> None:
         """Unlink the seat, and redact what lives outside the tree. A turn that is being written begins again."""
+        self._redactor.stand_at(self._head)
         user_id, banned, seated = seat.user_id, seat.status == "banned", seat.seated
         if not (banned and keep_ban and not table.state.has_hero(seat.hero)):
             seats.vacate(table, seat, "left")
@@ -56,9 +62,9 @@ class Rewriter:
             if joining := other.joining:
                 other.joining = self._redactor.model(joining).but(name=joining.name)
         table.actions = [self._action(action) for action in table.actions if action.hero != seat.hero]
-        table.notes = [note.but(text=self.text(note.text)) for note in table.notes]
-        table.round.instruction = self.text(table.round.instruction)
-        table.campaign.options = table.campaign.options.but(style=self.text(table.campaign.options.style))
+        table.notes = [note.but(text=self._redactor.text(note.text)) for note in table.notes]
+        table.round.instruction = self._redactor.text(table.round.instruction)
+        table.campaign.options = table.campaign.options.but(style=self._redactor.text(table.campaign.options.style))
         table.campaign.revision += 1
         if table.writing:
             self._write_again(table, seconds)
@@ -91,7 +97,7 @@ class Rewriter:
         return tuple(act.but(text=BLANK) if act.heroes == (self._hero,) else act for act in acts)
 
     def _state(self, state: State) -> State:
-        state = state.but(heroes=self._heroes(state.heroes), done=tuple(map(self._redactor.mark, state.done)))
+        state = state.but(heroes=self._heroes(state.heroes))
         if fight := state.fight:
             deeds = tuple((who, BLANK if who == self._hero else words, worked) for who, words, worked in fight.deeds)
             state = state.but(fight=fight.but(deeds=deeds))
@@ -120,7 +126,7 @@ class Rewriter:
         return self._redactor.model(record)
 
     def _command(self, text: str) -> str:
-        return text if self.text(text) == text else wordless(text)
+        return text if self._redactor.text(text) == text else wordless(text)
 
     def _cave_record(self, record: Record) -> Record:
         """The commands are the game's state, so each keeps its effect. The game's answers hold only its own words."""

@@ -1,79 +1,84 @@
-"""Gathering all that a player has been called, and has typed, in one channel's campaigns."""
+"""Telling what is a player's own. A name or a phrase is theirs only if the campaign did not hold it before them."""
 
-from bot.engine.privacy.quotes import gist, phrases_in
-from bot.rules.changes import Clash, Enlist
+import re
+from collections.abc import Iterable
+
+from bot.engine.privacy.evidence import NOW, Evidence
+from bot.engine.privacy.names import Names, Spelling, bounded, spellings_of
+from bot.engine.privacy.quotes import Quotes, phrases_in
 from bot.rules.frozen import Frozen
-from bot.rules.names import key
-from bot.rules.party import free_name, names_in_use
-from bot.rules.state import Hero
-from bot.store.records import Turn
-from bot.store.table import Table
+from bot.rules.names import MAX_NAME, key
+from bot.rules.party import free_name
+from bot.store.pacing import paced
 
 SHORTEST_ANSWER = 2  # words of a hero's looks or past that are looked for elsewhere
 
 
 class Traces(Frozen):
-    """`alias` is the hero's name from now on. `phrases` holds the time at which each was first typed."""
+    """What to erase from one campaign. None of it is in anything older than their use of it, so no date is needed."""
 
-    alias: str = ""
-    names: tuple[str, ...] = ()
-    phrases: dict[str, float] = {}  # noqa: RUF012  (pydantic copies it)
+    alias: str  # the hero's name from now on
+    names: frozenset[str] = frozenset()  # all that the hero has borne, even those that stay in prose
+    spellings: frozenset[Spelling] = frozenset()
+    phrases: frozenset[str] = frozenset()
+    titles: dict[str, str] = {}  # noqa: RUF012  (names of things that hold a spelling, by their keys)
+    painted: frozenset[str] = frozenset()  # the turns that a picture may have been painted for
 
 
-class Search:
-    """`earlier` is what an attempt that was cut short had found."""
+def traces_in(evidence: Evidence, wanted_alias: str, earlier: Traces | None) -> Traces:
+    """`earlier` is what an attempt that was cut short had found. It blocks."""
+    earlier = earlier or Traces(alias=free_name(wanted_alias, evidence.taken))
+    names = {name: at for name, at in evidence.names.items() if name not in ("", earlier.alias)}
+    found = (_judged(each, name, evidence) for name in names for each in spellings_of(name))
+    spellings = earlier.spellings.union(filter(None, found))
+    finder = Names(spellings)
+    short = (text for text in paced(evidence.texts) if len(text) <= MAX_NAME and text != key(text))
+    return earlier.but(
+        names=earlier.names.union(names),
+        spellings=spellings,
+        phrases=earlier.phrases | _own_phrases(evidence),
+        painted=earlier.painted | evidence.painted,
+        titles=earlier.titles | _titles(short, finder),
+    )
 
-    def __init__(self, earlier: Traces) -> None:
-        self._earlier = earlier
-        self._names = set(earlier.names)
-        self._taken: set[str] = set()  # the keys of everyone's names
-        self._typed: dict[str, float] = {}
-        self._answers: dict[str, float] = {}
-        self._common: set[str] = set()  # the gist of each button, and of what others typed
 
-    def read_table(self, table: Table, hero: str, now: float) -> None:
-        self._taken |= names_in_use(table.world, table.state)
-        for seat in table.seats:
-            if seat.joining:
-                self._read_hero(seat.joining, seat.hero == hero, now)
-        for action in table.actions:
-            self._read_words(action.text, action.hero == hero and action.kind not in ("choice", "pass"), now)
-
-    def read_turn(self, turn: Turn, hero: str) -> None:
-        change, scene, at = turn.record.change, turn.record.scene, turn.created_at
-        for member in turn.state.heroes:
-            self._read_hero(member, member.id == hero, at)
-        self._taken.update(key(npc.name) for npc in turn.state.npcs)
-        if isinstance(change, Enlist):
-            self._read_hero(change, change.hero == hero, at)
-        if isinstance(change, Clash) and hero in change.moves:
-            self._read_words(change.moves[hero].words, True, at)
-        if scene:
-            self._common.update(gist(choice.text) for choice in scene.choices)
-            for act in scene.acts:
-                self._read_words(act.text, act.heroes == (hero,), at)
-            for speech in scene.said:
-                self._read_words(speech.text, speech.speaker == hero, at)
-
-    def traces(self, wanted_alias: str) -> Traces:
-        alias = self._earlier.alias or free_name(wanted_alias, self._taken)
-        found = [*self._earlier.phrases.items()]
-        found += [
-            (p, at) for text, at in self._typed.items() if gist(text) not in self._common for p in phrases_in(text)
-        ]
-        found += [(p, at) for text, at in self._answers.items() for p in phrases_in(text, SHORTEST_ANSWER)]
-        earliest_last = sorted(found, key=lambda pair: -pair[1])
-        return Traces(alias=alias, names=tuple(sorted(self._names - {alias, ""})), phrases=dict(earliest_last))
-
-    def _read_hero(self, hero: Hero | Enlist, theirs: bool, at: float) -> None:
-        self._taken.add(key(hero.name))
-        if theirs:
-            self._names.add(hero.name)
-            self._answers.setdefault(hero.looks, at)
-            self._answers.setdefault(hero.past, at)
-
-    def _read_words(self, text: str, theirs: bool, at: float) -> None:
-        if theirs:
-            self._typed.setdefault(text, at)
+def _titles(texts: Iterable[str], finder: Names) -> dict[str, str]:
+    """A key that an untouched text has too may be that one's, and stays."""
+    titles, untouched = {}, set()
+    for text in texts:
+        if finder.found(text):
+            titles[key(text)] = text
         else:
-            self._common.add(gist(text))
+            untouched.add(key(text))
+    return {name: text for name, text in titles.items() if name not in untouched}
+
+
+def _judged(spelling: Spelling, name: str, evidence: Evidence) -> Spelling | None:
+    """None for a word that was the story's own. A mention of them, which begins with @, does not make it so."""
+    pattern = re.compile(f"(?<!@){bounded(spelling.text)}")
+    since = min(at for borne, at in evidence.names.items() if borne == name or pattern.search(borne))
+    older = (text for text, at in evidence.texts.items() if at < since and not _is_own(text, evidence))
+    uses = {use for text in paced(older) for use in pattern.findall(text)}
+    if not any(use.islower() for use in pattern.findall(name)):  # a narrator gives a name its capital
+        uses |= {use for text in paced(evidence.narration) for use in pattern.findall(text) if use.islower()}
+    if not uses:
+        return spelling
+    return spelling.but(ordinary=True) if spelling.whole and all(map(str.islower, uses)) else None
+
+
+def _is_own(text: str, evidence: Evidence) -> bool:
+    """A button's text stood there before they pressed it."""
+    typed = min(evidence.typed.get(text, NOW), evidence.answers.get(text, NOW))
+    return typed <= evidence.texts[text] and text not in evidence.others
+
+
+def _own_phrases(evidence: Evidence) -> set[str]:
+    typed = [(phrase, at) for text, at in paced(evidence.typed.items()) for phrase in phrases_in(text)]
+    typed += [(phrase, at) for text, at in evidence.answers.items() for phrase in phrases_in(text, SHORTEST_ANSWER)]
+    first = {phrase.strip('"'): at for phrase, at in sorted(typed, key=lambda pair: -pair[1])}
+    quotes = Quotes(first)
+    common = {phrase for text in paced(evidence.others) for phrase in quotes.found(text)}
+    for text, at in paced(evidence.texts.items()):
+        if not _is_own(text, evidence):
+            common.update(phrase for phrase in quotes.found(text) if at < first[phrase])
+    return {phrase for phrase, _ in typed if phrase.strip('"') not in common}
