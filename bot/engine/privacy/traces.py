@@ -54,7 +54,7 @@ def _titles(texts: Iterable[str], finder: Names) -> dict[str, str]:
 
 
 def _judged(spelling: Spelling, name: str, evidence: Evidence) -> Spelling | None:
-    """None for a word that was the story's own. A mention of them, which begins with @, does not make it so."""
+    """None for a word that was the story's own. Calling for them as @Name does not make it so."""
     pattern = re.compile(f"(?<!@){bounded(spelling.text)}")
     since = min(at for borne, at in evidence.names.items() if borne == name or pattern.search(borne))
     older = (text for text, at in evidence.texts.items() if at < since and not _is_own(text, evidence))
