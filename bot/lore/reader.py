@@ -1,6 +1,5 @@
 """A world file's bytes as a `World`, or one error that says what to mend."""
 
-import codecs
 import re
 import tomllib
 from collections.abc import Iterable
@@ -12,6 +11,7 @@ from pydantic_core import ErrorDetails
 
 from bot.rules.names import one_line
 from bot.rules.world import World
+from bot.text.decoding import text_of
 
 FORMAT = 1
 MAX_BYTES = 20 * 2**20
@@ -23,13 +23,6 @@ DOTTED = re.compile(rf"^[ \t\[]*+(?:[\w-]++\.){{{MAX_DEPTH}}}", re.MULTILINE)
 # The fields whose values come from a fixed list.
 KEYWORDS = frozenset({"do", "effect", "icon", "kind", "match", "skill", "status", "style"})
 
-# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
-MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 ADVICE = {
     "missing": "is missing. Add a line that starts with `{field} =`",
     "string_type": 'must be text in quotes, such as {field} = "..."',
@@ -57,7 +50,7 @@ class WorldError(Exception):
 
 
 def read_world(data: bytes) -> World:
-    """The world in a TOML file, saved as UTF-8, UTF-16 or UTF-32 with any line endings. Raises `WorldError`."""
+    """The world in a TOML file. Raises `WorldError`."""
     check_size(len(data))
     return world_from(parsed(decoded(data)))
 
@@ -115,23 +108,11 @@ def _lowered(value: Any, field: str = "") -> Any:
     return fields
 
 
-def _encoding(data: bytes) -> str:
-    for mark, encoding in MARKS:
-        if data.startswith(mark):
-            return encoding
-    # TOML and JSON open with an ASCII character, so a zero byte in the first pair means UTF-16 without its mark.
-    return {0: "utf-16-be", 1: "utf-16-le"}.get(data.find(0, 0, 2), "utf-8")
-
-
 def decoded(data: bytes) -> str:
-    """Text in UTF-8, UTF-16 or UTF-32, with plain line endings."""
-    encoding = _encoding(data)
     try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data[: error.start].decode(encoding, "replace").count("\n") + 1
-        raise WorldError(f"Line {line} is not Unicode text. Save the file again as plain text, in UTF-8.") from error
-    return re.sub(r"\r\r?\n|\r", "\n", text.lstrip("\ufeff"))
+        return text_of(data)
+    except UnicodeError as error:
+        raise WorldError("The file is not text, or is damaged. Save it again as plain text, in UTF-8.") from error
 
 
 def parsed(text: str) -> dict[str, Any]:

@@ -14,7 +14,7 @@ def error_of(data):
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
 def test_a_world_reads_the_same_however_it_was_saved(encoding, newline):
     world = read_world(SMALL.replace("\n", newline).encode(encoding))
 
@@ -68,8 +68,23 @@ def test_text_left_open_is_explained():
     assert "left open" in error_of(b'name = """Isle\npremise = 1\n')
 
 
-def test_a_legacy_encoding_is_refused_rather_than_guessed():
-    assert error_of(("\n" + SMALL).encode("cp1252")).startswith("Line 2 is not Unicode text")
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [*((name, "cp1252") for name in ("Zoë", "Núñez", "£5", "it’s", "Æsir", "São João")), ("龙之谷", "gbk")],
+)
+def test_a_short_world_in_a_windows_code_page_keeps_its_letters(name, encoding):
+    text = f'name = "{name}"\r\npremise = "x"'
+    assert read_world(text.encode(encoding)).name == read_world(text.encode()).name == name
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_one_accent_at_the_end_of_a_long_file_is_read(encoding):
+    text = "# nothing yet\n" * 30_000 + 'premise = "x"\nname = "Zoë"'
+    assert read_world(text.encode(encoding)).name == "Zoë"
+
+
+def test_what_is_not_text_is_refused():
+    assert "not text" in error_of(bytes(range(256)))
 
 
 def test_a_faulty_step_does_not_also_make_its_quest_look_empty():
