@@ -12,7 +12,14 @@ Fault = Literal[
     "cut_off",  # the reply hit its token limit
     "garbled",  # the reply is empty, endless, oversized or unreadable
     "auth",
-    "quota",
+    "quota",  # the account has no credit
+    "daily_quota",  # the plan's allowance for today is spent
+    "zero_quota",  # the plan has no allowance for this model at all
+    "key_limit",  # the key has reached a spending cap of its own
+    "region",  # the provider does not serve this country
+    "model_barred",  # the model exists, but not for this key or project
+    "data_policy",  # the account's privacy settings exclude every host of the model
+    "forbidden",  # any other 403
     "no_model",  # the server does not know the model
     "too_long",  # the prompt does not fit
     "filtered",  # the provider or the model refused to write it
@@ -24,6 +31,7 @@ Fault = Literal[
 ]
 PASSING: frozenset[Fault] = frozenset({"down", "busy", "cut_off", "garbled"})
 
+Tier = Literal["", "smart", "fast"]  # which of the host's models answers: "" is the one that writes turns
 OnText = Callable[[str], None]  # given all the text so far, with no thinking in it
 OnProgress = Callable[[str], None]  # given a line such as "Downloading the model: 40% of 2.5 GB"
 
@@ -44,6 +52,7 @@ class Request:
     stop: tuple[str, ...] = ()
     may_run_out: bool = False  # hitting `max_tokens` is no fault: the caller trims the text
     smart: bool = False  # use LLM_SMART_MODEL
+    fast: bool = False  # use LLM_FAST_MODEL
     background: bool = False  # give way to turns that are waiting
     queue: str = ""  # requests of different queues share the model fairly
     # Hold the reply to one sentence for each of these, where the server can: fixed pieces, each followed by free text.
@@ -51,6 +60,10 @@ class Request:
     # Until the reply holds `lull_until`, it is far from its end, and may go unread for `lull` seconds at a time.
     lull: float = 0
     lull_until: str = ""
+
+    @property
+    def tier(self) -> Tier:
+        return "smart" if self.smart else "fast" if self.fast else ""
 
 
 @dataclass(frozen=True)
@@ -78,6 +91,7 @@ class ModelError(Exception):
         self.detail = detail
         self.raw = raw
         self.retry_after = retry_after
+        self.usage: dict[str, Any] = {}  # what the server counted for the failed reply
 
     @property
     def passing(self) -> bool:
@@ -85,7 +99,7 @@ class ModelError(Exception):
 
 
 class Model(Protocol):
-    def origin(self, smart: bool = False) -> Origin: ...
+    def origin(self, tier: Tier = "") -> Origin: ...
 
     async def prepare(self, on_progress: OnProgress) -> None:
         """Return once the model can answer, or raise `ModelError`. It is quick when there is nothing to do."""

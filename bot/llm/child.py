@@ -21,7 +21,7 @@ from bot.llm.chat import ModelError, OnProgress
 log = logging.getLogger(__name__)
 
 Json = dict[str, Any]
-WITHHELD = ("DISCORD_TOKEN", "LLM_API_KEY", "LLM_BASE_URL", "IMAGE_API_KEY", "IMAGE_BASE_URL")
+WITHHELD = ("DISCORD_TOKEN", "LLM_API_KEY", "LLM_HEADERS", "LLM_BASE_URL", "IMAGE_API_KEY", "IMAGE_BASE_URL")
 STOP_SECONDS = 2.0
 LOG_BYTES = 4096
 

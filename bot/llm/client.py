@@ -6,7 +6,6 @@ import logging
 from collections import defaultdict
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing, suppress
-from typing import Any
 
 import httpx
 from httpx_sse import EventSource, ServerSentEvent
@@ -26,7 +25,8 @@ MAX_EVENT_BYTES = 8 * MAX_REPLY_BYTES  # a whole reply, with room for JSON's esc
 MAX_STREAM_BYTES = 128 * MAX_REPLY_BYTES  # each token comes in an envelope many times its size
 HOSTED_FIRST_SECONDS = 120.0  # any other server gets the whole deadline, as it may be loading, or reading on a CPU
 LINGER_SECONDS = 0.05  # for the end of a body whose reply is whole
-LEAST_THOUGHT = 40  # characters; a model with its thinking off may still write the empty tags
+CHARS_PER_TOKEN = 4
+LEAST_THOUGHT = 10  # tokens; a model with its thinking off may still write the empty tags
 
 
 class Client:
@@ -52,20 +52,18 @@ class Client:
     async def complete(self, model: str, request: Request, on_text: OnText | None = None) -> Reply:
         dialect = self._dialects[model]
         draft = Draft(request, dialect, self.endpoint.redactor, on_text)
+        wording = Wording(dialect, self._provider, model, request)
         try:
-            await self._ask_in_time(Wording(dialect, self._provider, model, request), draft)
+            await self._ask_in_time(wording, draft)
             reply = draft.reply()
         except ModelError as error:
-            error.raw = draft.raw or error.raw
-            if draft.finish in RAN_OUT and (not draft.raw or _shows_thinking(draft.raw)):  # some hide their thinking
-                self._leave_room_to_think(dialect)
+            error.raw, error.usage = draft.raw or error.raw, draft.usage
+            # With nothing written, hidden thinking has used the whole limit.
+            if draft.finish in RAN_OUT and (thought := _thinking_tokens(draft) if draft.raw else wording.limit):
+                wording.note_thinking(thought)
             raise
-        if not dialect.thinks and (_counts_thinking(reply.usage) or _shows_thinking(reply.raw)):
-            self._leave_room_to_think(dialect)
+        wording.note_thinking(_thinking_tokens(draft))
         return reply
-
-    def _leave_room_to_think(self, dialect: Dialect) -> None:
-        dialect.thinks = self._provider != "embedded"  # whose context has none to spare
 
     async def _ask_in_time(self, wording: Wording, draft: Draft) -> None:
         try:
@@ -76,7 +74,7 @@ class Client:
                 raise
 
     async def _ask(self, wording: Wording, draft: Draft) -> None:
-        while True:  # every step down shortens a ladder, so this ends
+        while True:  # the steps down and the guesses are finite, so this ends
             async with self.endpoint.call(self.endpoint.url("chat/completions"), wording.body()) as response:
                 if response.is_success:
                     complaint = await self._receive(response, wording, draft)
@@ -147,18 +145,16 @@ class Client:
                 draft.add(data)
 
 
-def _shows_thinking(raw: str) -> bool:
-    return len(raw.lstrip()) - len(answer_in(raw).text) > LEAST_THOUGHT
-
-
-def _counts_thinking(usage: dict[str, Any]) -> bool:
-    """OpenAI counts its hidden thinking apart, and Gemini only in the total."""
-    match usage:
-        case {"completion_tokens_details": {"reasoning_tokens": int(thought)}}:
-            return thought > 0
-        case {"prompt_tokens": int(read), "completion_tokens": int(written), "total_tokens": int(total)}:
-            return total > read + written
-    return False
+def _thinking_tokens(draft: Draft) -> int:
+    """OpenAI counts its hidden thinking apart, and Gemini only in the total. Others just write it out."""
+    counted = 0
+    match draft.usage:
+        case {"completion_tokens_details": {"reasoning_tokens": int(thought)}} if thought:
+            counted = thought
+        case {"prompt_tokens": int(read), "completion_tokens": int(written), "total_tokens": int(total)} if written:
+            counted = total - read - written
+    shown = (len(draft.raw.lstrip()) - len(answer_in(draft.raw).text)) // CHARS_PER_TOKEN
+    return tokens if (tokens := max(counted, shown)) > LEAST_THOUGHT else 0
 
 
 async def _drain(chunks: AsyncIterator[bytes]) -> None:

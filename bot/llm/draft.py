@@ -32,7 +32,7 @@ class Draft:
         self._request, self._dialect, self._redactor, self._on_text = request, dialect, redactor, on_text
         self._content = self._reasoning = self._refusal = self._shown = ""
         self._bytes = self._blank_run = self._previewed = 0
-        self._usage: dict[str, Any] = {}
+        self.usage: dict[str, Any] = {}
         self._plain = True  # no tag, secret or half character so far, so a preview needs no second look
         self._ending = self._gathering = False
         self.finish = ""
@@ -65,7 +65,9 @@ class Draft:
         if error := chunk.get("error") or groq.get("error") or choice.get("error"):
             raise faults.from_stream(error).error(self._redactor)
         if usage := chunk.get("usage") or groq.get("usage"):
-            self._usage = _counts(_object(usage))
+            self.usage = _counts(_object(usage))
+        if isinstance(name := chunk.get("model"), str) and name:
+            self._dialect.served_as = name
         if finish := choice.get("finish_reason"):
             self.finish = str(finish).lower().partition(":")[0]  # Gemini adds a reason: "content_filter: SAFETY"
         delta = _object(choice.get("delta") or choice.get("message"))
@@ -101,7 +103,7 @@ class Draft:
             self._dialect.thinks_untagged = False
         if self._content.strip():
             self._show(text)
-        return Reply(text, self.raw, self._usage)
+        return Reply(text, self.raw, self.usage)
 
     def _counted(self, piece: object) -> str:
         if isinstance(piece, list):  # typed parts, of which Mistral's thinking is one

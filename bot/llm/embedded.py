@@ -6,7 +6,7 @@ import secrets
 from contextlib import suppress
 from pathlib import Path
 
-from bot.llm.chat import ModelError, OnProgress, OnText, Origin, Reply, Request
+from bot.llm.chat import ModelError, OnProgress, OnText, Origin, Reply, Request, Tier
 from bot.llm.child import Child
 from bot.llm.client import Client
 from bot.llm.endpoint import Endpoint
@@ -39,7 +39,7 @@ class EmbeddedModel:
         """The server's process id, while it runs."""
         return self._child.pid if self._child else None
 
-    def origin(self, smart: bool = False) -> Origin:
+    def origin(self, tier: Tier = "") -> Origin:
         weights = self._weights
         with suppress(ModelError):
             if not weights:

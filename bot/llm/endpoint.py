@@ -4,7 +4,7 @@ import asyncio
 import json
 import logging
 from base64 import b64encode
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from typing import Any
 from urllib.parse import SplitResult, quote, unquote, unquote_plus, urlsplit
@@ -13,6 +13,7 @@ import httpx
 
 from bot.llm import faults
 from bot.llm.chat import ModelError
+from bot.llm.headers import secrets_in
 from bot.llm.redact import Redactor
 
 CONNECT_SECONDS = 10.0
@@ -33,9 +34,12 @@ USUAL_PORTS = {11434: "ollama", 1234: "lmstudio"}
 
 
 class Endpoint:
-    """A bad address or key is not an error until a request is made."""
+    """A bad address or key is not an error until a request is made. `headers` go with every one, over our own."""
 
-    def __init__(self, base_url: str, api_key: str, secrets: tuple[str, ...] = ()) -> None:
+    def __init__(
+        self, base_url: str, api_key: str, secrets: tuple[str, ...] = (), headers: Mapping[str, str] | None = None
+    ) -> None:
+        self._headers = headers or {}
         self._parts = parts = _split(base_url)
         self._root = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
         self._path = parts.path.rstrip("/").removesuffix("/chat/completions")
@@ -44,7 +48,7 @@ class Endpoint:
         basic = b64encode(f"{user}:{password}".encode()).decode() if user or password else ""
         self._authorization = f"Basic {basic}" if basic else f"Bearer {key}" if key else ""
         values = [pair.split("=", 1)[-1] for pair in parts.query.split("&")]
-        known = [key, *secrets, user, password, basic, *values, *map(unquote_plus, values)]
+        known = [key, *secrets, *secrets_in(self._headers), user, password, basic, *values, *map(unquote_plus, values)]
         self.redactor = Redactor([*known, *(quote(secret, safe="") for secret in known)])
         self.shown = self.redactor.story(self._root + self._path) if parts.netloc else ""
         host = parts.hostname or ""
@@ -114,9 +118,11 @@ class Endpoint:
         if not (self._authorization.isascii() and self._authorization.isprintable()):
             raise ModelError("auth", "LLM_API_KEY holds a character that no key has: paste it again")
         credentials = {"Authorization": self._authorization} if self._authorization else {}
+        headers = httpx.Headers({"Content-Type": "application/json", **credentials})
+        headers.update(self._headers)
         try:
             self._http = httpx.AsyncClient(
-                headers={"Content-Type": "application/json", **credentials},
+                headers=headers,
                 timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),  # callers set a deadline for the whole call
                 limits=httpx.Limits(max_connections=None),  # the gate does the limiting
                 trust_env=self._parts.hostname not in LOOPBACK,  # a proxy cannot reach this machine's loopback

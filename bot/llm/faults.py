@@ -16,6 +16,22 @@ DETAIL_CHARS = 300
 ERROR_CHARS = 8000
 QUOTA = re.compile(r"insufficient[_ ](quota|balance|credits|funds)|credit[_ ]balance|spend(ing)? (limit|cap)", re.I)
 SPEND_CAP = re.compile(r"usage limits?|billing_hard_limit", re.I)
+KEY_LIMIT = re.compile(r"key limit exceeded|budget_exceeded", re.I)  # OpenRouter, and LiteLLM's gateway
+ZERO_QUOTA = re.compile(r"\blimit:? 0(?![\d.]*[1-9])", re.I)
+DAILY_QUOTA = re.compile(r"per[_-]?day", re.I)  # it ends at a fixed hour, whatever wait comes with it
+ROLLING_DAY = re.compile(r"per day|daily (\w+ )?(limit|quota)", re.I)  # OpenAI's and Groq's refill by the second
+SHORT_WAIT = 60.0
+QUOTA_ID = re.compile(r"'quotaId': '([\w-]+)")  # Gemini words every quota alike, and names it only in the details
+REGION = re.compile(
+    r"unsupported_(country|region)|(location|region|country|territory) (is )?not supported"
+    r"|(available|supported|allowed) (in|from) (your|this|unsupported) (region|countr|location)",
+    re.I,
+)
+MODEL_BARRED = re.compile(
+    r"model_not_found|model_permission|access to (the |this )?model|not allowed to (access|use) (the |this )?model",
+    re.I,
+)
+DATA_POLICY = re.compile(r"data policy", re.I)
 TOO_LONG = re.compile(
     r"context[_ ](length|size|window)|(prompt|input) is too long|input token count|request too large|>= n_ctx", re.I
 )
@@ -44,6 +60,8 @@ class Complaint:
     @property
     def fault(self) -> Fault:
         words = f"{self.codes} {self.message}"
+        if account := self._account_fault(words):
+            return account
         if self.status == 402 or QUOTA.search(words) or (self.retry_after is None and SPEND_CAP.search(words)):
             return "quota"
         if self.status == 413 or TOO_LONG.search(words):
@@ -52,11 +70,34 @@ class Complaint:
             return "filtered"
         if BAD_JSON in self.codes:
             return "cut_off" if "tokens" in self.message else "garbled"
-        if self.status in (401, 403, 407) or BAD_KEY.search(words):
+        if self.status in (401, 407) or BAD_KEY.search(words):
             return "auth"
+        if self.status == 403:
+            return "forbidden"
         if NO_MODEL.search(words) or (self.status == 404 and "model" in words.lower()):
             return "no_model"
-        return "busy" if self.status in (200, 408, 409, 425, 429) or self.status >= 500 else "rejected"
+        return "busy" if self._may_pass else "rejected"
+
+    @property
+    def _may_pass(self) -> bool:
+        return self.status in (200, 408, 409, 425, 429) or self.status >= 500
+
+    def _account_fault(self, words: str) -> Fault | None:
+        """What only the account's owner or the next day can mend, though its status suggests another cause."""
+        if REGION.search(words):
+            return "region"
+        if DATA_POLICY.search(words):
+            return "data_policy"
+        if KEY_LIMIT.search(words):
+            return "key_limit"
+        if self.status in (401, 403) and MODEL_BARRED.search(words):
+            return "model_barred"
+        if not self._may_pass:
+            return None
+        if ZERO_QUOTA.search(words):
+            return "zero_quota"
+        soon = self.retry_after is not None and self.retry_after <= SHORT_WAIT
+        return "daily_quota" if DAILY_QUOTA.search(words) or (ROLLING_DAY.search(words) and not soon) else None
 
     def error(self, redactor: Redactor) -> ModelError:
         message = redactor.error(self.message)  # before shortening, which could halve a secret
@@ -96,7 +137,9 @@ def _complaint(status: int, error: Any, retry_after: float | None) -> Complaint:
         message = "; ".join(f"{item.get('loc')} {item.get('msg')}" for item in message if isinstance(item, dict))
     if isinstance(metadata := error.get("metadata"), dict) and metadata.get("raw"):  # OpenRouter quotes its host
         message = f"{message}: {metadata['raw']}"
-    codes, message = f"{error.get('type') or ''} {error.get('code') or ''}", ECHO.sub("", str(message)[:ERROR_CHARS])
+    quotas = QUOTA_ID.findall(str(error.get("details"))[:ERROR_CHARS])
+    codes = " ".join([str(error.get("type") or ""), str(error.get("code") or ""), *quotas])
+    message = ECHO.sub("", str(message)[:ERROR_CHARS])
     if retry_after is None and (wait := WAIT_IN_TEXT.search(message)):
         retry_after = float(wait[1])
     return Complaint(status, message, codes, str(error.get("param") or ""), retry_after)

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -26,9 +27,9 @@ class Health:
     context: int | None = None  # tokens, when the server tells
 
 
-async def probe_remote(base_url: str, api_key: str, model: str) -> Health:
+async def probe_remote(base_url: str, api_key: str, model: str, headers: Mapping[str, str] | None = None) -> Health:
     """Ask the server for a few tokens, then for its context size."""
-    endpoint = Endpoint(base_url, api_key)
+    endpoint = Endpoint(base_url, api_key, headers=headers)
     try:
         return await _examine(endpoint, model)
     finally:
@@ -74,8 +75,15 @@ async def _advice(endpoint: Endpoint, model: str, error: ModelError) -> str:
         return endpoint.redactor.error(f"The server at {where} has no model {model}: {cure}.")
     return {
         "down": f"Nothing answers at {where}: start the model server, or correct LLM_BASE_URL.",
-        "auth": f"The server at {where} did not accept the key: check LLM_API_KEY.",
+        "auth": f"The server at {where} did not accept the key: check LLM_API_KEY, and LLM_HEADERS if it is set.",
         "quota": f"The account at {where} has no credit left: add some, or use another server.",
+        "daily_quota": f"The account at {where} has used up its daily quota: wait for its reset, or change the plan.",
+        "zero_quota": f"The plan at {where} has no quota for {model}: set up billing, or change LLM_MODEL.",
+        "key_limit": f"The key for {where} has reached its spending limit: raise it with the provider.",
+        "region": f"The server at {where} does not serve this country or region: use another provider.",
+        "model_barred": f"The account or project at {where} may not use {model}: allow it there, or change LLM_MODEL.",
+        "data_policy": f"The data policy at {where} rules out {model}: change its privacy settings, or LLM_MODEL.",
+        "forbidden": f"Access to {where} is denied ({detail}): check what LLM_API_KEY and LLM_HEADERS permit.",
         "busy": f"The server at {where} is busy or failing ({detail}): try again shortly.",
         "hung": f"The server at {where} is too slow ({detail}): try again once the model has loaded, or restart it.",
         "garbled": f"The server at {where} sent no usable reply ({detail}): check LLM_BASE_URL and LLM_MODEL.",

@@ -96,7 +96,7 @@ class Caller:
     async def _attempt(
         self, prompt: Prompt, request: Request, read: Callable[[str], T], on_text: OnText | None, source: str
     ) -> T:
-        origin, held = self.model.origin(request.smart), prompt.tokens + request.max_tokens
+        origin, held = self.model.origin(request.tier), prompt.tokens + request.max_tokens
         await self.meter.hold(held)
         payload, raw, fault = 0, "", "cancelled"
         usage: dict[str, Any] = {}
@@ -117,7 +117,7 @@ class Caller:
             raw, usage, fault = reply.raw, reply.usage, ""
             result = read(reply.text)
         except ModelError as error:
-            raw, fault = error.raw, str(error)
+            raw, usage, fault = error.raw, error.usage, str(error)
             billed = error.fault in BILLED or bool(streamed)
             raise
         except UnreadableError as error:

@@ -37,6 +37,15 @@ async def test_calls_share_a_connection(server, model):
     assert server.requests[0].transport is server.requests[1].transport is not None
 
 
+@pytest.mark.parametrize(("setting", "name"), [("quick", "quick"), ("", "small")])
+async def test_a_fast_request_goes_to_the_fast_model_if_there_is_one(server, connect, setting, name):
+    model, request = connect(fast_model=setting), ask(fast=True)
+    await model.complete(request)
+    await model.complete(ask())
+    assert [body["model"] for body in server.bodies] == [name, "small"]
+    assert model.origin(request.tier).model == name
+
+
 async def test_no_model_name_means_the_first_listed(server, connect):
     model = connect(model="", smart="")
     await model.complete(ask(smart=True))
@@ -107,7 +116,7 @@ BAD = {
 async def test_a_bad_reply_is_named_and_not_retried(server, model, kind):
     answer, fault = BAD[kind]
     server.answers.append(answer())
-    assert (await failure(model, ask(schema=SCHEMA))).fault == fault
+    assert (await failure(model, ask(schema=SCHEMA, may_run_out=True))).fault == fault
     assert len(server.bodies) == 1
 
 
@@ -192,7 +201,7 @@ async def test_a_model_that_thinks_all_the_same_is_given_room_for_it(server, mod
     server.answers.append(says(f"<think>{thought}</think>Dawn."))
     await model.complete(ask())
     await model.complete(ask())
-    assert [body["max_tokens"] for body in server.bodies] == [50, 50 + room]
+    assert [body["max_tokens"] for body in server.bodies] == [50 + THINKING_TOKENS, 50 + room]
 
 
 async def test_a_rejection_for_another_reason_teaches_nothing(server, model):

@@ -35,6 +35,23 @@ async def test_an_echoed_key_is_in_no_error_or_log(server, model, caplog, echo, 
     assert echo not in said
 
 
+@pytest.mark.parametrize("echo", [f"Bearer {TOKEN}", TOKEN, TOKEN[:14], f"{TOKEN[:4]}****{TOKEN[-4:]}"])
+async def test_a_gateways_header_is_sent_but_never_shown(server, connect, caplog, echo):
+    model = connect(headers={"cf-aig-authorization": f"Bearer {TOKEN}"})
+    server.answers.append(refuses(403, f"Not {echo}.", {"X-Echo": echo}))
+    said = await everything_said(model, caplog)
+    sent = server.requests[0].headers
+    assert (sent["cf-aig-authorization"], sent["Authorization"]) == (f"Bearer {TOKEN}", f"Bearer {KEY}")
+    assert "Not [hidden]." in said
+    assert not leaks(TOKEN, said)
+
+
+async def test_a_header_is_hidden_in_the_story_unless_it_names_the_app(server, connect):
+    server.answers.append(says(f"Tablekeeper reads {TOKEN}."))
+    model = connect(headers={"x-title": "Tablekeeper", "x-key": TOKEN})
+    assert (await model.complete(ask())).raw == "Tablekeeper reads [hidden]."
+
+
 async def test_credentials_in_the_url_are_sent_but_never_shown(server, connect, caplog):
     model = connect(server.url.replace("//", "//ada:p%40ss-w0rd-77@") + "/?key=q7Zk-93xLm2", key="")
     server.answers.append(refuses(401, "Not p@ss-w0rd-77, nor q7Zk-93xLm2"))
