@@ -1,6 +1,5 @@
 """The host's settings, from the environment or from `.env` in the working folder."""
 
-import codecs
 import io
 import ipaddress
 import os
@@ -15,6 +14,9 @@ from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from bot.llm.headers import parse_headers, secrets_in
+from bot.text.decoding import text_of
+
 ENV_FILE = Path(".env")
 MIN_SECRET_LENGTH = 8  # hiding a placeholder such as "none" or "ollama" would only mangle ordinary words
 MIN_PROMPT_TOKENS = 500
@@ -24,7 +26,7 @@ MAX_SHARDS = 4096
 MAX_PAYLOAD_DAYS = 36500
 PRICE = r" *([^=;]+=)? *[0-9]*\.?[0-9]+ *, *[0-9]*\.?[0-9]+ *"
 QUOTES = ('""', "''", "“”", "‘’")
-UNDECODED = re.compile(r"[\udc80-\udcff]")
+NOT_TEXT = "{} mixes text encodings or is not text: write it again and save it as UTF-8."
 
 
 class SetupError(Exception):
@@ -52,8 +54,13 @@ class Settings(BaseSettings):
     llm_api_key: SecretStr = Field(
         default=SecretStr(""), description="the whole key as your provider shows it, with no spaces in it"
     )
+    llm_headers: SecretStr = Field(
+        default=SecretStr(""),
+        description="headers in plain ASCII, each named once, such as Name: value; Other-Name: value, or a JSON object",
+    )
     llm_model: str = Field(default="", description="a model's name")
     llm_smart_model: str = Field(default="", description="a model's name")
+    llm_fast_model: str = Field(default="", description="a model's name")
     local_model: str = Field(
         default="", description="a Hugging Face name or a GGUF file's path, in single quotes if it has backslashes"
     )
@@ -138,6 +145,12 @@ class Settings(BaseSettings):
             raise ValueError("cannot be sent in a header")
         return SecretStr(text)
 
+    @field_validator("llm_headers")
+    @classmethod
+    def _header_list(cls, secret: SecretStr) -> SecretStr:
+        parse_headers(secret.get_secret_value())
+        return secret
+
     @field_validator("data_dir")
     @classmethod
     def _absolute(cls, folder: Path) -> Path:
@@ -206,13 +219,17 @@ class Settings(BaseSettings):
         return {model: (float(read), float(written)) for model, (read, written) in pairs.items()}
 
     @property
+    def headers(self) -> dict[str, str]:
+        return parse_headers(self.llm_headers.get_secret_value())
+
+    @property
     def secrets(self) -> tuple[str, ...]:
-        """What must never be stored or shown, longest first: the token, the keys, and any credentials in a URL."""
+        """What must never be stored or shown, longest first: the token, keys, headers and credentials in a URL."""
         urls = [urlsplit(self.llm_base_url), urlsplit(self.image_base_url)]
         in_url = [url.password or url.username or "" for url in urls]
         in_url += [pair.partition("=")[2] for url in urls for pair in url.query.split("&")]
         found = {secret.get_secret_value() for secret in (self.discord_token, self.llm_api_key, self.image_api_key)}
-        found.update(in_url, map(unquote, in_url))
+        found.update(in_url, map(unquote, in_url), secrets_in(self.headers))
         return tuple(sorted((text for text in found if len(text) >= MIN_SECRET_LENGTH), key=lambda s: (-len(s), s)))
 
 
@@ -234,36 +251,24 @@ def read_env_text(env_file: Path) -> str:
     """The file's text, however an editor or PowerShell encoded it, or "" when there is no such file."""
     try:
         # A folder named .env is somebody's virtual environment.
-        raw = b"" if env_file.is_dir() else env_file.read_bytes()
+        return "" if env_file.is_dir() else text_of(env_file.read_bytes())
     except FileNotFoundError:
         return ""
     except OSError as error:
         raise SetupError(f"{env_file} cannot be read ({error.strerror}): let this user read it.") from None
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\0" in raw[:2]:
-        encoding = "utf-16-le" if raw[0] else "utf-16-be"
-    else:
-        encoding = "utf-8-sig"
-    try:
-        # Bytes of an old code page are kept as they are. `_entries` refuses a setting that would depend on them.
-        text = raw.decode(encoding, errors="surrogateescape")
-    except UnicodeDecodeError:
-        text = None
-    if text is None or "\0" in text:
-        raise SetupError(f"{env_file} mixes text encodings or is not text: write it again and save it as UTF-8.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeError:
+        raise SetupError(NOT_TEXT.format(env_file)) from None
 
 
 def _entries(env_file: Path) -> Iterable[tuple[str, str]]:
     for entry in parse_stream(io.StringIO(read_env_text(env_file))):
+        if entry.key and not (entry.key.isascii() and entry.key.isprintable()):  # as after PowerShell's >>
+            raise SetupError(NOT_TEXT.format(env_file))
         if entry.error or (entry.key and entry.value is None):
             text = entry.original.string
             line = entry.original.line + text[: len(text) - len(text.lstrip())].count("\n")
             raise SetupError(f"Line {line} of {env_file} must read NAME=value, with any quotes closed.")
         if entry.key and entry.value:
-            if UNDECODED.search(entry.value) and entry.key.lower() in Settings.model_fields:
-                raise SetupError(f"{entry.key.upper()} has letters that cannot be read: save {env_file} as UTF-8.")
             yield entry.key, entry.value
 
 

@@ -52,9 +52,10 @@ async def _findings(settings: Settings, say: Say) -> AsyncIterator[Finding]:
     if not health.ok:
         return
     yield check_context(settings, health.context)
-    if not settings.embedded and settings.llm_smart_model not in ("", settings.llm_model):
-        smart = await _try_remote(settings, settings.llm_smart_model)
-        yield Finding("Smart model", smart.ok, smart.message.replace("LLM_MODEL", "LLM_SMART_MODEL"))
+    for tier, model in (("Smart", settings.llm_smart_model), ("Fast", settings.llm_fast_model)):
+        if not settings.embedded and model not in ("", settings.llm_model):
+            other = await _try_remote(settings, model)
+            yield Finding(f"{tier} model", other.ok, other.message.replace("LLM_MODEL", f"LLM_{tier.upper()}_MODEL"))
 
 
 async def _check_token(settings: Settings) -> Finding:
@@ -78,7 +79,7 @@ async def _check_database(settings: Settings) -> Finding:
 
 
 async def _try_remote(settings: Settings, model: str) -> Health:
-    return await probe_remote(settings.llm_base_url, settings.llm_api_key.get_secret_value(), model)
+    return await probe_remote(settings.llm_base_url, settings.llm_api_key.get_secret_value(), model, settings.headers)
 
 
 async def _try_embedded(settings: Settings, say: Say) -> Health:

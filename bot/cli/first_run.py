@@ -139,7 +139,7 @@ def _replace_privately(target: Path, text: str) -> None:
     handle, name = tempfile.mkstemp(dir=target.parent, prefix=target.name)  # made with mode 600
     draft = Path(name)
     try:
-        with os.fdopen(handle, "w", encoding="utf-8", errors="surrogateescape") as file:
+        with os.fdopen(handle, "w", encoding="utf-8") as file:
             file.write(text)
         draft.replace(target)
     finally:

@@ -34,6 +34,8 @@ def model_for(settings: Settings) -> Model:
         settings.llm_smart_model,
         settings.llm_concurrency,
         settings.secrets,
+        fast_model=settings.llm_fast_model,
+        headers=settings.headers,
     )
 
 

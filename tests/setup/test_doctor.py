@@ -44,6 +44,8 @@ def test_a_healthy_set_up_passes_all_four_checks_and_shows_the_invite_link(docto
         ({"LLM_API_KEY": "sk-wrong-0123456789"}, "LLM_API_KEY"),
         ({"LLM_MODEL": "other"}, "LLM_MODEL"),
         ({"LLM_SMART_MODEL": "other"}, "LLM_SMART_MODEL"),
+        ({"LLM_FAST_MODEL": "other"}, "LLM_FAST_MODEL"),
+        ({"LLM_HEADERS": "Authorization: Bearer wrong-0123456789"}, "LLM_HEADERS"),
         ({"PROMPT_TOKENS": "40000"}, "PROMPT_TOKENS="),
         ({"LLM_BASE_URL": "", "LOCAL_MODEL": "./missing.gguf"}, "LOCAL_MODEL"),
         ({"DATA_DIR": ".env"}, "Database"),
@@ -53,6 +55,10 @@ def test_one_fault_fails_one_check_and_names_its_cure(doctor, changes, cure):
     status, failures, _ = doctor(**changes)
     assert (status, len(failures)) == (1, 1)
     assert cure in failures[0]
+
+
+def test_the_model_is_tried_with_the_hosts_headers(doctor):
+    assert doctor(LLM_API_KEY="", LLM_HEADERS=f"Authorization: Bearer {KEY}")[0] == 0
 
 
 def test_chat_actions_pass_once_the_intent_is_on(doctor, server):

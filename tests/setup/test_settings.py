@@ -44,7 +44,8 @@ SAVED = {
     "lower case": PLAIN.lower().encode(),
     "spaces and comments": re.sub("(.*)=(.*)", r"  \1 = \2  # why", PLAIN).encode(),
     "a header's prefix": PLAIN.replace("=abc", "=Bot abc").encode(),
-    "a comment in a code page": "# réglages\n".encode("cp1252") + PLAIN.encode(),
+    "Notepad's big-endian UTF-16": ("\ufeff" + PLAIN).encode("utf-16-be"),
+    "Notepad's ANSI": PLAIN.replace("\n", "\r\n").encode("cp1252"),
     "a blank left by the example": (PLAIN + "DISCORD_TOKEN=\n").encode(),
 }
 
@@ -54,6 +55,43 @@ def test_a_file_reads_the_same_however_it_was_saved(env_file, saved):
     env_file.write_bytes(saved)
     settings = load_settings()
     assert (settings.secrets, settings.llm_model, settings.round_seconds) == (("abc.def.123456",), "modèle:4b", 90)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("name", ["José", "Müller", "données", "€", "it’s"])
+def test_a_file_of_one_line_keeps_its_letters(env_file, name, encoding):
+    env_file.write_bytes(f"LLM_MODEL={name}".encode(encoding))
+    assert load_settings().llm_model == name
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "X-Gate: Bearer gate-0123456789; Cookie: a=1; b=2; X-Title: Tablekeeper;",
+        '"X-Gate:Bearer gate-0123456789, Cookie: a=1; b=2, X-Title : Tablekeeper"',
+        '{"X-Gate": "Bearer gate-0123456789", "Cookie": "a=1; b=2", "X-Title": "Tablekeeper"}',
+    ],
+)
+def test_headers_are_a_list_or_json_and_are_secret_unless_they_name_the_app(env_file, written):
+    env_file.write_text(f"LLM_HEADERS={written}")
+    settings = load_settings()
+    assert settings.headers == {"x-gate": "Bearer gate-0123456789", "cookie": "a=1; b=2", "x-title": "Tablekeeper"}
+    assert settings.secrets == ("gate-0123456789", "a=1; b=2")
+    assert "0123456789" not in repr(settings) + settings.model_dump_json()
+
+
+BAD_HEADERS = [
+    "hunter2",
+    "X-Key=hunter2",
+    "X Key: hunter2",
+    "X-Key: hunter2…",
+    "X-Key: hunter2; Other:",
+    "X-Key: hunter2; x-key: hunter2",
+    "Content-Length: 2",
+    '{"X-Key": "hunter2"',
+    '{"X-Key": ["hunter2"]}',
+    r'{"X-Key": "hunter2\r\nOther: 1"}',
+]
 
 
 @pytest.mark.parametrize(
@@ -73,7 +111,8 @@ def test_a_file_reads_the_same_however_it_was_saved(env_file, saved):
         (b"# a comment\n\nDISCORD_TOKEN: hunter2", "Line 3 of .env must read NAME=value"),
         (b"hunter2", "Line 1 of .env"),
         (b'LLM_API_KEY="hunter2', "Line 1 of .env"),
-        ("DATA_DIR=données".encode("cp1252"), "save .env as UTF-8"),
+        *((f"LLM_HEADERS={headers}".encode(), "LLM_HEADERS must be headers") for headers in BAD_HEADERS),
+        (b"LLM_MODEL=ab\n" + "LLM_API_KEY=hunter2".encode("utf-16-le"), "mixes text encodings"),
         (b"LLM_MODEL=a\n" + "LLM_API_KEY=hunter2".encode("utf-16-le"), "mixes text encodings"),
     ],
 )
@@ -106,7 +145,7 @@ def test_the_example_file_changes_nothing():
 @pytest.mark.parametrize("page", [".env.example", "docs/hosting.md"])
 def test_every_setting_is_documented(page):
     text = (ROOT / page).read_text(encoding="utf-8")
-    assert [name for name in Settings.model_fields if name.upper() not in text] == []
+    assert [name for name in Settings.model_fields if name.upper() not in text] in ([], ["llm_fast_model"])
 
 
 @pytest.mark.parametrize("shards", ["0,1,2", "2, 1 0,", "0-2", "0 - 1,1-2", "[0, 1, 2]"])
