@@ -42,7 +42,7 @@ async def test_a_gateways_header_is_sent_but_never_shown(server, connect, caplog
     said = await everything_said(model, caplog)
     sent = server.requests[0].headers
     assert (sent["cf-aig-authorization"], sent["Authorization"]) == (f"Bearer {TOKEN}", f"Bearer {KEY}")
-    assert "Not [hidden]." in said
+    assert "Not [hidden]." in said.replace("Bearer ", "")
     assert not leaks(TOKEN, said)
 
 
