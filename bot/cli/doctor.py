@@ -68,7 +68,8 @@ async def _check_token(settings: Settings) -> Finding:
     if settings.chat_actions and not bot.reads_messages:
         cure = "switch on Message Content Intent on the application's Bot page, or set CHAT_ACTIONS=false"
         return Finding("Token", False, f"{bot.name} may not read messages: {cure}.")
-    return Finding("Token", True, f"It belongs to {bot.name}. Invite it with {invite_link(bot.application_id)}")
+    link = invite_link(bot.application_id, settings.chat_actions)
+    return Finding("Token", True, f"It belongs to {bot.name}. Invite it with {link}")
 
 
 async def _check_database(settings: Settings) -> Finding:

@@ -54,7 +54,7 @@ def first_run(settings: Settings, console: Console, env_file: Path = ENV_FILE) -
         console.say(f"The model is saved in {env_file.absolute()}. The `doctor` command tests it.")
     if identity:
         console.say(f"\nAdd {identity.name} to your server with this link, then type /start in a channel:")
-        console.say(f"{invite_link(identity.application_id)}\n")
+        console.say(f"{invite_link(identity.application_id, settings.chat_actions)}\n")
     return load_settings(env_file)
 
 

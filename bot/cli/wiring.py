@@ -39,10 +39,14 @@ def model_for(settings: Settings) -> Model:
     )
 
 
+def _prompt_tokens(settings: Settings) -> int | None:
+    return settings.prompt_tokens or (EMBEDDED_PROMPT_TOKENS if settings.embedded else None)
+
+
 def narrator_for(settings: Settings) -> Narrator:
     if settings.narrator == "guided":
         return GuidedNarrator()
-    return SingleNarrator(settings.prompt_tokens or (EMBEDDED_PROMPT_TOKENS if settings.embedded else None))
+    return SingleNarrator(_prompt_tokens(settings))
 
 
 def shards_for(settings: Settings) -> Shards:
@@ -57,6 +61,7 @@ def config_for(settings: Settings) -> Config:
         total_daily_tokens=settings.total_daily_tokens,
         allowed_guilds=frozenset(settings.allowed_guilds.replace(",", " ").split()),
         prices=settings.prices,
+        prompt_tokens=_prompt_tokens(settings),
         payload_days=settings.payload_days,
         discord_share=shards_for(settings).share,
     )

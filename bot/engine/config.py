@@ -14,6 +14,7 @@ class Config:
     total_daily_tokens: int = 0
     allowed_guilds: frozenset[str] = frozenset()
     prices: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # a million in and out; "" is any model
+    prompt_tokens: int | None = None
     payload_days: int = 0  # how long model payloads are kept
     discord_share: float = 1  # of the bot's requests a second, which its processes divide as they do its shards
 

@@ -161,6 +161,7 @@ class Engine:
             source=source,
             variant_id=variant_id,
             tally=self.tally,
+            ceiling=self.config.prompt_tokens,
             lull=self._lull,
         )
 

@@ -13,7 +13,7 @@ from bot.narrator.recall.words import content_words, root
 from bot.rules.names import key, one_line
 
 SUMMARY_WORDS, SUMMARY_TOKENS = 140, 240
-READ_TOKENS, SMALL_READ_TOKENS = 4000, 1500  # of scenes, in one call
+READ_TOKENS, SMALL_READ_TOKENS = 3400, 1500  # of scenes, in one call
 LONGEST_CHAPTER, SMALL_CHAPTER, SHORTEST_CHAPTER = 700, 200, 80  # words
 TOKENS_A_WORD, SMALL_TOKENS_A_WORD = 3, 2
 LENGTH_SHARE = 0.2  # words asked for each character read: about as long as the scenes, so nothing need be made up

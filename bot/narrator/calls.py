@@ -47,6 +47,7 @@ class Caller:
     answered: list[int] = field(default_factory=list)  # the payloads whose replies could be read
     tally: Tally = field(default_factory=Tally)
     outdated: Callable[[], bool] = lambda: False  # whether a player has been forgotten since the prompt was read
+    ceiling: int | None = None  # PROMPT_TOKENS
     lull: float = 0  # seconds for which a stream may go unread without anyone noticing
 
     async def ask(
@@ -65,6 +66,7 @@ class Caller:
         await self.model.prepare(self.on_progress)
         pauses, shrinks, widened, reminded = list(PAUSES if retry else ()), 0, False, False
         while True:
+            prompt = prompt.fitted(self.ceiling) if self.ceiling else prompt
             try:
                 return await self._attempt(prompt, request, read, on_text, source or self.source)
             except ModelError as error:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from sqlite3 import Row
 
-from bot.store.database import Connection, Database
+from bot.store.database import Database
 from bot.store.indexing import SLOTS, mark_of
 from bot.store.passages import Kind
 
@@ -81,13 +81,6 @@ class Chapter:
 
 def _quoted(text: str) -> str:
     return '"' + text.replace('"', '""').replace("\0", " ") + '"'
-
-
-async def drop_retellings(db: Connection, campaign_id: str, since: float) -> None:
-    """Drop the summaries and chapters that read a turn made at `since` or later. The chapters are then owed again."""
-    touched = "campaign_id = ?1 AND (SELECT created_at FROM turn WHERE id = turn_id) >= ?2"
-    await db.execute(f"DELETE FROM summary WHERE {touched}", (campaign_id, since))
-    await db.execute(f"UPDATE chapter SET title = '', text = '', tries = 0 WHERE {touched}", (campaign_id, since))
 
 
 class Memory:

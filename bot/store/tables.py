@@ -95,8 +95,8 @@ class Tables:
         return await self._load("channel_id = ? AND live", channel_id)
 
     async def latest(self, channel_id: str) -> Table | None:
-        """The channel's live campaign, or else the one that was archived last."""
-        return await self._load("channel_id = ? ORDER BY live DESC, created_at DESC, rowid DESC", channel_id)
+        """The channel's live campaign, or else the one that was played last."""
+        return await self._load("channel_id = ? ORDER BY live DESC, active_at DESC, rowid DESC", channel_id)
 
     async def by_id(self, campaign_id: str) -> Table | None:
         return await self._load("id = ?", campaign_id)

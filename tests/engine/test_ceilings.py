@@ -2,7 +2,8 @@
 
 import pytest
 
-from bot.engine.commands import history, play
+from bot.engine.commands import asides, history, play
+from bot.engine.config import Config
 from bot.narrator.prompt import estimate_tokens
 from bot.narrator.single import SingleNarrator
 from tests.harness import Game
@@ -41,3 +42,18 @@ async def test_a_runaway_narration_ends_at_a_sentence(game):
     told = (await game.table()).story.record.scene.narration
     assert 10_000 < len(told) <= 12_000
     assert told.endswith("wind.")
+
+
+async def test_questions_summaries_and_chapters_keep_to_it_too(tmp_path):
+    async with Game(tmp_path / "game.sqlite3", narrator=SingleNarrator(800), config=Config(prompt_tokens=800)) as game:
+        await game.open()
+        for turn in range(6):
+            await game.act("Rhen", "walk on", " ".join(f"Reed {turn}.{n} bends by the water." for n in range(80)))
+        await game.do("Rhen", asides.ask, "Where is the marmot?" + " And why?" * 100)
+
+        asked = [
+            "".join(message.content for message in request.messages) for request in game.model.requests if request.smart
+        ]
+        assert len(asked) == 3
+        assert "Where is the marmot?" in asked[-1]
+        assert max(map(estimate_tokens, asked)) <= 800
