@@ -15,7 +15,7 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bot.classic.runner import answer
+from bot.modes.adventure.runner import answer
 from tests.classic import callers, walkthroughs
 
 COMMANDS, PAIRS, MAX_RATIO = 1000, 30, 3

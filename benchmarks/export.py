@@ -8,10 +8,10 @@ from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
-from bot.engine import tree
-from bot.narrator.prompt import HISTORY, Prompt, Section
+from bot.asking.prompt import HISTORY, Prompt, Section
 from bot.store.records import new_id
 from bot.store.table import Judged
+from bot.table import tree
 from tests.harness import Game
 
 PLAYED = 24  # turns, after which a prompt has its full history

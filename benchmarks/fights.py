@@ -11,14 +11,14 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from bot.rules import kit
-from bot.rules.combat import begin, play_round, statuses_of
-from bot.rules.dice import Dice
-from bot.rules.fight import Move
-from bot.rules.heroes import abilities_of, new_hero
-from bot.rules.ledger import Ledger
-from bot.rules.state import Ally, Hero, State
-from bot.rules.world import Ability, Companion, Enemy, World
+from bot.game import kit
+from bot.game.combat import begin, play_round, statuses_of
+from bot.game.dice import Dice
+from bot.game.fight import Move
+from bot.game.heroes import abilities_of, new_hero
+from bot.game.ledger import Ledger
+from bot.game.state import Ally, Hero, State
+from bot.game.world import Ability, Companion, Enemy, World
 
 SIZES, LEVELS, COUNTS, THREATS = range(1, 9), (1, 5, 10), range(1, 5), (0.6, 1.0, 1.5)
 COMBINATIONS = len(SIZES) * len(LEVELS) * len(COUNTS) * len(THREATS)

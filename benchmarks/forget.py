@@ -9,7 +9,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from benchmarks.export import LONG, PAUSE, QUIET_TURNS, build_apart
-from bot.engine.commands import play
+from bot.table.commands import play
 from tests.harness import Game
 
 

@@ -8,25 +8,25 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, cast
 
+from bot.turn.guided.intents import intent_of
 from pydantic import BaseModel
 
+from bot.asking.model_client import ModelClient
+from bot.asking.prompt import Prompt
 from bot.cli.wiring import model_for
+from bot.game import travel
+from bot.game.changes import Act, Doing, Intent, Story
+from bot.game.heroes import new_hero
+from bot.game.items import Stack
+from bot.game.ledger import Ledger
+from bot.game.names import key, resolve
+from bot.game.refusal import RefusalError
+from bot.game.state import State
 from bot.llm.chat import Model, ModelError, Request
-from bot.lore.library import bundled_worlds
-from bot.narrator.brief import Brief
-from bot.narrator.calls import Caller
-from bot.narrator.guided.intents import intent_of
-from bot.narrator.prompt import Prompt
-from bot.rules import travel
-from bot.rules.changes import Act, Doing, Intent, Story
-from bot.rules.heroes import new_hero
-from bot.rules.items import Stack
-from bot.rules.ledger import Ledger
-from bot.rules.names import key, resolve
-from bot.rules.refusal import RefusalError
-from bot.rules.state import State
 from bot.settings import SetupError, load_settings
 from bot.store.records import Options, ServerOptions
+from bot.turn.brief import Brief
+from bot.worldfiles.library import bundled_worlds
 
 FROZEN = Path(__file__).parent / "data" / "typed-actions.jsonl"
 
@@ -52,7 +52,7 @@ class Case(BaseModel):
 
 @dataclass
 class Stopwatch:
-    """Stands in for a `Caller`, and times each question. With no model, every answer is empty."""
+    """Stands in for a `ModelClient`, and times each question. With no model, every answer is empty."""
 
     model: Model | None
     seconds: list[float] = field(default_factory=list)
@@ -89,7 +89,7 @@ def load(path: Path) -> list[Case]:
 
 async def understand(case: Case, model: Model | None) -> Result:
     brief, watch = case.brief(), Stopwatch(model)
-    return Result(case, await intent_of(brief, brief.story.acts[0], cast(Caller, watch)), watch.seconds)
+    return Result(case, await intent_of(brief, brief.story.acts[0], cast(ModelClient, watch)), watch.seconds)
 
 
 async def run(cases: Sequence[Case], model: Model | None) -> list[Result]:

@@ -9,10 +9,10 @@ import time
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from bot.lore.importing import import_world
-from bot.lore.index import KeyIndex, occurs
-from bot.lore.triggers import triggered
-from bot.rules.world import Lore
+from bot.game.world import Lore
+from bot.worldfiles.importing import import_world
+from bot.worldfiles.index import KeyIndex, occurs
+from bot.worldfiles.triggers import triggered
 
 SYLLABLES = [first + vowel + last for first in "bdfghklmnprstvw" for vowel in "aeiou" for last in ("", "n", "r", "th")]
 ENTRIES = 10_000

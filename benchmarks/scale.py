@@ -18,10 +18,10 @@ from statistics import median
 from benchmarks.long_game import SceneryModel, play_round
 from benchmarks.lore import word
 from bot.cli.run import YOUNG_OBJECTS
-from bot.engine.commands import book, lobby, logs, play
-from bot.engine.seats import Visitor
-from bot.rules.world import Lore, World
+from bot.game.world import Lore, World
 from bot.store.records import new_id
+from bot.table.commands import book, lobby, logs, play
+from bot.table.seats import Visitor
 from bot.ui.files import USUAL_LIMIT
 from tests.harness import Game
 

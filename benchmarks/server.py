@@ -12,8 +12,8 @@ import sys
 
 import httpx
 
+from bot.asking.prompts import phrase
 from bot.llm.serve import llama, parameters
-from bot.narrator.prompts import phrase
 
 
 def threads(params, count):

@@ -11,8 +11,8 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.engine.core import Engine
-from bot.engine.display import Display
+from bot.delivery.display import Display
+from bot.table.core import Engine
 from bot.text.catalogue import languages
 from bot.ui.account import connector, invite_link
 from bot.ui.channel import ChannelDisplay

@@ -105,6 +105,7 @@ class Settings(BaseSettings):
         default=SecretStr(""), description="the whole key as your provider shows it, with no spaces in it"
     )
     image_model: str = Field(default="", description="a model's name")
+    check_prose: bool = Field(default=True, description="true or false")
     chat_actions: bool = Field(default=False, description="true or false")
     payload_days: int = Field(
         default=0,

@@ -8,12 +8,12 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.engine.commands import campaigns
-from bot.engine.commands.suggestions import Topic, suggest
-from bot.engine.core import Engine
-from bot.engine.seats import Visitor
-from bot.rules.refusal import RefusalError
+from bot.game.refusal import RefusalError
 from bot.store import StoreError
+from bot.table.commands import campaigns
+from bot.table.commands.suggestions import Topic, suggest
+from bot.table.core import Engine
+from bot.table.seats import Visitor
 from bot.text.card import Card
 from bot.ui.fitting import clip, harmless, size
 from bot.ui.replies import answer, visitor_of, words_of

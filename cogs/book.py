@@ -3,8 +3,8 @@
 import discord
 from discord import app_commands
 
-from bot.engine.commands import book
-from bot.engine.seats import Visitor
+from bot.table.commands import book
+from bot.table.seats import Visitor
 from bot.ui.files import send_files, upload_limit
 from bot.ui.replies import answer
 from cogs.base import GameCog, offering

@@ -6,14 +6,14 @@ from typing import Literal
 import discord
 from discord import app_commands
 
-from bot.engine.cards.sheets import help_card
-from bot.engine.commands import lobby, options, usage
-from bot.engine.commands.hosting import MENTION
-from bot.engine.core import Engine
-from bot.engine.seats import Visitor
-from bot.rules.refusal import RefusalError
-from bot.rules.state import MAX_HEROES
+from bot.game.refusal import RefusalError
+from bot.game.state import MAX_HEROES
 from bot.store.records import Bard, Length, Rating, Steering
+from bot.table.cards.sheets import help_card
+from bot.table.commands import lobby, options, usage
+from bot.table.commands.hosting import MENTION
+from bot.table.core import Engine
+from bot.table.seats import Visitor
 from bot.text.card import Card
 from bot.ui.mentions import KEEPS_MENTIONS, person
 from bot.ui.replies import answer, words_of

@@ -5,8 +5,8 @@ from contextlib import suppress
 import discord
 from discord.ext import commands
 
-from bot.engine.commands import play
-from bot.rules.refusal import RefusalError
+from bot.game.refusal import RefusalError
+from bot.table.commands import play
 from bot.text.catalogue import words_for
 from bot.ui.embeds import descriptions, embed_of
 from bot.ui.mentions import with_names

@@ -3,8 +3,8 @@
 import discord
 from discord import app_commands
 
-from bot.engine.commands import heroes
-from bot.engine.seats import Visitor
+from bot.table.commands import heroes
+from bot.table.seats import Visitor
 from bot.ui import forms
 from bot.ui.replies import answer, ask
 from cogs.base import GameCog, offering

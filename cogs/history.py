@@ -3,9 +3,9 @@
 import discord
 from discord import app_commands
 
-from bot.engine.commands import history
-from bot.engine.seats import Visitor
-from bot.rules.changes import Correct, Forget, Subject
+from bot.game.changes import Correct, Forget, Subject
+from bot.table.commands import history
+from bot.table.seats import Visitor
 from bot.ui import forms
 from bot.ui.replies import answer, ask, words_of
 from cogs.base import GameCog, offering

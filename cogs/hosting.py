@@ -3,7 +3,7 @@
 import discord
 from discord import app_commands
 
-from bot.engine.commands import hosting
+from bot.table.commands import hosting
 from bot.ui.mentions import KEEPS_MENTIONS
 from bot.ui.replies import answer
 from cogs.base import GameCog, offering

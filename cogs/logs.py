@@ -6,8 +6,8 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.engine.commands import logs, privacy
-from bot.engine.seats import Visitor
+from bot.table.commands import logs, privacy
+from bot.table.seats import Visitor
 from bot.text.card import Card, notice
 from bot.ui.files import send_files, upload_limit
 from bot.ui.replies import answer, confirm, show, words_of

@@ -8,10 +8,10 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.engine.commands import asides, buttons, heroes, history, play, safety_card
-from bot.engine.seats import Visitor
-from bot.rules.refusal import RefusalError
+from bot.game.refusal import RefusalError
 from bot.store import StoreError
+from bot.table.commands import asides, buttons, heroes, history, play, safety_card
+from bot.table.seats import Visitor
 from bot.text.card import CONFIRMATIONS, Card, Verb
 from bot.ui import forms
 from bot.ui.controls import Control, read_control
@@ -58,7 +58,7 @@ class PlayingCog(GameCog):
         typed = forms.submitted(interaction.data or {})
         fields = {name: await with_names(self.engine, interaction, text) for name, text in typed.items()}
         if control.verb == forms.ACT:
-            return await play.act(self.engine, visitor, fields["action"])
+            return await play.act(self.engine, visitor, fields["action"], control.arg == forms.FIGHT)
         if control.verb == forms.HERO:
             return await heroes.join(self.engine, visitor, heroes.Details(**fields))
         if control.verb == forms.NARRATION:
@@ -73,7 +73,7 @@ class PlayingCog(GameCog):
         async def form(visitor: Visitor) -> discord.ui.Modal:
             table = await self.engine.look(visitor.channel_id)
             play.require_current(table, scene_id)
-            return forms.action_form(table.words, scene_id)
+            return forms.action_form(table.words, scene_id, table.state.fighting)
 
         if await ask(interaction, form):
             with suppress(RefusalError, StoreError):

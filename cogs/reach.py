@@ -7,10 +7,10 @@ from collections.abc import Iterable
 import discord
 from discord.ext import commands
 
-from bot.engine.core import Engine
-from bot.engine.departure import depart
 from bot.store import StoreError
 from bot.store.shards import Shards
+from bot.table.core import Engine
+from bot.table.departure import depart
 from bot.ui.channel import UNKNOWN_CHANNEL
 from bot.ui.permissions import held_in, may_post
 from bot.ui.replies import NETWORK

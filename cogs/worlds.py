@@ -12,10 +12,10 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.engine.commands import shelf, worlds
-from bot.engine.core import Engine
-from bot.engine.seats import Visitor
-from bot.rules.refusal import RefusalError
+from bot.game.refusal import RefusalError
+from bot.table.commands import world_library, worlds
+from bot.table.core import Engine
+from bot.table.seats import Visitor
 from bot.text.card import Card, notice
 from bot.ui.embeds import embed_of
 from bot.ui.files import upload_limit
@@ -61,7 +61,9 @@ class WorldsCog(GameCog):
 
     @world.command(name="list", description="The worlds that can be played here")
     async def list_worlds(self, interaction: discord.Interaction) -> None:
-        await answer(interaction, lambda visitor: shelf.list_worlds(self.engine, visitor, words_of(interaction)))
+        await answer(
+            interaction, lambda visitor: world_library.list_worlds(self.engine, visitor, words_of(interaction))
+        )
 
     @world.command(name="import", description="Add a world from a world file, a lorebook or a character card (admins)")
     @app_commands.describe(file="TOML, JSON, PNG or CHARX", name="What to call it, if not what the file does")

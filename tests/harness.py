@@ -5,15 +5,15 @@ import json
 from dataclasses import dataclass, field
 from itertools import count
 
-from bot.engine.commands import buttons, heroes, lobby, play
-from bot.engine.config import Config
-from bot.engine.core import Engine
-from bot.engine.display import DisplayError
-from bot.engine.seats import Visitor
+from bot.delivery.display import DisplayError
 from bot.llm.chat import Origin, Reply
-from bot.narrator.single import SingleNarrator
 from bot.store import Store
+from bot.table.commands import buttons, heroes, lobby, play
+from bot.table.config import Config
+from bot.table.core import Engine
+from bot.table.seats import Visitor
 from bot.text.card import plain_text
+from bot.turn.single import SingleNarrator
 
 CHOICES = ["Open the gate", "Ring the bell", "Wait for dusk"]
 _serial = count(1)
@@ -101,12 +101,16 @@ class ScriptedModel:
     def __init__(self):
         self.requests, self.replies, self.heroes = [], [], []
         self.side_reply = "A Quiet Answer\n\nNothing more is known."  # for calls to the smart model
+        self.claims, self.readings = (
+            [],
+            [],
+        )  # the fast model's: what it finds where a passage holds the quote; its answers
         self.called, self.released = asyncio.Event(), asyncio.Event()
         self.released.set()
 
     @property
     def turns(self):
-        return [request for request in self.requests if not request.smart]
+        return [request for request in self.requests if not request.tier]
 
     @property
     def last_prompt(self):
@@ -120,14 +124,16 @@ class ScriptedModel:
         self.called.clear()
         self.released.clear()
 
-    def origin(self, smart=False):
-        return Origin("script", "scripted-smart" if smart else "scripted", "http://127.0.0.1/v1")
+    def origin(self, tier=""):
+        return Origin("script", f"scripted-{tier}" if tier else "scripted", "http://127.0.0.1/v1")
 
     async def prepare(self, on_progress):
         pass
 
     async def complete(self, request, on_text=None):
         self.requests.append(request)
+        if request.fast:
+            return self._aside(request)
         reply = self.side_reply if request.smart else self.replies.pop(0) if self.replies else {}
         text = self._turn(dict(reply)) if isinstance(reply, dict) else reply
         if not request.smart:
@@ -141,6 +147,17 @@ class ScriptedModel:
 
     async def close(self):
         pass
+
+    def _aside(self, request):
+        if request.options:
+            text = self.readings.pop(0) if self.readings else "try wits"
+        elif isinstance(self.claims, list):
+            text = json.dumps({"claims": [c for c in self.claims if c["quote"] in request.messages[-1].content]})
+        else:
+            text = self.claims
+        if isinstance(text, BaseException):
+            raise text
+        return Reply(text, text, {"prompt_tokens": 10, "completion_tokens": 2, "total_tokens": 12})
 
     def _turn(self, fields):
         n = next(_serial)

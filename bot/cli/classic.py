@@ -6,11 +6,11 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
-from bot.classic import protocol
-from bot.classic.errors import ClassicError
+from bot.modes.adventure import protocol
+from bot.modes.adventure.errors import ClassicError
 
 if TYPE_CHECKING:
-    from bot.classic.report import Report
+    from bot.modes.adventure.report import Report
 
 EXIT_FAILED = 1
 EXIT_HARNESS_FAILED = 2
@@ -44,7 +44,7 @@ def _run(arguments: list[str]) -> int:
     try:
         options = parser.parse_args(arguments)
         # Imported here so that a broken engine is a reply, not a traceback full of paths.
-        from bot.classic.runner import answer
+        from bot.modes.adventure.runner import answer
 
         reply = answer(options.state_root, sys.stdin.buffer.read(protocol.MAX_REQUEST_BYTES + 1))
     except ClassicError as error:
@@ -56,7 +56,7 @@ def _run(arguments: list[str]) -> int:
 
 
 def _smoke(arguments: list[str]) -> int:
-    from bot.classic.report import harness_failure
+    from bot.modes.adventure.report import harness_failure
 
     parser = argparse.ArgumentParser(prog="tablekeeper classic-smoke", description="Check classic mode, offline.")
     parser.add_argument("--state-root", type=_folder, metavar="DIR", help="a temporary folder is made and removed here")
@@ -67,7 +67,7 @@ def _smoke(arguments: list[str]) -> int:
     if not options.list and not (options.state_root and options.report):
         parser.error("--state-root and --report are required, except with --list")
     try:
-        from bot.classic.smoke import CASES, run_smoke
+        from bot.modes.adventure.smoke import CASES, run_smoke
 
         if options.list:
             print("\n".join(f"{name:<12} {case.guards}" for name, case in CASES.items()))

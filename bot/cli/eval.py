@@ -14,19 +14,19 @@ from tqdm import tqdm  # type: ignore[import-untyped]
 
 from bot.cli.reporting import explained, show_progress
 from bot.cli.wiring import model_for, narrator_for
-from bot.engine.clock import WallClock
+from bot.game.world import World
 from bot.llm.chat import Model, ModelError
 from bot.llm.probe import GREETING
-from bot.lore.library import bundled_worlds, id_of
-from bot.lore.reader import MAX_BYTES, WorldError
-from bot.lore.sandbox import import_safely
-from bot.rules.world import World
 from bot.selfplay.evaluation import RESULTS, Evaluation, Plan, write_whole
 from bot.selfplay.figures import ENDS, Figures, headlines
 from bot.selfplay.players import KINDS
 from bot.settings import Settings, SetupError
 from bot.store import StoreError
 from bot.store.packing import digest
+from bot.table.clock import WallClock
+from bot.worldfiles.library import bundled_worlds, id_of
+from bot.worldfiles.reader import MAX_BYTES, WorldError
+from bot.worldfiles.sandbox import import_safely
 
 ROUNDS, ROUNDS_TO_ENDING = 10, 100
 OPTIONS = "options.json"

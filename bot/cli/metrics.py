@@ -18,12 +18,12 @@ from prometheus_client.exposition import choose_encoder
 from prometheus_client.registry import Collector
 
 from bot.app import Tablekeeper
-from bot.engine.core import Engine
 from bot.llm.chat import Fault
 from bot.monitoring.tally import TURN_SECONDS, Tally
 from bot.settings import Settings, SetupError
 from bot.store import StoreError
 from bot.store.records import TurnKind
+from bot.table.core import Engine
 
 PROBE_SECONDS = 3
 ROUTES = ("channel", "interaction", "other")

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
 
-from bot.rules.state import MAX_HEROES
+from bot.game.state import MAX_HEROES
 
 
 def parser() -> argparse.ArgumentParser:

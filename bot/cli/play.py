@@ -7,10 +7,10 @@ from pathlib import Path
 
 from bot.cli.reporting import explained, show_progress
 from bot.cli.wiring import at_the_keyboard, open_engine
-from bot.engine.cave import CAVE_ID
-from bot.engine.commands import lobby
-from bot.rules.names import key
+from bot.game.names import key
 from bot.settings import Settings
+from bot.table.cave import CAVE_ID
+from bot.table.commands import lobby
 from bot.terminal.screen import Screen
 from bot.terminal.session import NO_BARD, Session, local_player
 from bot.text.card import notice

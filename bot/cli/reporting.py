@@ -4,8 +4,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from bot.game.refusal import RefusalError
 from bot.llm.chat import ModelError
-from bot.rules.refusal import RefusalError
 from bot.settings import SetupError
 from bot.text.catalogue import words_for
 

@@ -13,12 +13,12 @@ import discord
 
 from bot.app import Tablekeeper
 from bot.cli.wiring import open_engine, shards_for
-from bot.engine.core import Engine
-from bot.engine.display import Display
+from bot.delivery.display import Display
 from bot.settings import Settings, SetupError
 from bot.store import StoreError
 from bot.store.claim import claimed
 from bot.store.shards import hold
+from bot.table.core import Engine
 from bot.ui.account import UnreachableError, WrongTokenError
 
 AUTHENTICATION_FAILED = 4004  # how the gateway closes when the token is reset under a running bot

@@ -12,17 +12,17 @@ from pathlib import Path
 
 from bot.cli.reporting import explained, show_progress
 from bot.cli.wiring import at_the_keyboard, open_engine
-from bot.engine.clock import Clock
-from bot.engine.core import Engine
-from bot.engine.logs.markdown import escape
-from bot.engine.logs.trace import write_trace
-from bot.rules.people import nearby
-from bot.rules.state import Hero
+from bot.exports.markdown import escape
+from bot.exports.trace import write_trace
+from bot.game.people import nearby
+from bot.game.state import Hero
 from bot.selfplay.players import Deed, offered
 from bot.selfplay.sitting import Sitting
 from bot.settings import Settings, SetupError
 from bot.store.records import Turn
 from bot.store.table import Table
+from bot.table.clock import Clock
+from bot.table.core import Engine
 from bot.terminal.screen import Screen
 from bot.text.catalogue import words_for
 

@@ -4,22 +4,22 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 
-from bot.engine.clock import WallClock
-from bot.engine.config import Config
-from bot.engine.core import Engine
-from bot.engine.display import Display
+from bot.delivery.display import Display
 from bot.llm.chat import Model
 from bot.llm.embedded import EmbeddedModel
 from bot.llm.images import RemotePainter
 from bot.llm.remote import RemoteModel
-from bot.lore.library import bundled_worlds
-from bot.lore.reader import WorldError
-from bot.narrator.brief import Narrator
-from bot.narrator.guided import GuidedNarrator
-from bot.narrator.single import SingleNarrator
 from bot.settings import Settings, SetupError
 from bot.store import Store, StoreError
 from bot.store.shards import Shards
+from bot.table.clock import WallClock
+from bot.table.config import Config
+from bot.table.core import Engine
+from bot.turn.brief import Narrator
+from bot.turn.guided import GuidedNarrator
+from bot.turn.single import SingleNarrator
+from bot.worldfiles.library import bundled_worlds
+from bot.worldfiles.reader import WorldError
 
 EMBEDDED_PROMPT_TOKENS = 2800  # its context holds 4,096, with the reply
 
@@ -45,8 +45,8 @@ def _prompt_tokens(settings: Settings) -> int | None:
 
 def narrator_for(settings: Settings) -> Narrator:
     if settings.narrator == "guided":
-        return GuidedNarrator()
-    return SingleNarrator(_prompt_tokens(settings))
+        return GuidedNarrator(settings.check_prose)
+    return SingleNarrator(_prompt_tokens(settings), settings.check_prose)
 
 
 def shards_for(settings: Settings) -> Shards:

@@ -6,13 +6,13 @@ import json
 import sys
 from pathlib import Path
 
-from bot.lore.importing import Imported
-from bot.lore.library import id_of
-from bot.lore.reader import MAX_BYTES, WorldError
-from bot.lore.sandbox import import_safely
-from bot.lore.summary import contents
-from bot.lore.writer import schema, write_world
 from bot.text.catalogue import words_for
+from bot.worldfiles.importing import Imported
+from bot.worldfiles.library import id_of
+from bot.worldfiles.reader import MAX_BYTES, WorldError
+from bot.worldfiles.sandbox import import_safely
+from bot.worldfiles.summary import contents
+from bot.worldfiles.writer import schema, write_world
 
 
 def parser() -> argparse.ArgumentParser:

@@ -16,7 +16,7 @@ from bot.llm.dialect import HOSTED, Dialect, Wording
 from bot.llm.draft import MAX_REPLY_BYTES, RAN_OUT, Draft
 from bot.llm.endpoint import Endpoint
 from bot.llm.pacing import paced
-from bot.llm.patience import Patience, watching
+from bot.llm.stall_timeout import StallTimeout, watching
 from bot.llm.thinking import answer_in
 
 log = logging.getLogger(__name__)
@@ -42,11 +42,13 @@ class Client:
         embedded: bool = False,
         *,
         provider: str = "",
-        patience: Patience | None = None,
+        patience: StallTimeout | None = None,
     ) -> None:
         self.endpoint = endpoint
         self._provider = "embedded" if embedded else provider or endpoint.provider
-        self._patience = patience or Patience(deadline, HOSTED_FIRST_SECONDS if self._provider in HOSTED else deadline)
+        self._patience = patience or StallTimeout(
+            deadline, HOSTED_FIRST_SECONDS if self._provider in HOSTED else deadline
+        )
         self._dialects: dict[str, Dialect] = defaultdict(lambda: Dialect(thinks_untagged=False if embedded else None))
 
     async def complete(self, model: str, request: Request, on_text: OnText | None = None) -> Reply:

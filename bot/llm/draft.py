@@ -8,7 +8,7 @@ from bot.llm.chat import Fault, ModelError, OnText, Reply, Request
 from bot.llm.dialect import Dialect
 from bot.llm.pacing import SHORTEST_LULL
 from bot.llm.redact import Redactor
-from bot.llm.thinking import Answer, answer_in, without_half_tag
+from bot.llm.thinking import TAG_STARTS, Answer, answer_in, without_half_tag
 
 MAX_REPLY_BYTES = 256 * 1024
 MAX_BLANK_RUN = 400
@@ -132,7 +132,9 @@ class Draft:
         if not self._on_text or self.finish:  # a finished reply is shown once it has been judged
             return
         piece, self._previewed = self._content[self._previewed :], len(self._content)
-        if self._plain and ("<" in piece or self._redactor.ends_in_secret(self._content, len(piece))):
+        if self._plain and (
+            any(mark in piece for mark in TAG_STARTS) or self._redactor.ends_in_secret(self._content, len(piece))
+        ):
             self._plain = False
         answer = Answer(self._content.lstrip()) if self._plain else answer_in(self._content)
         # Thinking with no opening tag looks like prose until it closes, so prose waits until the model is known.

@@ -6,7 +6,7 @@ from bot.llm.chat import ModelError, OnProgress, OnText, Origin, Reply, Request,
 from bot.llm.client import Client
 from bot.llm.endpoint import Endpoint
 from bot.llm.gate import Gate
-from bot.llm.patience import Patience
+from bot.llm.stall_timeout import StallTimeout
 
 DEADLINE_SECONDS = 300.0
 LONGEST_WAIT = 600.0  # for a slot; with the deadline, that is as long as Discord lets a command wait
@@ -32,7 +32,7 @@ class RemoteModel:
         headers: Mapping[str, str] | None = None,
         deadline: float = DEADLINE_SECONDS,
         provider: str = "",
-        patience: Patience | None = None,
+        patience: StallTimeout | None = None,
     ) -> None:
         self._endpoint = Endpoint(base_url, api_key, secrets, headers)
         self._client = Client(self._endpoint, deadline, provider=provider, patience=patience)

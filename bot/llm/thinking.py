@@ -3,11 +3,21 @@
 import re
 from typing import NamedTuple
 
-NAMES = "think|thinking|thought"
-TAG = re.compile(rf"<(/?)(?:{NAMES})>")
-CLOSING = re.compile(rf"</(?:{NAMES})>")
-HALF_A_TAG = re.compile(r"</?[a-z]{0,8}\Z")
-LONGEST_TAG = len("</thinking>")
+NAMES = "think|thinking|thought|reasoning|seed:think"
+# Each family's own marks: Qwen and DeepSeek, Magistral, Gemma, OpenAI's harmony, Kimi, Command, and the open "o1"s.
+OPENING = (
+    rf"<(?:{NAMES})>|\[THINK\]|<\|channel>(?:thought)?|(?:<\|start\|>assistant)?<\|channel\|>(?:analysis|commentary)"
+    r"|◁think▷|<\|START_THINKING\|>|<\|begin_of_thought\|>"
+)
+CLOSING = re.compile(
+    rf"</(?:{NAMES})>|\[/THINK\]|<channel\|>|(?:<\|start\|>assistant)?<\|channel\|>final[^{{}}]{{0,40}}?<\|message\|>"
+    r"|◁/think▷|<\|END_THINKING\|>|<\|end_of_thought\|>",
+    re.IGNORECASE,
+)
+TAG = re.compile(rf"({CLOSING.pattern})|{OPENING}", re.IGNORECASE)
+TAG_STARTS = "<[◁"
+HALF_A_TAG = re.compile(r"(?:<[/|]?[\w:|]{0,20}|\[/?[A-Z]{0,5}|◁/?[a-z]{0,5})\Z")
+LONGEST_TAG = 24
 STRING = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+("?)', re.S)
 MAX_TAGS = 32
 

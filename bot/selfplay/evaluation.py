@@ -9,12 +9,8 @@ from dataclasses import asdict, dataclass, field
 from itertools import cycle, islice
 from pathlib import Path
 
-from bot.engine.clock import Clock
-from bot.engine.config import Config
-from bot.engine.core import Engine
+from bot.game.world import World
 from bot.llm.chat import Model
-from bot.narrator.brief import Narrator
-from bot.rules.world import World
 from bot.selfplay.figures import Figures, results
 from bot.selfplay.marking import MarkedGame, mark
 from bot.selfplay.players import KINDS
@@ -23,7 +19,11 @@ from bot.selfplay.sitting import CHANNEL, Sitting, is_round
 from bot.selfplay.stopwatch import Stopwatch
 from bot.store import Store
 from bot.store.table import Table
+from bot.table.clock import Clock
+from bot.table.config import Config
+from bot.table.core import Engine
 from bot.terminal.screen import Screen
+from bot.turn.brief import Narrator
 
 RETRIES = 3  # of a failed turn, each with the caller's own retries inside it
 RESULTS = "results.json"

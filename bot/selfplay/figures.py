@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, get_args
 
-from bot.narrator.prompt import estimate_tokens
-from bot.rules import plot, travel
-from bot.rules.names import named
+from bot.asking.prompt import estimate_tokens
+from bot.game import places, plot
+from bot.game.names import named
 from bot.selfplay.marking import MarkedGame, Measure
 from bot.selfplay.sitting import is_round
 from bot.store.logs import Call
@@ -92,7 +92,7 @@ def _progress(game: MarkedGame) -> dict[str, int]:
         "main_steps_done": taken.step if taken else 0,
         "main_steps": len(main.steps) if main else 0,
         "quests_completed": sum(quest.status == "completed" for quest in state.quests),
-        "places_visited": sum(travel.visited(state, place) for place in world.places),
+        "places_visited": sum(places.visited(state, place) for place in world.places),
         "places": len(world.places),
         "fights": sum(event.kind == "fight_begun" for marked in game.turns for event in marked.turn.record.events),
         "secrets_revealed": sum(plot.revealed(state, secret) for secret in world.secrets),

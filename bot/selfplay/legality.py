@@ -3,21 +3,30 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from bot.rules.allowance import limit_at
-from bot.rules.changes import Begin, Enlist, Story
-from bot.rules.game import apply
-from bot.rules.items import MAX_STACK
-from bot.rules.ledger import MAX_GOLD, MAX_LEVEL
-from bot.rules.names import key, named
-from bot.rules.people import MAX_RELATIONSHIP
-from bot.rules.refusal import RefusalError
-from bot.rules.state import MAX_BOND, Hero, State
-from bot.rules.travel import mark_of
-from bot.rules.world import Reward, World
+from bot.game import adventure, places
+from bot.game.changes import Begin, Enlist, Story
+from bot.game.items import MAX_STACK
+from bot.game.ledger import MAX_GOLD, MAX_LEVEL
+from bot.game.names import key, named
+from bot.game.people import MAX_RELATIONSHIP
+from bot.game.referee.allowance import Limited, limit_at
+from bot.game.refusal import RefusalError
+from bot.game.rules import apply
+from bot.game.state import MAX_BOND, Hero, State, flag
+from bot.game.world import Reward, World
 from bot.store.records import Turn
 
 GOLD_SIGNS = {"gold_gained": 1, "gold_spent": -1, "gold_lost": -1, "gold_given": -1}
-ITEM_SIGNS = {"item_gained": 1, "item_lost": -1, "item_used": -1, "item_given": -1, "took_item": -1, "gave_item": -1}
+ITEM_SIGNS = {
+    "item_gained": 1,
+    "item_lost": -1,
+    "item_used": -1,
+    "item_given": -1,
+    "item_left": -1,
+    "item_taken": -1,
+    "took_item": -1,
+    "gave_item": -1,
+}
 
 
 def breaches(world: World, seed: int, before: State, turn: Turn) -> list[str]:
@@ -66,7 +75,7 @@ def _unaccounted(hero: Hero, turn: Turn) -> Iterator[str]:
     """Gold and items change by just what the turn's events say."""
     gold, bag = hero.gold, Counter({key(stack.name): stack.qty for stack in hero.bag})
     for event in turn.record.events:
-        mine, received = event.who == hero.id, event.whom == hero.id and event.kind.endswith("_given")
+        mine, received = event.who == hero.id, event.whom == hero.id and event.kind.endswith(("_given", "_taken"))
         if event.kind in GOLD_SIGNS:
             gold += event.amount * (GOLD_SIGNS[event.kind] * mine + received)
         elif event.kind in ITEM_SIGNS:
@@ -82,16 +91,17 @@ def _over_limit(world: World, before: State, hero: Hero, turn: Turn) -> Iterator
     """A story turn may give what the world's limits allow, besides what the world itself wrote for the deeds done."""
     after, events = turn.state.hero(hero.id), [event for event in turn.record.events if event.who == hero.id]
     earned = [*_earned(world, before, turn.state)]
-    sold = [stack.item.price for e in events if e.kind == "item_lost" and (stack := named(e.what, hero.bag))]
-    place = named(before.region, world.places)
+    sold = [stack.item.price * e.amount for e in events if e.kind == "item_lost" and (stack := named(e.what, hero.bag))]
+    place = places.region(world, before)
     harm = max((challenge.harm for challenge in place.challenges), default=0) if place else 0
-    gains = (
-        ("gold", after.gold - hero.gold, sum(prize.gold for prize in earned) + sum(sold)),
+    passed = sum(e.amount for e in turn.record.events if (e.kind, e.whom) == ("gold_given", hero.id))
+    gains: tuple[tuple[Limited, int, int], ...] = (
+        ("gold", after.gold - hero.gold, sum(prize.gold for prize in earned) + sum(sold) + passed),
         ("xp", sum(e.amount for e in events if e.kind == "xp_gained"), sum(prize.xp for prize in earned)),
         ("damage", hero.hp - after.hp, harm),
     )
     for what, amount, written in gains:
-        if amount > (most := limit_at(world.limits, what, hero.level) + written):  # type: ignore[arg-type]
+        if amount > (most := limit_at(world.limits, what, hero.level) + written):
             yield f"{hero.name} got {amount} {what}, over the limit of {most}"
     if hero.hp and not after.hp:
         yield f"{hero.name} fell outside a fight"
@@ -99,11 +109,7 @@ def _over_limit(world: World, before: State, hero: Hero, turn: Turn) -> Iterator
 
 def _earned(world: World, before: State, after: State) -> Iterator[Reward]:
     fresh = set(after.done) - set(before.done)
-    for place in world.places:
-        yield from (find for n, find in enumerate(place.finds) if mark_of(f"find{n}", place.name) in fresh)
-        yield from (challenge for challenge in place.challenges if mark_of("pass", challenge.name) in fresh)
-    for quest in world.quests:
-        was, now = named(quest.name, before.quests), named(quest.name, after.quests)
-        yield from quest.steps[was.step if was else 0 : now.step if now else 0]
-        if mark_of("completed", quest.name) in fresh:
-            yield quest
+    found = {clue.id for clue in after.clues} - {clue.id for clue in before.clues}
+    yield from (clue.source for clue in adventure.clues(world) if clue.id in found)
+    yield from (each for place in world.places for each in place.challenges if flag("pass", each.name) in fresh)
+    yield from (quest for quest in world.quests if flag("completed", quest.name) in fresh)

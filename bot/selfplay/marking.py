@@ -5,13 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from bot.engine.briefing import brief_for
-from bot.narrator import review
-from bot.rules.changes import Story
-from bot.rules.events import Outcome
-from bot.rules.names import key
-from bot.rules.scene import Scene
-from bot.rules.state import State
+from bot.game.names import key
+from bot.game.scene import Scene
+from bot.game.state import State
 from bot.selfplay.legality import breaches
 from bot.selfplay.stopwatch import Stopwatch, Wait
 from bot.selfplay.wording import Echoes, Secrets, choice_faults
@@ -67,7 +63,7 @@ async def mark(store: Store, table: Table, stopwatch: Stopwatch, end: str) -> Ma
             leaked = sorted(secrets.told_in(texts) - due)
             entry.faults.extend(Fault("leaked_secrets", f"{name}, in {where}") for name in leaked)
         if parent and turn.kind == "story":
-            entry.faults.extend([*await _audited(store, table, parent, turn), *_mended(turn), *repeats.of(scene)])
+            entry.faults.extend([*_checked(turn), *repeats.of(scene)])
         if entry.offers_choices:
             entry.faults.extend(Fault("poor_choices", why) for why in choice_faults([c.text for c in scene.choices]))
         marked.append(entry)
@@ -104,25 +100,9 @@ def _published(scene: Scene) -> list[str]:
     return [scene.narration, scene.companion_line, *scene.rulings, *parts]
 
 
-async def _audited(store: Store, table: Table, parent: Turn, turn: Turn) -> list[Fault]:
-    """The audit again, on what was published. Repeats have their own measure."""
-    story, scene = turn.record.change, turn.record.scene
-    assert isinstance(story, Story)
-    assert scene is not None
-    brief = await brief_for(store, table, parent, story, scene.said)
-    outcome = Outcome(state=turn.state, events=turn.record.events, verdicts=turn.record.verdicts)
-    told_apart = " ".join(passage.text for passage in scene.passages) if story.ruled else ""
-    return [
-        Fault("ignored_actions", finding.subject)
-        if finding.kind == "left_out"
-        else Fault("disagreements", f"{finding.kind}: {finding.sentence}")
-        for finding in review.findings(brief, outcome, scene.narration)
-        if finding.kind != "repeat" and not (finding.kind == "left_out" and finding.subject in told_apart)
-    ]
-
-
-def _mended(turn: Turn) -> list[Fault]:
-    """What the narrator's audit found in the first draft."""
-    audit = [entry for entry in turn.record.audit if entry[0] != "json"]
-    first = [entry for entry in audit if entry[2] == "repaired"] or audit
-    return [Fault("findings_before_mending", f"{kind} ({done}): {text}") for kind, text, done in first]
+def _checked(turn: Turn) -> Iterator[Fault]:
+    """What the check found, and what was still so when the turn was published. Repeats have their own measure."""
+    for kind, text, done in (entry for entry in turn.record.audit if entry[0] != "json"):
+        yield Fault("findings_before_mending", f"{kind} ({done}): {text}")
+        if done == "noted" and kind != "repeat":
+            yield Fault("ignored_actions", text) if kind == "left_out" else Fault("disagreements", f"{kind}: {text}")

@@ -7,14 +7,14 @@ from functools import cache, partial
 from importlib.resources import files
 from string import Formatter
 
-from bot.rules import plot, travel
-from bot.rules.combat import standing
-from bot.rules.fight import Move
-from bot.rules.heroes import abilities_of
-from bot.rules.people import nearby
-from bot.rules.rulings import wares
-from bot.rules.scene import Choice
-from bot.rules.state import Hero
+from bot.game import adventure, places
+from bot.game.adventure import wares
+from bot.game.combat import standing
+from bot.game.fight import Move
+from bot.game.heroes import abilities_of
+from bot.game.people import nearby
+from bot.game.scene import Choice
+from bot.game.state import Hero
 from bot.store.table import Table
 
 Deed = str | int | None  # words to type, a choice's index, or a pass
@@ -98,8 +98,8 @@ def _typed(kind: str, table: Table, hero: Hero, dice: random.Random) -> str:
 
 def _in_sight(table: Table, hero: Hero, dice: random.Random) -> dict[str, list[str]]:
     world, state = table.world, table.state
-    place = travel.here(world, state)
-    ways = travel.neighbours(world, place) if place else []
+    place = places.here(world, state)
+    ways = places.neighbours(world, place) if place else []
     stall = [dice.choice(stock)] if (stock := wares(world, state)) else []
 
     def called(name: str) -> str:
@@ -107,15 +107,15 @@ def _in_sight(table: Table, hero: Hero, dice: random.Random) -> dict[str, list[s
 
     return {
         "place": [state.place or world.name],
-        "way": [way.name for way in [way for way in ways if not travel.visited(state, way)] or ways],
+        "way": [way.name for way in [way for way in ways if not places.visited(state, way)] or ways],
         "person": [called(npc.name) for npc in nearby(state)],
         "companion": [state.companion.name] if state.companion else [],
         "friend": [other.name for other in state.heroes if other.id != hero.id],
-        "seller": [called(npc.name) for npc, _ in stall],
-        "ware": [item.name for _, item in stall],
+        "seller": [called(npc.name) for npc in nearby(state) if adventure.stock_of(world, npc)],
+        "ware": [item.name for item in stall],
         "held": [stack.name for stack in hero.bag] if stall else [],
         "remedy": [stack.name for stack in hero.bag if stack.item.usable],
-        "quest": [quest.name for quest in plot.active(state)],
+        "quest": [quest.name for quest in adventure.active(state)],
         "choice": [choice.text[:1].lower() + choice.text[1:] for choice in offered(table)],
         "money": [table.words.money],
     }

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from bot.engine.logs.markdown import escape, fenced, inline, paragraphs
-from bot.engine.logs.transcript import seen
-from bot.rules.changes import Act, Story
+from bot.exports.markdown import escape, fenced, inline, paragraphs
+from bot.exports.transcript import seen
+from bot.game.changes import Act, Story
 from bot.selfplay.figures import ENDS
 from bot.selfplay.marking import Marked, MarkedGame
 from bot.store.table import Table

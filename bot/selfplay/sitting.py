@@ -5,14 +5,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from bot.engine.commands import lobby, play
-from bot.engine.core import Engine
-from bot.engine.seats import Visitor
-from bot.engine.waiting import acted, awaited
-from bot.rules.changes import Story
+from bot.game.changes import Story
 from bot.selfplay.players import Player, sensible_move
 from bot.store.records import Round, Turn, new_id
 from bot.store.table import Table
+from bot.table.commands import lobby, play
+from bot.table.core import Engine
+from bot.table.seats import Visitor
+from bot.table.waiting import acted, awaited
 from bot.text.catalogue import words_for
 
 CHANNEL = "selfplay"

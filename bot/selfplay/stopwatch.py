@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from bot.engine.clock import Clock
-from bot.narrator.brief import Brief, Narrator, Preview, Telling
-from bot.narrator.calls import Caller
-from bot.rules.scene import Scene
-from bot.store.records import Round, Turn
+from bot.asking.model_client import ModelClient
+from bot.game.scene import Scene
+from bot.store.records import NarratorName, Round, Turn
+from bot.table.clock import Clock
+from bot.turn.brief import Brief, Narrator, Preview, Telling
 
 
 @dataclass(frozen=True)
@@ -33,14 +33,14 @@ class Stopwatch:
                     self._take(**json.loads(line))
 
     @property
-    def mode(self) -> str:
+    def mode(self) -> NarratorName:
         return self._narrator.mode
 
     def start(self) -> None:
         """The players wait from now. The watch runs on through failed attempts."""
         self._since = self._clock.now()
 
-    async def tell(self, brief: Brief, caller: Caller, preview: Preview) -> Telling:
+    async def tell(self, brief: Brief, caller: ModelClient, preview: Preview) -> Telling:
         first_word: float | None = None
 
         def watched(scene: Callable[[], Scene]) -> None:

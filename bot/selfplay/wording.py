@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
-from bot.narrator.audit.sentences import sentences
-from bot.narrator.choices import FEWEST, MAX_CHOICE
-from bot.rules.names import ARTICLES, words_of
-from bot.rules.state import State
-from bot.rules.travel import mark_of
-from bot.rules.world import Secret, World
+from bot.game.names import ARTICLES, words_of
+from bot.game.state import State, flag
+from bot.game.world import Secret, World
+from bot.text.sentences import sentences
+from bot.turn.choices import FEWEST, MAX_CHOICE
 
 ALIKE = 0.8  # of two choices' words
 DANGLING = frozenset("a an the and or but of to with your their my".split())
@@ -73,7 +72,7 @@ class Secrets:
 def _is_due(secret: Secret, state: State) -> bool:
     bonded = secret.bond is not None and state.companion is not None and state.companion.bond >= secret.bond
     timely = secret.chapter is not None and state.chapter >= secret.chapter
-    return bonded or timely or mark_of("completed", secret.quest) in state.done
+    return bonded or timely or flag("completed", secret.quest) in state.done
 
 
 def _spaced(text: str) -> str:

@@ -100,8 +100,8 @@ def _prepare(draft: Path, backup: Path, only: Shards | None) -> None:
         # Discord may have been given other commands since the backup was made.
         if ("installation",) in db.execute(schema.TABLES).fetchall():
             db.execute("DELETE FROM installation WHERE name = ?", (COMMANDS,))
-        for script in schema.migrations()[version:] if only else ():
-            db.executescript(script)
+        if only:
+            schema.migrate_at_rest(db, version)
     if only:
         keep_only(draft, only)
 

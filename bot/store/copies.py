@@ -6,7 +6,7 @@ from functools import partial
 from sqlite3 import Connection
 from weakref import WeakValueDictionary
 
-from bot.rules.world import World
+from bot.game.world import World
 from bot.store.database import Database
 from bot.store.indexing import index_lore, lore_in
 from bot.store.pacing import Pace

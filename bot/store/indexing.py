@@ -4,8 +4,8 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from bot.rules.changes import Story
-from bot.rules.world import World
+from bot.game.changes import Story
+from bot.game.world import World
 from bot.store.database import Connection
 from bot.store.pacing import paced
 from bot.store.packing import digest

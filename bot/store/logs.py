@@ -7,7 +7,7 @@ from functools import lru_cache
 from sqlite3 import Row
 from typing import Any
 
-from bot.rules.state import State
+from bot.game.state import State
 from bot.store.database import Database
 from bot.store.outlines import Outline, pack_outline, unpack_outline
 from bot.store.pacing import Pace, pages

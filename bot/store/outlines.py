@@ -6,13 +6,13 @@ from typing import TypeVar
 
 from pydantic import TypeAdapter
 
-from bot.rules.frozen import Frozen
-from bot.rules.state import State
+from bot.game.frozen import Frozen
+from bot.game.state import State
 from bot.store.packing import pack, unpack
 from bot.store.records import Turn
 
 F = TypeVar("F", bound=Frozen)
-GROWING = ("npcs", "quests", "canon", "done", "forgotten")  # a state's long lists, besides the heroes' bags
+GROWING = ("npcs", "quests", "clues", "canon", "done", "forgotten")  # a state's long lists, besides the heroes' bags
 PAIR = TypeAdapter(tuple[State, State])
 
 
@@ -43,7 +43,7 @@ def pack_outline(before: State, after: State) -> bytes:
     before, after = _pared(before, after, GROWING)
     for hero in (hero for hero in before.heroes if after.has_hero(hero.id)):
         old, new = _pared(hero, after.hero(hero.id), ("bag",))
-        before, after = before.with_hero(old), after.with_hero(new)
+        before, after = before.with_(old), after.with_(new)
     return pack(PAIR.dump_json((before, after)).decode())
 
 

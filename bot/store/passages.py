@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from bot.rules.changes import Begin, Story
-from bot.rules.events import Event
-from bot.rules.names import key, named
-from bot.rules.scene import Scene
-from bot.rules.state import State
+from bot.game.changes import Begin, Story
+from bot.game.events import Event
+from bot.game.names import key, named
+from bot.game.scene import Scene
+from bot.game.state import State
 from bot.store.records import Turn
 
 Kind = Literal["told", "said", "tried", "fact", "lore"]
@@ -79,7 +79,7 @@ def passages_of(turn: Turn) -> list[Passage]:
     if isinstance(record.change, Begin):
         found += [_about(state, npc.name, "alive") for npc in record.change.npcs if not npc.alive]
         deaths = {passage.text for passage in found}
-        found += [Passage("fact", line) for line in record.change.canon if line not in deaths]
+        found += [Passage("fact", fact.text) for fact in record.change.canon if fact.text not in deaths]
     return found
 
 
@@ -100,17 +100,17 @@ def _prose(scene: Scene, state: State) -> Iterator[Passage]:
 def _fact(event: Event, state: State) -> Passage | None:
     match event.kind, event.whom:
         case ("npc_noted", _):
-            return Passage("fact", f"{event.who}: {event.what}")
+            return Passage("fact", f"{state.name_of(event.who)}: {event.what}")
         case ("corrected", "fact") if not event.who:
             return Passage("fact", event.what)
-        case ("secret_revealed", _):
+        case ("secret_revealed" | "clue_found", _):
             return Passage("fact", event.what)
         case ("npc_died", _):
             return _about(state, event.what, "alive")
         case ("corrected", "alive" | "whereabouts"):
             return _about(state, event.who, event.whom)
         case ("npc_moved", _):
-            return _about(state, event.who, "whereabouts")
+            return _about(state, state.name_of(event.who), "whereabouts")
         case ("quest_completed" | "quest_failed", _):
             return _quest(state, event.what)
         case ("corrected", "quest"):
@@ -122,7 +122,11 @@ def _about(state: State, name: str, subject: str) -> Passage:
     """Where someone is, or that they are dead. These share a topic, so the dead are never also somewhere."""
     npc = named(name, state.npcs)
     if npc and npc.alive:
-        text = f"{name} is at {npc.place}." if npc.place and subject == "whereabouts" else f"{name} is alive."
+        text = (
+            f"{name} is at {state.name_of(npc.place)}."
+            if npc.place and subject == "whereabouts"
+            else f"{name} is alive."
+        )
     else:
         text = f"{name} is dead."
     return Passage("fact", text, f"person:{key(name)}")

@@ -5,15 +5,16 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from bot.rules.changes import Change, Enlist, Intent
-from bot.rules.events import Event, Verdict
-from bot.rules.fight import Move
-from bot.rules.frozen import Frozen
-from bot.rules.scene import Scene
-from bot.rules.state import State
+from bot.game.changes import Change, Enlist, Intent
+from bot.game.events import Event, Verdict
+from bot.game.fight import Move
+from bot.game.frozen import Frozen
+from bot.game.scene import Scene
+from bot.game.state import State
 
 TurnKind = Literal["story", "command", "combat", "classic"]
 Job = Literal["opening", "round", "aftermath", "epilogue", "retelling"]
+NarratorName = Literal["single", "guided"]
 Rating = Literal["family", "teen", "mature"]
 Steering = Literal["anyone", "turns", "vote"]
 Bard = Literal["titles", "chapters", "off"]
@@ -129,13 +130,14 @@ class Note(Frozen):
 
 
 class Record(Frozen):
-    """What happened in a turn. `audit` holds each finding's kind, its sentence, and what was done about it."""
+    """What happened in a turn. `audit` holds what the check found: a kind, a quote, and what was done about it."""
 
-    format: Literal[1] = 1
+    format: Literal[2] = 2
     change: Change
     events: tuple[Event, ...] = ()
     verdicts: tuple[Verdict, ...] = ()
     scene: Scene | None = None
+    narrator: NarratorName = "single"
     audit: tuple[tuple[str, str, str], ...] = ()
 
 

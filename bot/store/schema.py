@@ -8,7 +8,7 @@ from pathlib import Path
 
 from aiosqlite import Connection
 
-from bot.store import copying, drafts
+from bot.store import copying, drafts, format_2
 from bot.store.faults import StoreError
 
 OWN_TABLES = {"campaign", "turn", "outbox"}  # every release has had them
@@ -44,6 +44,8 @@ async def migrate(connection: Connection, path: Path) -> None:
     backup = await asyncio.to_thread(_back_up, path, version) if 0 < version < len(scripts) else None
     try:
         await connection.executescript("PRAGMA journal_mode=WAL")  # it changes the file, so it waits for those checks
+        for name, (arguments, function) in format_2.FUNCTIONS.items():
+            await connection.create_function(name, arguments, function)
         for script in scripts[version:]:
             await connection.executescript(script)  # each carries its own transaction and version
             backup = None
@@ -51,6 +53,14 @@ async def migrate(connection: Connection, path: Path) -> None:
         if backup:  # nothing has changed, and a service that is restarted for ever would fill the disk with copies
             await asyncio.to_thread(backup.unlink)
         raise
+
+
+def migrate_at_rest(db: sqlite3.Connection, version: int) -> None:
+    """For a copy that nothing else has open. It blocks."""
+    for name, (arguments, function) in format_2.FUNCTIONS.items():
+        db.create_function(name, arguments, function)
+    for script in migrations()[version:]:
+        db.executescript(script)
 
 
 def _back_up(path: Path, version: int) -> Path:

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from bot.rules.events import Verdict
-from bot.rules.state import State
-from bot.rules.world import World
+from bot.game.events import Verdict
+from bot.game.state import State
+from bot.game.view import CHANNEL, view_of
+from bot.game.world import World
 from bot.store.packing import digest
 from bot.store.records import Action, Campaign, Note, Round, Seat, ServerOptions, Turn, new_id
 from bot.text.card import Card, plain_text
@@ -89,6 +90,11 @@ class Table:
 
     def seat_of(self, user_id: str) -> Seat | None:
         return next((seat for seat in self.seats if seat.user_id == user_id), None)
+
+    def known_to(self, user_id: str = "") -> State:
+        """The state as a player's hero knows it or, for anyone else, as the channel does."""
+        seat = self.seat_of(user_id) if user_id else None
+        return view_of(self.state, viewer=seat.hero if seat else CHANNEL).state
 
     def name_of(self, hero: str) -> str:
         """Also for a hero who is waiting to join."""

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Callable, Coroutine, Mapping, Sequenc
 from sqlite3 import Connection, Row
 from typing import Any, TypeVar
 
-from bot.rules.state import State
+from bot.game.state import State
 from bot.store.database import Database
 from bot.store.indexing import index_turn
 from bot.store.outlines import pack_outline

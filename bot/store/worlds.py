@@ -7,9 +7,9 @@ import asyncio
 import json
 from typing import Any, NamedTuple
 
-from bot.rules.names import one_line
-from bot.rules.refusal import RefusalError
-from bot.rules.world import Lore, World
+from bot.game.names import one_line
+from bot.game.refusal import RefusalError
+from bot.game.world import Lore, World
 from bot.store.database import Database
 from bot.store.pacing import Pace, paced
 from bot.store.packing import digest, pack, unpack

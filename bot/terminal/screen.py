@@ -4,8 +4,8 @@ import shutil
 import textwrap
 from typing import TextIO
 
-from bot.engine.display import Page
-from bot.rules.names import one_line
+from bot.delivery.display import Page
+from bot.game.names import one_line
 from bot.text.card import DIRECTION_CONTROLS, Button, Card, Line
 from bot.text.catalogue import words_for
 

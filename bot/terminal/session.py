@@ -6,13 +6,13 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import get_args
 
-from bot.engine.cards.sheets import help_card
-from bot.engine.commands import asides, book, buttons, heroes, history, lobby, play, safety_card
-from bot.engine.core import Engine
-from bot.engine.seats import Visitor
-from bot.rules.changes import Correct, Forget, Subject
-from bot.rules.refusal import RefusalError
+from bot.game.changes import Correct, Forget, Subject
+from bot.game.refusal import RefusalError
 from bot.store.records import Options, new_id
+from bot.table.cards.sheets import help_card
+from bot.table.commands import asides, book, buttons, heroes, history, lobby, play, safety_card
+from bot.table.core import Engine
+from bot.table.seats import Visitor
 from bot.terminal.screen import Screen
 from bot.text.card import Card, block, notice
 from bot.text.catalogue import words_for

@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from bot.rules.frozen import Frozen
+from bot.game.frozen import Frozen
 
 Verb = Literal[
     "choose", "write", "pass", "onward", "move", "retry", "flip", "end", "reset", "undo", "halt", "journal",

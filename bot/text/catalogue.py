@@ -10,9 +10,9 @@ from importlib.resources.abc import Traversable
 from itertools import chain
 from typing import Any
 
-from bot.rules.events import Verdict
-from bot.rules.refusal import RefusalError
-from bot.rules.world import Terms
+from bot.game.events import Verdict
+from bot.game.refusal import RefusalError
+from bot.game.world import Terms
 
 ENGLISH = "en"
 

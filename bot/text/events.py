@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from bot.rules.events import Event
-from bot.rules.state import State
+from bot.game.events import Event
+from bot.game.state import State
+from bot.game.view import view_of
 from bot.text.catalogue import Words
 
 MERGED = frozenset({"xp_gained", "gold_gained", "level_gained"})  # often the same for the whole party
@@ -17,17 +18,17 @@ def describe(words: Words, state: State, event: Event, who: str = "") -> str:
         what = words(f"status.{what}")
     elif event.kind == "corrected":
         whom = words(f"subject.{event.whom}")
-    elif event.kind in ("item_gained", "item_lost", "item_given") and event.amount > 1:
+    elif event.kind in ("item_gained", "item_lost", "item_given", "item_left", "item_taken") and event.amount > 1:
         what = words("list.several", name=what, qty=event.amount)
     line = words(f"event.{event.kind}", who=who or state.name_of(event.who), whom=whom, what=what, amount=event.amount)
     return " ".join(line.split())
 
 
 def changes(words: Words, state: State, events: Iterable[Event]) -> list[str]:
-    """The lines of a list of changes. What several heroes get alike is said once."""
+    """The lines of a list of changes, for the whole channel. What several heroes get alike is said once."""
     totals: dict[tuple[str, str], int] = defaultdict(int)
     kept: list[Event] = []
-    for event in events:
+    for event in view_of(state, events).events:
         if event.kind not in MERGED or (event.kind, event.who) not in totals:
             kept.append(event)
         if event.kind in MERGED:
@@ -42,4 +43,5 @@ def changes(words: Words, state: State, events: Iterable[Event]) -> list[str]:
             for who in alike:
                 del totals[event.kind, who]
             lines.append(describe(words, state, event.but(amount=total), words.listed(map(state.name_of, alike))))
-    return [line for line in lines if line]
+    clue = words("event.clue_found")
+    return [line for n, line in enumerate(lines) if line and (line != clue or clue not in lines[:n])]

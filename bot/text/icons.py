@@ -1,6 +1,6 @@
 """The emoji for each icon tag."""
 
-from bot.rules.items import Icon
+from bot.game.items import Icon
 
 EMOJI: dict[Icon, str] = {
     "sword": "⚔️", "axe": "🪓", "bow": "🏹", "dagger": "🗡️", "staff": "🪄", "spear": "🔱",

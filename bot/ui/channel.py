@@ -8,7 +8,7 @@ from typing import cast
 import aiohttp
 import discord
 
-from bot.engine.display import DisplayError, Page
+from bot.delivery.display import DisplayError, Page
 from bot.text.card import Card
 from bot.ui.embeds import descriptions, embed_of, has_tag, says_cut, view_of
 from bot.ui.fitting import clip

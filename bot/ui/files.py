@@ -6,7 +6,7 @@ from pathlib import Path
 
 import discord
 
-from bot.rules.refusal import RefusalError
+from bot.game.refusal import RefusalError
 from bot.text.card import Card
 from bot.ui.embeds import embed_of
 from bot.ui.replies import has_expired

@@ -5,16 +5,17 @@ from typing import Any
 
 import discord
 
-from bot.engine.commands.history import MAX_NARRATION
-from bot.engine.commands.play import MAX_ACTION
-from bot.rules.party import MAX_DETAIL, MAX_HERO_NAME, MAX_PRONOUNS
-from bot.rules.state import Hero
-from bot.rules.world import Calling
+from bot.game.party import MAX_DETAIL, MAX_HERO_NAME, MAX_PRONOUNS
+from bot.game.state import Hero
+from bot.game.world import Calling
+from bot.table.commands.history import MAX_NARRATION
+from bot.table.commands.play import MAX_ACTION
 from bot.text.catalogue import Words
 from bot.ui.controls import Control
 from bot.ui.fitting import clip
 
 MAX_OPTIONS, MAX_OPTION = 25, 100
+FIGHT = "fight"  # marks the form of a move, which must not become a story action if the fight ends first
 ACT, HERO, NARRATION = "act-form", "hero-form", "narration-form"
 
 
@@ -39,9 +40,9 @@ def _text(
     )
 
 
-def action_form(words: Words, scene_id: str) -> discord.ui.Modal:
+def action_form(words: Words, scene_id: str, fighting: bool) -> discord.ui.Modal:
     field = _text("action", MAX_ACTION, required=True, hint=words("form.action_hint"))
-    return _form(words("form.act"), Control(ACT, scene_id), {words("form.action"): field})
+    return _form(words("form.act"), Control(ACT, scene_id, FIGHT * fighting), {words("form.action"): field})
 
 
 def narration_form(words: Words, scene_id: str, narration: str) -> discord.ui.Modal:

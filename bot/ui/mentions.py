@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import discord
 
-from bot.engine.commands.hosting import MENTION
-from bot.engine.core import Engine
 from bot.store import StoreError
+from bot.table.commands.hosting import MENTION
+from bot.table.core import Engine
 from bot.text.catalogue import Words, words_for
 from bot.ui.replies import NETWORK
 

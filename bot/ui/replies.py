@@ -10,10 +10,10 @@ from typing import Protocol, cast
 import aiohttp
 import discord
 
-from bot.engine.core import Engine
-from bot.engine.seats import Visitor
-from bot.rules.refusal import RefusalError
+from bot.game.refusal import RefusalError
 from bot.store import StoreError
+from bot.table.core import Engine
+from bot.table.seats import Visitor
 from bot.text.card import Card, notice
 from bot.text.catalogue import Words, words_for
 from bot.ui.embeds import descriptions, embed_of, view_of

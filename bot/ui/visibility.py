@@ -6,8 +6,8 @@ from contextlib import suppress
 import aiohttp
 import discord
 
-from bot.engine.clock import Clock
-from bot.engine.traffic import Traffic
+from bot.delivery.request_scheduler import RequestScheduler
+from bot.table.clock import Clock
 
 LOOKUP_SECONDS = 2  # autocomplete has 3
 REMEMBERED_SECONDS = 60  # autocomplete asks again at each key, and Discord bans a bot that it refuses too often
@@ -15,7 +15,7 @@ Channel = discord.abc.GuildChannel | discord.Thread
 
 
 class Visibility:
-    def __init__(self, traffic: Traffic, clock: Clock) -> None:
+    def __init__(self, traffic: RequestScheduler, clock: Clock) -> None:
         self._traffic, self._clock = traffic, clock
         self._unlisted: dict[int, Channel | None] = {}
         self._forget_at = 0.0

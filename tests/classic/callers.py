@@ -9,9 +9,9 @@ from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
-from bot.classic.cave import Cave
-from bot.classic.runner import answer
-from bot.classic.sessions import Session
+from bot.modes.adventure.cave import Cave
+from bot.modes.adventure.runner import answer
+from bot.modes.adventure.sessions import Session
 
 REPOSITORY = Path(__file__).parents[2]
 TABLEKEEPER = (sys.executable, "-m", "bot.cli")

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.classic.cave import MAX_INPUT_CHARS, Cave, ClassicError, has_words
+from bot.modes.adventure.cave import MAX_INPUT_CHARS, Cave, ClassicError, has_words
 from tests.classic import walkthroughs
 from tests.classic.walkthroughs import AFTER_THE_END, RESUME, lines_of
 

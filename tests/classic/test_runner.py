@@ -4,10 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from bot.classic.cave import MAX_INPUT_CHARS, Cave
-from bot.classic.protocol import MAX_REQUEST_BYTES
-from bot.classic.runner import MAX_REQUESTS, answer
-from bot.classic.sessions import Session
+from bot.modes.adventure.cave import MAX_INPUT_CHARS, Cave
+from bot.modes.adventure.protocol import MAX_REQUEST_BYTES
+from bot.modes.adventure.runner import MAX_REQUESTS, answer
+from bot.modes.adventure.sessions import Session
 from tests.classic.callers import STROLL, request, step, transcript
 from tests.classic.walkthroughs import play_through_the_runner, read
 

@@ -5,13 +5,13 @@ import subprocess
 
 import pytest
 
-from bot.classic.cave import engine_directory
-from bot.classic.runner import answer
-from bot.classic.smoke import CASES, run_smoke
 from bot.cli import main
+from bot.modes.adventure.cave import engine_directory
+from bot.modes.adventure.runner import answer
+from bot.modes.adventure.smoke import CASES, run_smoke
 from tests.classic.callers import REPOSITORY, TABLEKEEPER, request
 
-RUNNER, SESSIONS, CAVE = (f"bot/classic/{name}.py" for name in ("runner", "sessions", "cave"))
+RUNNER, SESSIONS, CAVE = (f"bot/modes/adventure/{name}.py" for name in ("runner", "sessions", "cave"))
 # The case, one edit that breaks what it guards, and what the case then says.
 BREAKS = [
     ("integrity", "adventure/advent.dat", "BRICK BUILDING", "STONE BUILDING", "advent.dat"),
@@ -30,14 +30,14 @@ BREAKS = [
         "another",
     ),
     ("confinement", CAVE, "def t_suspend(", "def unused(", "wrote a file"),
-    ("confinement", "bot/classic/protocol.py", "[A-Za-z0-9][A-Za-z0-9._-]{0,63}", ".+", "A path was accepted"),
+    ("confinement", "bot/modes/adventure/protocol.py", "[A-Za-z0-9][A-Za-z0-9._-]{0,63}", ".+", "A path was accepted"),
     ("input", CAVE, "if not words:", "if False:", "empty_input"),
 ]
 
 
 def broken_copy(folder, file, old, new):
     """Copy classic mode and its engine to `folder`, where they shadow the installed ones, and make one edit."""
-    for package in ("bot/classic", "bot/cli"):
+    for package in ("bot/modes/adventure", "bot/cli"):
         shutil.copytree(REPOSITORY / package, folder / package)
     (folder / "bot/__init__.py").touch()
     shutil.copytree(engine_directory(), folder / "adventure", ignore=shutil.ignore_patterns("tests"))

@@ -4,8 +4,8 @@ import doctest
 import re
 from typing import NamedTuple
 
-from bot.classic.cave import Cave, engine_directory
-from bot.classic.runner import answer
+from bot.modes.adventure.cave import Cave, engine_directory
+from bot.modes.adventure.runner import answer
 from tests.classic.callers import request, step
 
 NUMBERS = (1, 2, 3, 4)

@@ -7,10 +7,10 @@ import discord
 import simcord
 
 from bot.app import Tablekeeper
-from bot.engine.config import Config
-from bot.engine.core import Engine
-from bot.narrator.single import SingleNarrator
 from bot.store import Store
+from bot.table.config import Config
+from bot.table.core import Engine
+from bot.turn.single import SingleNarrator
 from tests.harness import FakeClock, ScriptedModel
 
 PATIENCE = 15  # seconds. simcord waits out a sleep that is shorter, and leaves a longer one to `advance_time`

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from bot.engine.commands import book, logs
+from bot.table.commands import book, logs
 from tests.logs.reading import ROOMY
 
 

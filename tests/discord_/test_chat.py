@@ -3,7 +3,7 @@
 import discord
 import pytest
 
-from bot.engine.config import Config
+from bot.table.config import Config
 from tests.discord_.server import text_of
 
 

@@ -7,8 +7,8 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from bot.engine.core import STORE_PAUSE
-from tests.engine.shorthand import deeds, showing
+from bot.table.core import STORE_PAUSE
+from tests.table.shorthand import deeds, showing
 
 
 @contextmanager

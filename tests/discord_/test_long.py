@@ -2,8 +2,8 @@
 
 import pytest
 
-from bot.engine.cards.scene import scene_card
-from bot.engine.cards.sheets import PEOPLE_LISTED, journal_card
+from bot.table.cards.scene import scene_card
+from bot.table.cards.sheets import PEOPLE_LISTED, journal_card
 from bot.text.card import Card, block, plain_text
 from tests.discord_.server import buttons, text_of
 

@@ -7,8 +7,8 @@ from urllib.parse import parse_qs, urlsplit
 import discord
 import pytest
 
-from bot.rules.state import Hero
-from bot.rules.world import Calling
+from bot.game.state import Hero
+from bot.game.world import Calling
 from bot.terminal.screen import Screen
 from bot.text.card import Block, Button, Card, Line
 from bot.text.catalogue import words_for

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from bot.engine.commands import lobby
 from bot.llm.chat import ModelError
+from bot.table.commands import lobby
 from bot.terminal.screen import Screen
 from bot.terminal.session import Session, local_player
 from tests.harness import Game

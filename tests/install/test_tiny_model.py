@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
-from bot.engine.commands import lobby, play
-from bot.narrator.guided import GuidedNarrator
+from bot.table.commands import lobby, play
+from bot.turn.guided import GuidedNarrator
 from tests.harness import Game
 from tests.llm.tiny import tiny_model
 

@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from bot.engine.commands import play
-from bot.rules.names import named
-from tests.engine.shorthand import deeds, gold
+from bot.game.names import named
+from bot.table.commands import play
 from tests.llm.playing import turn
 from tests.llm.server import DONE, Pause, delta, event, refuses, says, stream
+from tests.table.shorthand import deeds, gold
 
 START = 15  # Rhen's gold
 FARE = {"op": "spend_gold", "amount": 3}

@@ -13,7 +13,7 @@ from aiohttp import web
 from bot.llm.chat import ModelError
 from bot.llm.child import Child
 from bot.llm.weights import FALLBACK_REPO, candidates
-from bot.narrator.guided import GuidedNarrator
+from bot.turn.guided import GuidedNarrator
 from tests.harness import Game
 from tests.llm.tiny import tiny_model
 

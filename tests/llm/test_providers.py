@@ -11,11 +11,11 @@ from bot.llm.dialect import HOSTED
 from bot.llm.endpoint import Endpoint
 from bot.llm.probe import probe_remote
 from bot.llm.remote import RemoteModel
-from bot.narrator.guided import GuidedNarrator
-from tests.engine.shorthand import deeds, gold
+from bot.turn.guided import GuidedNarrator
 from tests.llm import providers as p
 from tests.llm.playing import playing, turn
 from tests.llm.server import KEY
+from tests.table.shorthand import deeds, gold
 
 # The format that each ends up with, the fields that keep its thinking down, and the context that `doctor` finds.
 TEMPLATE = {"chat_template_kwargs": {"enable_thinking": False}}

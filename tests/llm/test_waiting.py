@@ -6,14 +6,14 @@ from dataclasses import replace
 import pytest
 from aiohttp import web
 
-from bot.engine.commands import lobby
 from bot.llm.chat import ModelError
 from bot.llm.gate import WAITING_A_QUEUE, WAITING_A_SLOT
-from bot.llm.patience import Patience
+from bot.llm.stall_timeout import StallTimeout
+from bot.table.commands import lobby
 from bot.text.card import plain_text
-from tests.engine.shorthand import deeds, gold
 from tests.llm.playing import playing, turn
 from tests.llm.server import DONE, Pause, ask, delta, says
+from tests.table.shorthand import deeds, gold
 
 SOON, NEVER = 0.05, 3600
 SLOTS = 2  # as `connect` makes them
@@ -33,16 +33,16 @@ def endless(chunk, before=b""):
 
 
 HANGS = {
-    "no first byte": (Pause, Patience(NEVER, SOON, NEVER), "nothing for"),
-    "keep-alives": (lambda: endless(b": working\n\n"), Patience(NEVER, SOON, NEVER), "nothing for"),
-    "empty chunks": (lambda: endless(delta(role="assistant")), Patience(NEVER, SOON, NEVER), "nothing for"),
-    "a stall": (lambda: Pause(delta("The")), Patience(NEVER, NEVER, SOON), "nothing more for"),
+    "no first byte": (Pause, StallTimeout(NEVER, SOON, NEVER), "nothing for"),
+    "keep-alives": (lambda: endless(b": working\n\n"), StallTimeout(NEVER, SOON, NEVER), "nothing for"),
+    "empty chunks": (lambda: endless(delta(role="assistant")), StallTimeout(NEVER, SOON, NEVER), "nothing for"),
+    "a stall": (lambda: Pause(delta("The")), StallTimeout(NEVER, NEVER, SOON), "nothing more for"),
     "keep-alives in a stall": (
         lambda: endless(b": working\n\n", delta("The")),
-        Patience(NEVER, NEVER, SOON),
+        StallTimeout(NEVER, NEVER, SOON),
         "nothing more for",
     ),
-    "endless thinking": (lambda: endless(delta(reasoning="Hm")), Patience(SOON, NEVER, NEVER), "took more than"),
+    "endless thinking": (lambda: endless(delta(reasoning="Hm")), StallTimeout(SOON, NEVER, NEVER), "took more than"),
 }
 
 
@@ -56,14 +56,14 @@ async def test_each_kind_of_hang_ends_and_is_named(server, connect, kind):
 
 async def test_a_finished_reply_stands_though_its_stream_is_never_closed(server, connect):
     server.answers.append(Pause(delta("Dawn comes.", "stop")))
-    assert (await connect(patience=Patience(NEVER, NEVER, SOON)).complete(ask())).text == "Dawn comes."
+    assert (await connect(patience=StallTimeout(NEVER, NEVER, SOON)).complete(ask())).text == "Dawn comes."
 
 
 async def test_a_table_is_told_of_a_hang_after_one_wait_and_keeps_its_action(server, connect, tmp_path):
     def at_once(text):
         return web.Response(body=delta(text, "stop") + DONE)
 
-    async with playing(connect(patience=Patience(NEVER, NEVER, SOON)), tmp_path) as game:
+    async with playing(connect(patience=StallTimeout(NEVER, NEVER, SOON)), tmp_path) as game:
         server.answers += [at_once(turn("Rhen waits.")), Pause(delta(turn("Rhen sees the quillwort.", gold(9))))]
         await game.open("Rhen")
         await game.act("Rhen", "knock")

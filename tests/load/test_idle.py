@@ -6,15 +6,15 @@ from collections import deque
 from functools import partial
 from types import CellType, FunctionType, MethodType
 
-from bot.engine.commands import lobby
-from bot.engine.config import Config
-from bot.engine.departure import depart
 from bot.llm.chat import ModelError
 from bot.store.records import Campaign, Turn
 from bot.store.table import Table
+from bot.table.commands import lobby
+from bot.table.config import Config
+from bot.table.departure import depart
 from bot.text.card import Card
-from tests.engine.shorthand import RAT
 from tests.harness import Game
+from tests.table.shorthand import RAT
 
 CONTAINERS = (dict, list, tuple, set, frozenset, deque, partial, CellType, MethodType)
 

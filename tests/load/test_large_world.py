@@ -7,12 +7,12 @@ from dataclasses import replace
 
 import pytest
 
-from bot.engine.commands import lobby
-from bot.rules.world import Lore, World
+from bot.game.world import Lore, World
 from bot.store import StoreError
 from bot.store.indexing import LORE_A_STEP
 from bot.store.packing import pack
 from bot.store.worlds import pack_world, unpack_world
+from bot.table.commands import lobby
 from tests.logs.reading import inspect
 
 ENTRIES = 4 * LORE_A_STEP + 7

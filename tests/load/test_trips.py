@@ -7,9 +7,9 @@ from contextlib import asynccontextmanager, closing
 
 import pytest
 
-from bot.engine.core import Engine
 from bot.store import Store, StoreError
 from bot.store.database import Database
+from bot.table.core import Engine
 
 FULL, NORMAL = 2, 1  # PRAGMA synchronous
 SERVERS = "SELECT guild_id FROM server ORDER BY 1"

@@ -2,7 +2,7 @@
 
 import json
 
-from bot.engine.commands import logs
+from bot.table.commands import logs
 from bot.text.card import plain_text
 
 ROOMY = 10**7

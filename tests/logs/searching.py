@@ -6,7 +6,7 @@ import zipfile
 import zlib
 from contextlib import closing, suppress
 
-from bot.engine.commands import book, privacy
+from bot.table.commands import book, privacy
 from bot.text.card import plain_text
 from bot.text.catalogue import words_for
 from tests.logs.reading import ROOMY, download

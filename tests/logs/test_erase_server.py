@@ -9,9 +9,9 @@ from dataclasses import replace
 import pytest
 
 from bot.cli.commands import main
-from bot.engine.commands import lobby
 from bot.store import servers
 from bot.store.claim import claimed
+from bot.table.commands import lobby
 from tests.harness import Game
 from tests.logs.searching import holding, stored
 

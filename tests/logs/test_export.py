@@ -3,11 +3,11 @@ from dataclasses import replace
 
 import pytest
 
-from bot.engine.commands import campaigns, history, lobby, logs, play, safety_card
-from bot.engine.logs.markdown import escape, fenced
+from bot.exports.markdown import escape, fenced
+from bot.game.changes import Correct
+from bot.game.refusal import RefusalError
 from bot.llm.chat import ModelError
-from bot.rules.changes import Correct
-from bot.rules.refusal import RefusalError
+from bot.table.commands import campaigns, history, lobby, logs, play, safety_card
 from bot.text.card import plain_text
 from bot.text.catalogue import words_for
 from tests.logs.reading import GOLD, ROOMY, WOLF, download, payloads, transcript

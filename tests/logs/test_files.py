@@ -5,8 +5,8 @@ from types import SimpleNamespace
 import discord
 import pytest
 
-from bot.engine.logs.parcels import fit
-from bot.rules.refusal import RefusalError
+from bot.exports.split_upload import fit
+from bot.game.refusal import RefusalError
 from bot.text.card import notice
 from bot.ui.files import MIB, batches, send_files, upload_limit
 

@@ -7,20 +7,20 @@ from dataclasses import replace
 
 import pytest
 
-from bot.classic.cave import Cave
-from bot.classic.wordless import wordless
-from bot.engine.commands import asides, heroes, history, hosting, lobby, options, play, privacy
-from bot.engine.display import DisplayError
+from bot.delivery.display import DisplayError
+from bot.game.changes import Correct
+from bot.game.rules import apply
+from bot.game.state import State
 from bot.llm.chat import ModelError
-from bot.rules.changes import Correct
-from bot.rules.game import apply
-from bot.rules.state import State
+from bot.modes.adventure.cave import Cave
+from bot.modes.adventure.wordless import wordless
 from bot.store.shards import Shards, hold
+from bot.table.commands import asides, heroes, history, hosting, lobby, options, play, privacy
 from bot.text.card import plain_text
 from bot.text.catalogue import words_for
-from tests.engine.shorthand import RAT, gold, mention, path, refused
 from tests.logs.reading import download, inspect, transcript
 from tests.logs.searching import forget, handed_out, holding, rows, stored
+from tests.table.shorthand import RAT, gold, mention, path, refused
 
 ZELPH = "Zelphine"  # her display name, and her hero's first
 FORM = {"name": "Quixby Vorlag", "pronouns": "xe/xyrs", "looks": "jorvish freckles", "past": "Fled the ulmwick mines."}

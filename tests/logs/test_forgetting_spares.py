@@ -2,12 +2,12 @@
 
 import pytest
 
-from bot.engine.commands import heroes, history, lobby, options, play
-from tests.engine.shorthand import gold
-from tests.engine.test_art import FakePainter, arrival
+from bot.table.commands import heroes, history, lobby, options, play
 from tests.harness import Game
 from tests.logs.searching import forget, holding, rows, stored
 from tests.store.test_backups import sql
+from tests.table.shorthand import gold
+from tests.table.test_art import FakePainter, arrival
 
 SENTENCE = "the ferryman keeps his silver under the third plank"
 HOARD = {

@@ -1,8 +1,8 @@
 import pytest
 
-from bot.engine.commands import heroes, history, lobby
-from bot.rules.changes import Correct, Forget
-from bot.rules.refusal import RefusalError
+from bot.game.changes import Correct, Forget
+from bot.game.refusal import RefusalError
+from bot.table.commands import heroes, history, lobby
 from tests.logs.reading import GOLD, inspect
 
 

@@ -6,12 +6,12 @@ from contextlib import closing
 
 import pytest
 
-from bot.engine.commands import history, lobby
-from bot.engine.logs.facts import difference
-from bot.engine.logs.transcript import seen
-from bot.rules.changes import Correct, Forget
-from bot.rules.state import State
+from bot.exports.facts import difference
+from bot.exports.transcript import seen
+from bot.game.changes import Correct, Forget
+from bot.game.state import State
 from bot.store.packing import unpack
+from bot.table.commands import history, lobby
 from tests.logs.reading import GOLD, WOLF, download, inspect
 from tests.logs.searching import forget
 

@@ -2,10 +2,10 @@
 
 import pytest
 
-from bot.engine.privacy.evidence import Evidence
-from bot.engine.privacy.redaction import Redactor
-from bot.engine.privacy.traces import traces_in
-from bot.rules.state import Hero, Npc, State
+from bot.game.state import Hero, Npc, State
+from bot.privacy.evidence import Evidence
+from bot.privacy.redaction import Redactor
+from bot.privacy.traces import traces_in
 
 BEFORE = ["An old lantern burns, and they will see. The inn is shut.", "Cuthbert Loame", "Odo", "我们走吧"]
 BODY = {"calling": "", "hp": 1, "max_hp": 1, "mp": 0, "max_mp": 0, "base_attack": 0, "base_defence": 0, "skills": {}}

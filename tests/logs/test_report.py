@@ -6,7 +6,7 @@ import shutil
 import pytest
 from playwright.async_api import async_playwright, expect
 
-from bot.engine.commands import history
+from bot.table.commands import history
 from tests.logs.reading import GOLD, download
 
 NAME = "<script>a=1</script>"

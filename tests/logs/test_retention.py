@@ -6,10 +6,10 @@ import sqlite3
 import zlib
 from contextlib import closing
 
-from bot.engine.budget import DAY
-from bot.engine.commands import asides, history, logs
-from bot.engine.config import Config
 from bot.store.payloads import Heading
+from bot.table.budget import DAY
+from bot.table.commands import asides, history, logs
+from bot.table.config import Config
 from bot.text.card import plain_text
 from tests.logs.reading import ROOMY, inspect, payloads, transcript
 from tests.logs.searching import holding, rows, stored

@@ -1,7 +1,7 @@
 import pytest
 
-from bot.engine.briefing import brief_for
-from bot.rules.changes import Story
+from bot.game.changes import Story
+from bot.turn.briefing import brief_for
 from tests.memory.playing import EchoingModel
 
 

@@ -1,7 +1,7 @@
 """Shorthand for long games."""
 
-from bot.engine.commands import book
 from bot.llm.chat import Reply
+from bot.table.commands import book
 from tests.harness import ScriptedModel
 
 UPLOAD_LIMIT = 10**7

@@ -2,12 +2,12 @@ import asyncio
 
 import pytest
 
-from bot.engine.chronicle import FIRST_PAUSE
-from bot.engine.commands import history, options, safety_card
+from bot.asking.model_client import UnreadableError
 from bot.llm.chat import ModelError
-from bot.narrator.bard import SMALL_CHAPTER, grounded, read_chapter
-from bot.narrator.calls import UnreadableError
-from bot.narrator.guided import GuidedNarrator
+from bot.memory.bard import SMALL_CHAPTER, grounded, read_chapter
+from bot.table.chronicle import FIRST_PAUSE
+from bot.table.commands import history, options, safety_card
+from bot.turn.guided import GuidedNarrator
 from tests.memory.playing import novel, side_calls, walk
 
 END = {"chapter_end": True}

@@ -4,10 +4,10 @@ from zipfile import ZipFile
 
 import pytest
 
-from bot.engine.commands import book, history, lobby, safety_card
-from bot.engine.novel import language_tag
-from bot.rules.changes import Forget
-from bot.rules.refusal import RefusalError
+from bot.exports.novel import language_tag
+from bot.game.changes import Forget
+from bot.game.refusal import RefusalError
+from bot.table.commands import book, history, lobby, safety_card
 from bot.text.card import plain_text
 from tests.memory.playing import novel, walk
 

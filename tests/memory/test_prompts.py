@@ -4,15 +4,15 @@ from itertools import pairwise
 
 from benchmarks import memory
 from benchmarks.long_game import long_game, play_round
-from bot.engine.briefing import brief_for
-from bot.engine.commands import history, safety_card
+from bot.asking.prompt import estimate_tokens
+from bot.game.changes import Act, Forget, Story
+from bot.game.items import Item, Stack
+from bot.game.state import Npc
 from bot.llm.chat import ModelError
-from bot.narrator.bard import SUMMARY_TOKENS, read_summary
-from bot.narrator.prompt import estimate_tokens
-from bot.narrator.single import SingleNarrator, prompting
-from bot.rules.changes import Act, Forget, Story
-from bot.rules.items import Item, Stack
-from bot.rules.state import Npc
+from bot.memory.bard import SUMMARY_TOKENS, read_summary
+from bot.table.commands import history, safety_card
+from bot.turn.briefing import brief_for
+from bot.turn.single import SingleNarrator, prompting
 from tests.memory.playing import side_calls, walk
 
 PADDING = "Rain " + "and more rain " * 60 + "falls."  # makes a turn as long as a real one

@@ -3,10 +3,10 @@ from contextlib import closing
 
 import pytest
 
-from bot.engine.commands import history, lobby, safety_card
-from bot.rules.changes import Correct, Forget
+from bot.game.changes import Correct, Forget
 from bot.store.passages import MAX_LENGTH, split
 from bot.store.records import Record
+from bot.table.commands import history, lobby, safety_card
 
 PASSWORD = "The ferry password is quillwort."
 

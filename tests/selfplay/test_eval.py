@@ -7,15 +7,15 @@ from dataclasses import replace
 
 import pytest
 
+from bot.game.events import Event
 from bot.llm.chat import ModelError, Reply
-from bot.lore.library import DEFAULT_WORLD, bundled_worlds
-from bot.narrator.guided import GuidedNarrator
-from bot.narrator.single import SingleNarrator
-from bot.rules.events import Event
 from bot.selfplay.evaluation import RETRIES, Evaluation, Plan
 from bot.selfplay.figures import headlines
 from bot.selfplay.players import KINDS
 from bot.selfplay.wording import choice_faults
+from bot.turn.guided import GuidedNarrator
+from bot.turn.single import SingleNarrator
+from bot.worldfiles.library import DEFAULT_WORLD, bundled_worlds
 from tests.harness import CHOICES, FakeClock, ScriptedModel
 
 PLAN = Plan((DEFAULT_WORLD,), ("single",), heroes=2, rounds=2, seed=1, players=("follower",))

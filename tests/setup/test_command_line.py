@@ -35,7 +35,7 @@ def test_a_bad_option_is_named(arguments, capsys):
 def test_the_log_hides_secrets_in_messages_and_tracebacks_and_shows_no_requests(capsys):
     set_up_logging(logging.INFO, [KEY])
     logging.getLogger("httpx").info("HTTP Request")
-    logging.getLogger("bot.engine").info("sent %s", KEY, exc_info=ValueError(f"bad key {KEY}"))
+    logging.getLogger("bot.table").info("sent %s", KEY, exc_info=ValueError(f"bad key {KEY}"))
     logged = capsys.readouterr().err
     assert "sent [hidden]\nValueError: bad key [hidden]" in logged
     assert "HTTP Request" not in logged

@@ -53,7 +53,7 @@ async def test_a_failed_turn_is_logged_with_its_ids_and_counted_by_its_fault(tmp
         (_, campaign, turn, _), failure = lines()
         assert campaign == (await game.table()).campaign.id
         assert turn
-        assert failure == ("bot.engine.writer", campaign, turn, "The turn failed (auth: no)")
+        assert failure == ("bot.table.writer", campaign, turn, "The turn failed (auth: no)")
         assert (game.engine.tally.failures, game.engine.tally.calls) == ({"auth": 1}, {"ok": 1, "auth": 1})
 
 

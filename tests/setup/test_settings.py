@@ -145,7 +145,7 @@ def test_the_example_file_changes_nothing():
 @pytest.mark.parametrize("page", [".env.example", "docs/hosting.md"])
 def test_every_setting_is_documented(page):
     text = (ROOT / page).read_text(encoding="utf-8")
-    assert [name for name in Settings.model_fields if name.upper() not in text] in ([], ["llm_fast_model"])
+    assert [name for name in Settings.model_fields if name.upper() not in text] == []
 
 
 @pytest.mark.parametrize("shards", ["0,1,2", "2, 1 0,", "0-2", "0 - 1,1-2", "[0, 1, 2]"])

@@ -7,12 +7,12 @@ from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 
-from bot.engine.commands import heroes, history, lobby, options, play
-from bot.narrator.guided import GuidedNarrator
-from bot.rules.world import World
-from tests.engine.shorthand import RAT, everyone_acts, fight_it_out, gold
+from bot.game.world import World
+from bot.table.commands import heroes, history, lobby, options, play
+from bot.turn.guided import GuidedNarrator
 from tests.harness import Game
 from tests.logs.searching import forget
+from tests.table.shorthand import RAT, everyone_acts, fight_it_out, gold
 
 RELEASES = Path(__file__).with_name("releases")
 

@@ -123,7 +123,8 @@ def test_a_damaged_database_gives_no_backup(file):
 def test_a_backup_that_does_not_fit_says_so_and_leaves_nothing(file):
     script = """
 import pathlib, resource, sys
-from bot.store import StoreError, backups
+from bot.store import StoreError
+from bot.store import backups
 resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))
 try:
     backups.back_up(pathlib.Path(sys.argv[1]))

@@ -8,10 +8,10 @@ import sys
 
 import pytest
 
-from bot.engine.commands import asides, heroes
 from bot.store import Store
 from bot.store.backups import back_up, restore
 from bot.store.shards import Shards
+from bot.table.commands import asides, heroes
 from tests.harness import Game
 from tests.logs.reading import transcript
 from tests.logs.searching import forget, holding, rows, stored

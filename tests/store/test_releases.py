@@ -7,8 +7,8 @@ from importlib.metadata import version
 
 import pytest
 
-from bot.narrator.guided import GuidedNarrator
 from bot.store.turns import turn_from
+from bot.turn.guided import GuidedNarrator
 from tests.harness import Game
 from tests.logs.reading import payloads, transcript
 from tests.store.make_release import RELEASES

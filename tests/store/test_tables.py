@@ -5,11 +5,11 @@ from contextlib import asynccontextmanager, closing
 
 import pytest
 
-from bot.engine.core import Engine
 from bot.store import Store, StoreError
 from bot.store.database import Database
+from bot.table.core import Engine
 from bot.text.card import notice, plain_text
-from tests.engine.shorthand import deeds, gold
+from tests.table.shorthand import deeds, gold
 
 
 class FillingDatabase(Database):

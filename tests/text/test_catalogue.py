@@ -9,7 +9,7 @@ import pytest
 
 import bot
 import cogs
-from bot.rules.events import FightKind, StoryKind
+from bot.game.events import FightKind, StoryKind
 from bot.text.catalogue import ENGLISH, find_language, is_english, languages, read_languages, words_for
 
 LINES = {language.code: language.lines for language in languages()}

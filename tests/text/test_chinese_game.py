@@ -1,6 +1,6 @@
 import pytest
 
-from bot.engine.commands import heroes
+from bot.table.commands import heroes
 from bot.text.card import plain_text
 from tests.harness import Game
 

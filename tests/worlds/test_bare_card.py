@@ -3,9 +3,9 @@
 import pytest
 
 from bot.llm.chat import Reply
-from bot.narrator.guided import GuidedNarrator
+from bot.turn.guided import GuidedNarrator
 from tests.harness import Game, ScriptedModel
-from tests.lore.files import bare_card, world_of
+from tests.worldfiles.files import bare_card, world_of
 
 
 class Mumbler(ScriptedModel):

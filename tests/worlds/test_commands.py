@@ -2,18 +2,18 @@ from dataclasses import replace
 
 import pytest
 
-from bot.engine.commands import shelf, suggestions, worlds
-from bot.lore.importing import import_world
-from bot.lore.library import DEFAULT_WORLD, bundled_worlds
-from bot.lore.reader import MAX_BYTES
-from bot.narrator.prompt import estimate_tokens
-from bot.rules.refusal import RefusalError
-from bot.rules.world import Lore, World
+from bot.asking.prompt import estimate_tokens
+from bot.game.refusal import RefusalError
+from bot.game.world import Lore, World
 from bot.store.worlds import MAX_WORLDS
+from bot.table.commands import suggestions, world_library, worlds
 from bot.text.card import plain_text
 from bot.text.catalogue import words_for
-from tests.lore.files import card, saved, world_info, world_of
-from tests.lore.samples import edited
+from bot.worldfiles.importing import import_world
+from bot.worldfiles.library import DEFAULT_WORLD, bundled_worlds
+from bot.worldfiles.reader import MAX_BYTES
+from tests.worldfiles.files import card, saved, world_info, world_of
+from tests.worldfiles.samples import edited
 
 WORDS = words_for()
 MOOR = World(name="The Moor", premise="Fog.", lore=(Lore(text="Peat. " * 500),))
@@ -87,11 +87,11 @@ async def test_a_world_belongs_to_one_server_and_outlasts_a_restart(game):
     await game.restart()
     stranger = replace(game.visitor("Rhen"), guild_id="2")
 
-    here = plain_text(await game.do("Mira", shelf.list_worlds, WORDS))
+    here = plain_text(await game.do("Mira", world_library.list_worlds, WORDS))
 
     assert all(world_id in here for world_id in ("the-moor", "colossal-cave", DEFAULT_WORLD))
-    assert "moor" not in plain_text(await shelf.list_worlds(game.engine, stranger, WORDS))
-    assert "no world called" in await refusal(shelf.find_world(game.engine, stranger, "the-moor"))
+    assert "moor" not in plain_text(await world_library.list_worlds(game.engine, stranger, WORDS))
+    assert "no world called" in await refusal(world_library.find_world(game.engine, stranger, "the-moor"))
 
 
 @pytest.mark.usefixtures("moor")
@@ -125,9 +125,9 @@ async def test_a_bundled_world_can_be_copied_under_another_name_but_not_overwrit
 
     assert "comes with the game" in await refusal(bring(game, inbox.files[0].data))
     assert "comes with the game" in await refusal(game.do("Rhen", worlds.removable, DEFAULT_WORLD))
-    assert shelf.is_reserved("The Colossal Cave")
+    assert world_library.is_reserved("The Colossal Cave")
     await bring(game, inbox.files[0].data, name="Second Helpings")
-    _, copy = await game.do("Rhen", shelf.find_world, "second-helpings")
+    _, copy = await game.do("Rhen", world_library.find_world, "second-helpings")
     assert copy == bundled_worlds()[DEFAULT_WORLD].but(name="Second Helpings")
 
 
@@ -167,4 +167,4 @@ async def test_a_full_shelf_refuses_another_until_one_is_removed(game):
     listing = await game.do("Rhen", worlds.removable, "the-moor")
     await game.do("Rhen", worlds.remove, WORDS, listing.id, listing.hash)
     await game.store.worlds.put("1", "more", MOOR)
-    assert "the-moor" not in await game.do("Rhen", shelf.world_names)
+    assert "the-moor" not in await game.do("Rhen", world_library.world_names)

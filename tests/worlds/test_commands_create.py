@@ -4,17 +4,17 @@ from itertools import count
 
 import pytest
 
-from bot.engine.commands import worlds
+from bot.game.refusal import RefusalError
 from bot.llm.chat import ModelError, Reply
-from bot.lore.assembly import assembled
-from bot.lore.checks import problems
-from bot.lore.furnishing import stock
-from bot.lore.importing import import_world
-from bot.lore.writer import write_world
-from bot.narrator.drafting import FORMS, PARTS
-from bot.rules.refusal import RefusalError
+from bot.table.commands import worlds
 from bot.text.card import plain_text
 from bot.text.catalogue import words_for
+from bot.worldfiles.assembly import assembled
+from bot.worldfiles.checks import problems
+from bot.worldfiles.drafting import FORMS, PARTS
+from bot.worldfiles.furnishing import stock
+from bot.worldfiles.importing import import_world
+from bot.worldfiles.writer import write_world
 from tests.harness import Game, ScriptedModel
 
 

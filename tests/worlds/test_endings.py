@@ -4,12 +4,12 @@ import logging
 
 import pytest
 
-from bot.engine.commands import heroes
-from bot.lore.library import bundled_worlds
-from bot.narrator.guided import GuidedNarrator
-from bot.rules import plot, upkeep
-from bot.rules.heroes import abilities_of
-from bot.rules.names import named, words_of
+from bot.game import plot, upkeep
+from bot.game.heroes import abilities_of
+from bot.game.names import named, words_of
+from bot.table.commands import heroes
+from bot.turn.guided import GuidedNarrator
+from bot.worldfiles.library import bundled_worlds
 from tests.harness import Game, ScriptedModel
 
 PLAYERS = ("Rhen", "Mira", "Oskar")

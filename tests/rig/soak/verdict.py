@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from bot.rules.game import apply
-from bot.rules.state import State
+from bot.game.rules import apply
+from bot.game.state import State
 from bot.store import Store
 from bot.store.records import Turn
 from bot.store.table import Table

@@ -1,0 +1,63 @@
+"""JSON replies: their schemas, in the narrow dialect that strict servers accept, and reading them."""
+
+import json
+import re
+from typing import Any
+
+import json_repair
+
+from bot.asking.model_client import UnreadableError
+
+Schema = dict[str, Any]
+TEXT: Schema = {"type": "string"}
+WHOLE: Schema = {"type": "integer"}
+FLAG: Schema = {"type": "boolean"}
+
+MAX_REPAIRED = 20_000  # characters; repair is slow on long text
+KEYS = "narrative|companion_line|choices|state_ops|checks|new_entities|scene_image_prompt|flags"
+KEY = re.compile(rf'"({KEYS})"\s*:')
+PROSE = re.compile(
+    rf'("(?:narrative|companion_line)"\s*:\s*")(.*?)(?="\s*(?:,?\s*"(?:{KEYS})"\s*:|,?\s*\}}\Z))', re.DOTALL
+)
+
+
+def record(**fields: Schema) -> Schema:
+    """Every field is required."""
+    return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
+
+
+def listed(item: Schema) -> Schema:
+    return {"type": "array", "items": item}
+
+
+def one_of(*options: str) -> Schema:
+    return {"type": "string", "enum": list(options)}
+
+
+def object_in(text: str) -> tuple[dict[str, Any], bool]:
+    """The object, and whether it needed repair."""
+    opening = re.search(r'\{\s*["\']', text)
+    if opening is None:
+        raise UnreadableError("the reply holds no JSON object")
+    body = text[opening.start() :]
+    try:
+        found, mended = json.JSONDecoder(strict=False).raw_decode(body)[0], False
+    except (ValueError, RecursionError):
+        found, mended = _repaired(body), True
+    if not isinstance(found, dict):
+        raise UnreadableError("the JSON is broken")
+    return found, mended
+
+
+def _repaired(text: str) -> dict[str, Any] | None:
+    """None for an object that is cut off, or that could be read only by losing a part of it."""
+    body = re.sub(r"(?<=\})\s*```[^{}]*\Z", "", text[: MAX_REPAIRED + 1]).rstrip()
+    if not body.endswith("}") or body.count("{") > body.count("}") or len(text) > MAX_REPAIRED:
+        return None
+    # The library ends a string at a bare quote beside a comma, which is just how dialogue is written.
+    body = PROSE.sub(lambda prose: prose[1] + re.sub(r'(\\.)|"', lambda mark: mark[1] or r"\"", prose[2]), body)
+    try:
+        found = json_repair.loads(body)
+    except (ValueError, RecursionError):
+        return None
+    return found if isinstance(found, dict) and found.keys() >= set(KEY.findall(body)) else None

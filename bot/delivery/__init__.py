@@ -1,0 +1,1 @@
+"""Carrying the outbox to a display."""

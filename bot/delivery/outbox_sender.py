@@ -1,0 +1,264 @@
+"""Carries the outbox to the display, in order for each channel, and streams previews in between."""
+
+import logging
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+
+from bot.delivery.display import Display, DisplayError, Page
+from bot.delivery.request_scheduler import RequestScheduler
+from bot.monitoring.subject import working_on
+from bot.store import StoreError
+from bot.store.outbox import Outbox, Post
+from bot.table.backoff import backoff
+from bot.table.clock import Alarm, Clock
+from bot.table.tasks import Tasks
+from bot.text.card import Card, notice
+from bot.text.catalogue import words_for
+
+FIRST_PAUSE, LONGEST_PAUSE = 0.5, 300.0
+TAG_LENGTH = 6
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Draft:
+    """A narration as it streams in. It is never stored, and the outbox always has the last word."""
+
+    key: str
+    card: Callable[[], Card]
+    fresh: bool = True
+    shown: Card | None = None
+    message_id: str = ""
+    refused: bool = False  # its message has been deleted, or takes no such text
+
+
+@dataclass
+class Lane:
+    running: bool = False
+    waiting: bool = False  # the outbox may hold something
+    barred: bool = False  # from a refusal until a delivery has gone through
+    shut: bool = False  # no call is to be made
+    failures: int = 0
+    last_call: float = 0
+    alarm: Alarm | None = None
+    draft: Draft | None = None
+
+
+class OutboxSender:
+    """`share` is this process's part of the display's calls. `on_lost` is awaited for a channel that is no more."""
+
+    def __init__(
+        self,
+        outbox: Outbox,
+        display: Display,
+        clock: Clock,
+        tasks: Tasks,
+        on_drained: Callable[[str], None],
+        on_lost: Callable[[str], Awaitable[None]] | None = None,
+        share: float = 1,
+    ) -> None:
+        self._outbox, self._display, self._clock, self._tasks = outbox, display, clock, tasks
+        self._on_drained, self._on_lost = on_drained, on_lost
+        self._lanes: dict[str, Lane] = {}
+        limit = display.calls_a_second
+        self.traffic = RequestScheduler(clock, tasks, limit and max(1, int(limit * share)))
+
+    def kick(self, channel_id: str) -> None:
+        """Deliver whatever the outbox holds for a channel."""
+        lane = self._lanes.setdefault(channel_id, Lane())
+        lane.waiting = True
+        if not lane.barred:
+            self._wake(channel_id)
+
+    def barred(self, channel_id: str) -> bool:
+        """Whether what is written for a channel could not be shown there."""
+        return channel_id in self._lanes and self._lanes[channel_id].barred
+
+    def bar(self, channel_id: str) -> None:
+        """Make no call to a channel until it is reopened. Discord bans a bot that is refused too often."""
+        lane = self._lanes.setdefault(channel_id, Lane())
+        lane.barred = lane.shut = True
+
+    def reopen(self, channel_id: str) -> None:
+        """Try a barred channel again, since something says that it may work. Repeated refusals space the tries out."""
+        lane = self._lanes.get(channel_id)
+        if lane and lane.shut:
+            lane.shut, lane.waiting = False, True
+            if lane.failures > 1:
+                self._wake_at(channel_id, lane.last_call + _pause(lane))
+            else:
+                self._wake(channel_id)
+
+    def preview(self, channel_id: str, key: str, card: Callable[[], Card]) -> None:
+        """Show the newest `card()` on a post's message, when the display is ready for another edit."""
+        # Without a lane, the round's message has been sent already. The first word or two are not worth an edit.
+        lane = self._lanes.get(channel_id) or self._lanes.setdefault(channel_id, Lane(last_call=self._clock.now()))
+        if lane.draft and lane.draft.key == key:
+            lane.draft.card, lane.draft.fresh = card, True
+        else:
+            lane.draft = Draft(key, card)
+        if not lane.running and not lane.alarm and not lane.barred:
+            self._wake_at(channel_id, lane.last_call + self._display.preview_seconds)
+
+    def end_preview(self, channel_id: str) -> None:
+        if lane := self._lanes.get(channel_id):
+            lane.draft = None
+            if not lane.barred:
+                self._wake(channel_id)
+
+    def _wake_at(self, channel_id: str, when: float) -> None:
+        lane = self._lanes[channel_id]
+        if lane.alarm:
+            lane.alarm.cancel()
+        lane.alarm = self._clock.call_at(when, lambda: self._wake(channel_id))
+
+    def _wake(self, channel_id: str) -> None:
+        lane = self._lanes[channel_id]
+        if lane.alarm:
+            lane.alarm.cancel()
+            lane.alarm = None
+        if not lane.running:
+            lane.running = True
+            self._tasks.spawn(self._run(channel_id, lane), f"delivery to channel {channel_id}")
+
+    async def _run(self, channel_id: str, lane: Lane) -> None:
+        try:
+            while not lane.shut and (lane.waiting or self._preview_is_due(lane)):
+                await (self._drain(channel_id, lane) if lane.waiting else self._show_draft(channel_id, lane))
+        except (DisplayError, StoreError) as error:
+            log.warning("Cannot post in channel %s (%s)", channel_id, error)
+            self._set_back(channel_id, lane, error)
+        else:
+            if lane.draft and lane.draft.fresh and not lane.draft.refused and not lane.shut:
+                self._wake_at(channel_id, lane.last_call + self._display.preview_seconds)
+        finally:
+            lane.running = False
+            if not lane.alarm and not lane.draft and not lane.barred:
+                del self._lanes[channel_id]
+
+    def _set_back(self, channel_id: str, lane: Lane, error: DisplayError | StoreError) -> None:
+        lane.waiting, lane.failures, lane.last_call = True, lane.failures + 1, self._clock.now()
+        fault, hush = (error.fault, error.hush) if isinstance(error, DisplayError) else ("passing", 0)
+        self.traffic.hush(hush)
+        if fault not in ("barred", "lost"):
+            self._wake_at(channel_id, lane.last_call + _pause(lane))
+            return
+        self.bar(channel_id)
+        if fault == "lost":
+            self._tasks.spawn(self._give_up(channel_id), f"leaving channel {channel_id}")
+
+    async def _give_up(self, channel_id: str) -> None:
+        try:
+            if self._on_lost:
+                await self._on_lost(channel_id)
+        except StoreError as error:  # it stays barred, and the next start-up finds it gone again
+            log.error("%s", error)
+
+    async def _drain(self, channel_id: str, lane: Lane) -> None:
+        lane.waiting, more = False, True
+        while more and (post := await self._outbox.next(channel_id)):
+            if lane.shut:
+                return
+            working_on(post.campaign_id)
+            if not await self._accepted(post) and (post.card.rows or post.message_ids):
+                stand_in = notice(words_for(post.language)("notice.refused"), tone="trouble")
+                post.card = stand_in.but(rows=post.card.rows)  # so that play can go on
+                await self._accepted(post)
+            more = await self._outbox.note(post, delivered=True)
+            lane.failures, lane.last_call = 0, self._clock.now()
+        if not lane.shut:
+            lane.barred = False
+            self._on_drained(channel_id)
+
+    async def _accepted(self, post: Post) -> bool:
+        try:
+            await self._deliver(post)
+        except DisplayError as error:
+            if error.fault != "rejected":
+                raise
+            log.error("Post %s in channel %s was dropped (%s)", post.key, post.channel_id, error)
+            post.sent = post.begun
+            return False
+        return True
+
+    async def _deliver(self, post: Post) -> None:
+        parts = self._display.parts(post.card)
+        for part in range(parts):
+            page = _page(post.channel_id, post.key, post.card, part)
+            if part < len(post.message_ids):
+                await self.traffic.turn(post.guild_id)
+                try:
+                    await self._display.edit(page, post.message_ids[part])
+                    continue
+                except DisplayError as error:
+                    if error.fault != "gone":
+                        raise
+                if post.card.tone == "faded":  # whoever deleted it does not want it back
+                    continue
+            await self._send(post, replace(page, pings=post.pings))
+        if post.begun > post.sent:
+            await self._take_back(post)
+        while len(post.message_ids) > parts:
+            await self.traffic.turn(post.guild_id)
+            await self._display.delete(post.channel_id, post.message_ids[-1])
+            post.message_ids.pop()
+
+    async def _send(self, post: Post, page: Page) -> None:
+        """Send once, however often this is cut off: the attempt is stored first, and looked for afterwards."""
+        again, message_id = post.begun > post.sent, None
+        if again:
+            await self.traffic.turn(post.guild_id)
+            message_id = await self._display.find(page)
+        else:
+            post.begun += 1
+            await self._outbox.note(post)
+        if not message_id:
+            await self.traffic.turn(post.guild_id)
+            message_id = await self._display.send(page, nonce=f"{post.key}-{post.begun}")
+        post.message_ids[page.part : page.part + 1] = [message_id]
+        post.sent = post.begun
+        if again or page.part + 1 < self._display.parts(post.card):
+            await self._outbox.note(post)
+        if again:  # it may show an older card
+            await self.traffic.turn(post.guild_id)
+            await self._display.edit(page, message_id)
+
+    async def _take_back(self, post: Post) -> None:
+        """A further part was being sent when that was cut off, and the card has since become too short to need it."""
+        await self.traffic.turn(post.guild_id)
+        if stray := await self._display.find(_page(post.channel_id, post.key, post.card, len(post.message_ids))):
+            post.message_ids.append(stray)
+        post.sent = post.begun
+
+    def _preview_is_due(self, lane: Lane) -> bool:
+        rested = self._clock.now() >= lane.last_call + self._display.preview_seconds
+        return lane.draft is not None and lane.draft.fresh and not lane.draft.refused and rested
+
+    async def _show_draft(self, channel_id: str, lane: Lane) -> None:
+        draft = lane.draft
+        assert draft is not None
+        lane.last_call = self._clock.now()
+        if not self.traffic.has_room():
+            return
+        draft.fresh = False
+        draft.message_id = draft.message_id or next(iter(await self._outbox.message_ids(draft.key)), "")
+        card = draft.card()
+        if draft.message_id and card != draft.shown and lane.draft is draft:
+            draft.shown = card
+            self.traffic.count()
+            try:
+                await self._display.edit(_page(channel_id, draft.key, card, 0), draft.message_id)
+            except DisplayError as error:
+                if error.fault in ("barred", "lost") or error.hush:
+                    raise
+                draft.refused = error.fault != "passing"
+                log.debug("A preview in channel %s was skipped (%s)", channel_id, error)
+
+
+def _pause(lane: Lane) -> float:
+    return backoff(lane.failures, FIRST_PAUSE, LONGEST_PAUSE)
+
+
+def _page(channel_id: str, key: str, card: Card, part: int) -> Page:
+    return Page(channel_id, card, part, key[:TAG_LENGTH] + (f"/{part + 1}" if part else ""))

@@ -1,0 +1,58 @@
+"""What the players saw."""
+
+from typing import TextIO
+
+from bot.exports.markdown import inline, paragraphs
+from bot.game.changes import Begin
+from bot.store import Store
+from bot.store.records import Turn
+from bot.store.table import Table
+from bot.table.cards.fight import log_block
+from bot.table.cards.scene import told_card
+from bot.text.card import Block, Card, Line, block
+from bot.text.events import changes
+
+
+def seen(table: Table, turn: Turn) -> Card:
+    """Any turn as the channel showed it, by speaker. Only a story turn or a round of a fight has a title."""
+    words, state, scene = table.words, turn.state, turn.record.scene
+    if turn.kind == "story":
+        return _story(table, turn)
+    if turn.kind == "classic" and scene:
+        typed = [Line(label=f"{words.listed(map(state.name_of, act.heroes))}:", text=act.text) for act in scene.acts]
+        shown = Line(text=scene.narration, style="code")
+        return Card(blocks=(block(words("scene.hidden")) if turn.id in table.hidden else block(*typed, shown),))
+    if turn.kind == "combat" and any(
+        note.kind == "card" and note.number - state.turn in (0, 1) for note in table.notes
+    ):
+        return Card()  # the scene that began its fight is hidden, or the aftermath is
+    if turn.kind == "combat" and state.fight:
+        result = [Line(label=words(f"fight.{state.fight.result}"))] if state.fight.result else []
+        title = words("logs.fight_round", round=state.fight.round)
+        return Card(title=title, blocks=(log_block(words, turn), block(*result)))
+    if isinstance(turn.record.change, Begin):
+        return Card()
+    return Card(
+        blocks=(block(*(Line(text=text, style="aside") for text in changes(words, state, turn.record.events))),)
+    )
+
+
+def _story(table: Table, turn: Turn) -> Card:
+    card, scene = told_card(table, turn), turn.record.scene
+    assert scene is not None
+
+    def by_speaker(part: Block) -> Block:
+        told = part.lines == (Line(text=scene.narration),)
+        return block(Line(label=table.words("logs.narrator"), text=scene.narration)) if told else part
+
+    title = " · ".join(filter(None, (table.words("logs.turn", turn=turn.state.turn), card.title)))
+    return Card(title=title, blocks=tuple(map(by_speaker, card.blocks)))
+
+
+async def write_transcript(store: Store, table: Table, out: TextIO) -> None:
+    out.write(f"# {inline(table.world.name)}\n\n")
+    async for outline in store.logs.outlined_path(table.campaign.id):
+        card = seen(table, outline.turn)
+        if card.title:
+            out.write(f"{'##' if outline.turn.kind == 'story' else '###'} {inline(card.title)}\n\n")
+        out.write(paragraphs(card.blocks))

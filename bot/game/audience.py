@@ -1,0 +1,25 @@
+"""Who may know a thing."""
+
+from bot.game.frozen import Frozen
+
+Audience = tuple[str, ...] | None  # heroes' ids
+EVERYONE: Audience = None
+GAME_MASTER: Audience = ()
+
+
+class Known(Frozen):
+    """Something that not everyone need know. The game master knows it all."""
+
+    audience: Audience = EVERYONE
+
+    def reaches(self, viewer: str) -> bool:
+        """`viewer` is a hero's id, or "" for the whole channel."""
+        return self.audience is None or viewer in self.audience
+
+
+class Fact(Known):
+    text: str
+
+
+def texts(facts: tuple[Fact, ...]) -> list[str]:
+    return [fact.text for fact in facts]

@@ -1,0 +1,158 @@
+"""Everything that can change a game. A turn stores its change, so a path of turns can be replayed."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from bot.game.audience import Fact
+from bot.game.dice import Skill
+from bot.game.fight import Move
+from bot.game.frozen import Frozen
+from bot.game.items import Stack
+from bot.game.state import Hero, Npc, QuestEntry
+
+Phase = Literal["opening", "round", "aftermath", "epilogue"]
+Doing = Literal["go", "search", "talk", "buy", "sell", "use", "rest", "fight", "try", "wait", "boast"]
+Subject = Literal[
+    "hp", "mp", "gold", "xp", "item", "place", "quest", "relationship", "alive", "whereabouts", "fact", "bond", "mood"
+]
+
+
+class Intent(Frozen):
+    """What an action comes to, in terms that code can settle."""
+
+    do: Doing
+    target: str = ""
+    skill: Skill = "wits"
+
+
+class Act(Frozen):
+    """One action of a round. Heroes who made the same choice share one act, one roll and one reward."""
+
+    heroes: tuple[str, ...]
+    text: str
+    intent: Intent | None = None
+
+
+class Begin(Frozen):
+    """The root of a campaign. Its fields are the whole list of what `continue` carries over."""
+
+    type: Literal["begin"] = "begin"
+    heroes: tuple[Hero, ...] = ()
+    bond: int | None = None
+    npcs: tuple[Npc, ...] = ()
+    canon: tuple[Fact, ...] = ()
+    origin: str = ""  # the campaign that these came from
+
+
+class Enlist(Frozen):
+    """A new hero, or new details for one. An empty field keeps what is there."""
+
+    type: Literal["enlist"] = "enlist"
+    hero: str
+    name: str
+    calling: str = ""
+    pronouns: str = ""
+    looks: str = ""
+    past: str = ""
+    party: tuple[str, ...] = ()  # whose median level a newcomer gets
+
+
+class Story(Frozen):
+    """A story turn. An op that a model wrote is kept raw, as are its people, for the referee to read."""
+
+    type: Literal["story"] = "story"
+    phase: Phase = "round"
+    present: tuple[str, ...]
+    acts: tuple[Act, ...] = ()
+    ops: tuple[Any, ...] = ()
+    npcs: tuple[Any, ...] = ()
+    checks: tuple[tuple[str, str], ...] = ()  # a hero's name and a skill, as the model wrote them
+    chapter_end: bool = False
+    harm_between_heroes: bool = False
+
+    @property
+    def acting(self) -> tuple[str, ...]:
+        return tuple(hero for act in self.acts for hero in act.heroes)
+
+
+class Clash(Frozen):
+    """One round of a fight."""
+
+    type: Literal["clash"] = "clash"
+    present: tuple[str, ...]
+    moves: dict[str, Move]
+
+
+class Typed(Frozen):
+    """A command in a classic game or, with no text, its greeting. `engine` is the release that answered."""
+
+    type: Literal["typed"] = "typed"
+    text: str
+    finished: bool
+    engine: str
+
+
+class Use(Frozen):
+    type: Literal["use"] = "use"
+    hero: str
+    item: str
+    on: str = ""
+
+
+class Equip(Frozen):
+    type: Literal["equip"] = "equip"
+    hero: str
+    item: str
+
+
+class Give(Frozen):
+    """An item, or gold when `item` is "gold"."""
+
+    type: Literal["give"] = "give"
+    hero: str
+    to: str
+    item: str
+    amount: int = 1
+
+
+class Rest(Frozen):
+    type: Literal["rest"] = "rest"
+    hero: str
+
+
+class Correct(Frozen):
+    """The host sets one thing right. `name` is the hero, person or quest concerned."""
+
+    type: Literal["correct"] = "correct"
+    subject: Subject
+    value: str
+    name: str = ""
+
+
+class Forget(Frozen):
+    type: Literal["forget"] = "forget"
+    phrase: str
+
+
+class Retract(Frozen):
+    """What a hidden scene brought into the story goes with it. Each pair is a thing before that scene, and after."""
+
+    type: Literal["retract"] = "retract"
+    people: tuple[tuple[Npc | None, Npc], ...] = ()
+    quests: tuple[tuple[QuestEntry | None, QuestEntry], ...] = ()
+    canon: tuple[str, ...] = ()
+    items: tuple[str, ...] = ()
+    refunds: tuple[tuple[str, int], ...] = ()  # what each hero paid for those items, in money
+    returns: tuple[tuple[str, Stack], ...] = ()  # and in kind
+    foes: str = ""  # what to call the invented foes of a fight that it began
+    marks: tuple[str, ...] = ()
+    sites: tuple[str, ...] = ()  # invented ones
+    set_out_from: str = ""
+    mood: tuple[str, str] = ("", "")
+
+
+Change = Annotated[
+    Begin | Enlist | Story | Clash | Typed | Use | Equip | Give | Rest | Correct | Forget | Retract,
+    Field(discriminator="type"),
+]

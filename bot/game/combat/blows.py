@@ -1,0 +1,164 @@
+"""Attacks, abilities and statuses, which work alike for both sides."""
+
+from typing import assert_never
+
+from bot.game.combat.field import Field, Fighter
+from bot.game.combat.scale import ARMOUR
+from bot.game.fight import Condition
+from bot.game.world import Ability, Status
+
+MISS_UP_TO, CRIT_FROM, CRIT = 1, 19, 1.5
+DEFENDED = 0.3  # of a blow gets through
+DEFEND_MP = 2
+MAX_BLOW = 0.6  # of a hero's or the companion's full HP
+STUN_FROM = 11
+FOE_SWEEP_REACH, FOE_SWEEP_POWER = 3, 0.5
+STATUS_ROUNDS = 2  # counting the one in which it lands
+BOONS: frozenset[Status] = frozenset({"shielded", "inspired", "taunting"})
+DEALT: dict[Status, float] = {"weakened": 0.75, "inspired": 1.2}
+TAKEN: dict[Status, float] = {"exposed": 1.2, "shielded": 0.6}
+FESTERING: dict[Status, tuple[int, float]] = {"poisoned": (3, 0.25), "burning": (2, 0.2)}  # rounds, share of the blow
+
+
+def attack(field: Field, actor: Fighter, wanted: str = "") -> None:
+    """A plain attack, the only blow that can miss or be critical."""
+    target = field.victim(actor, wanted)
+    roll = field.dice.roll(20)
+    if roll <= MISS_UP_TO:
+        field.book.note("missed", actor.id, whom=target.id)
+        return
+    crit = roll >= CRIT_FROM
+    amount = wound(field, actor, target, CRIT if crit else 1.0)
+    field.book.note("blocked" if target.defending else "crit" if crit else "hit", actor.id, "", amount, target.id)
+    note_fall(field, target)
+
+
+def use(field: Field, actor: Fighter, ability: Ability, wanted: str = "") -> None:
+    """Use an ability that has been paid for."""
+    match ability.effect:
+        case "heal" | "mend":
+            _heal(field, actor, ability, wanted)
+        case "sweep":
+            _sweep(field, actor, ability, wanted)
+        case "strike" | "drain":
+            _strike(field, actor, ability, wanted)
+        case "protect":
+            _strike(field, actor, ability, wanted)
+            afflict(field, actor, "shielded", quiet=True)
+            afflict(field, actor, "taunting")
+        case "rally":
+            _strike(field, actor, ability, wanted)
+            for friend in field.friends(actor):
+                afflict(field, friend, "inspired", quiet=True)
+        case _:
+            assert_never(ability.effect)
+    if ability.status in BOONS and ability.effect not in ("heal", "mend"):
+        afflict(field, actor, ability.status)
+
+
+def defend(field: Field, actor: Fighter) -> None:
+    actor.mp = min(actor.max_mp, actor.mp + DEFEND_MP)
+    field.book.note("defended", actor.id)
+
+
+def wound(field: Field, actor: Fighter, target: Fighter, power: float) -> int:
+    """Land a blow, with no event, and return its size."""
+    harm = actor.attack * power * (0.79 + 0.02 * field.dice.roll(20)) * ARMOUR / (ARMOUR + target.defence)
+    for status in actor.conditions:
+        harm *= DEALT.get(status, 1)
+    for status in target.conditions:
+        harm *= TAKEN.get(status, 1)
+    if not target.foe:
+        harm = min(harm, target.max_hp * MAX_BLOW)
+    amount = max(1, round(harm * DEFENDED if target.defending else harm))
+    target.hp = max(0, target.hp - amount)
+    return amount
+
+
+def restore(target: Fighter, amount: float) -> int:
+    gained = min(round(amount), target.max_hp - target.hp)
+    target.hp += gained
+    return gained
+
+
+def patient(field: Field, actor: Fighter, wanted: str = "") -> Fighter:
+    """The friend wanted, if they are here and hurt, or else the worst hurt."""
+    friends = field.friends(actor)
+    chosen = next((friend for friend in friends if friend.id == wanted and friend.health < 1), None)
+    return chosen or min(friends, key=lambda friend: friend.health)
+
+
+def afflict(field: Field, target: Fighter, status: Status, blow: int = 0, *, quiet: bool = False) -> None:
+    """Give or renew a status. Defending keeps off the harmful ones."""
+    if not target.hp or (target.defending and status not in BOONS):
+        return
+    if status == "stunned" and field.dice.roll(20) < STUN_FROM:
+        return
+    if not quiet and status not in target.conditions:
+        field.book.note("status_gained", target.id, status)
+    rounds, share = FESTERING.get(status, (STATUS_ROUNDS, 0.0))
+    target.conditions[status] = Condition(
+        status=status, rounds=rounds, harm=max(1, round(blow * share)) if share else 0
+    )
+
+
+def wear_off(field: Field, fighter: Fighter) -> None:
+    """The end of a round: poison and fire do their harm, and every status grows shorter."""
+    for held in list(fighter.conditions.values()):
+        if held.harm and fighter.hp:
+            fighter.hp = max(0, fighter.hp - held.harm)
+            field.book.note("status_hurt", fighter.id, held.status, held.harm)
+            note_fall(field, fighter)
+    fighter.conditions = {
+        s: held.but(rounds=held.rounds - 1) for s, held in fighter.conditions.items() if held.rounds > 1
+    }
+
+
+def note_fall(field: Field, target: Fighter) -> None:
+    if not target.hp:
+        target.conditions, target.aim, target.intent = {}, "", ""
+        field.book.note("foe_fell" if target.foe else "ally_fell", target.id)
+
+
+def _strike(field: Field, actor: Fighter, ability: Ability, wanted: str) -> None:
+    target = field.victim(actor, wanted)
+    amount = wound(field, actor, target, ability.power)
+    if target.defending:
+        field.book.note("blocked", actor.id, amount=amount, whom=target.id)
+    elif ability.effect == "drain":
+        restore(actor, amount / 2)
+        field.book.note("drained", actor.id, ability.name, amount, target.id)
+    else:
+        field.book.note("struck" if ability.name else "crit", actor.id, ability.name, amount, target.id)
+    note_fall(field, target)
+    if ability.status and ability.status not in BOONS:
+        afflict(field, target, ability.status, amount)
+
+
+def _sweep(field: Field, actor: Fighter, ability: Ability, wanted: str) -> None:
+    struck, power = field.opponents(actor), ability.power
+    if len(struck) == 1:
+        _strike(field, actor, ability, wanted)
+        return
+    if actor.foe:  # or else a large party would suffer far more than a small one
+        first = struck.index(field.victim(actor, wanted))
+        struck, power = (struck[first:] + struck[:first])[:FOE_SWEEP_REACH], power * FOE_SWEEP_POWER
+    amounts = [wound(field, actor, target, power) for target in struck]
+    field.book.note("swept", actor.id, ability.name, sum(amounts))
+    for target, amount in zip(struck, amounts, strict=True):
+        note_fall(field, target)
+        if ability.status and ability.status not in BOONS:
+            afflict(field, target, ability.status, amount, quiet=True)
+
+
+def _heal(field: Field, actor: Fighter, ability: Ability, wanted: str) -> None:
+    everyone = ability.effect == "mend"
+    patients = field.friends(actor) if everyone else [patient(field, actor, wanted)]
+    gained = sum(restore(friend, max(1, actor.attack * ability.power)) for friend in patients)
+    field.book.note(
+        "mended" if everyone else "tended", actor.id, ability.name, gained, "" if everyone else patients[0].id
+    )
+    for friend in patients:
+        friend.conditions = {status: held for status, held in friend.conditions.items() if status not in FESTERING}
+        if ability.status in BOONS:
+            afflict(field, friend, ability.status, quiet=everyone)

@@ -1,0 +1,108 @@
+"""The people of a story: meeting them, and what they come to think."""
+
+from bot.game import places
+from bot.game.audience import Audience, Fact
+from bot.game.ledger import Ledger
+from bot.game.names import Fit, best_fits, matching, resolve
+from bot.game.ops import NpcSpec
+from bot.game.state import MAX_ALIASES, MAX_NPC_FACTS, MAX_NPCS, Npc, Site, State
+from bot.game.world import Person, World
+
+MAX_RELATIONSHIP = 100
+
+
+def written(world: World, npc: Npc) -> Person | None:
+    """None for someone whom the story invented."""
+    number = int(npc.id.removeprefix("person"))
+    return world.people[number - 1] if number <= len(world.people) else None
+
+
+def as_written(world: World, number: int) -> Npc:
+    person = world.people[number - 1]
+    nature = person.model_dump(include={"name", "role", "mind", "aim", "importance"})
+    return Npc(id=f"person{number}", place=places.id_of(world, person.place), **nature)
+
+
+def everyone(world: World, state: State) -> list[Npc]:
+    """With those of the world whom the party has yet to meet."""
+    met = {npc.id for npc in state.npcs}
+    return [*state.npcs, *(as_written(world, n) for n in range(1, len(world.people) + 1) if f"person{n}" not in met)]
+
+
+def nearby(state: State) -> list[Npc]:
+    """The living people who are where the party is."""
+    return [npc for npc in state.npcs if npc.alive and npc.place == state.at]
+
+
+def meet(book: Ledger, npc: Npc) -> Npc:
+    """Bring a person into the story, unless they are in it already."""
+    cast = list(book.state.npcs)
+    if any(other.id == npc.id for other in cast):
+        return npc
+    if len(cast) >= MAX_NPCS:  # the dead are kept longest, so that they stay dead
+        cast.remove(min(cast, key=lambda other: (not other.alive, other.importance, other.seen)))
+    npc = npc.but(seen=book.state.turn)
+    book.update(npcs=(*cast, npc))
+    if not book.state.site(npc.place) and (home := places.written(book.world, npc.place)):
+        places.learn_of(book, Site(id=npc.place, name=home.name))
+    book.note("npc_met", npc.id, npc.name)
+    return npc
+
+
+def arrive(book: Ledger, site: Site) -> None:
+    """Put the party at a place, among whoever lives there."""
+    places.learn_of(book, site.but(visited=True))
+    book.update(at=site.id, heroes=tuple(hero.but(place=site.id) for hero in book.state.heroes))
+    for npc in everyone(book.world, book.state):
+        if npc.place == site.id:
+            meet(book, npc)
+
+
+def introduce(book: Ledger, spec: NpcSpec) -> Npc | None:
+    """Returns the person whom a model declared, if they are new. A name that may be someone's makes nobody new."""
+    if matching(spec.name, book.state.members, Fit.SURE):
+        return None
+    best, found = best_fits(spec.name, everyone(book.world, book.state))
+    if best < Fit.MAYBE:
+        nature = spec.model_dump(include={"name", "role", "mind", "aim"})
+        return meet(book, Npc(id=book.new_id("person"), importance=max(1, min(3, spec.importance)), **nature))
+    if len(found) == 1:
+        npc = meet(book, found[0])
+        if best == Fit.SURE and spec.name not in npc.aliases:
+            book.change(npc.id, aliases=(*npc.aliases, spec.name)[-MAX_ALIASES:])
+    return None
+
+
+def find_npc(book: Ledger, name: str, least: Fit = Fit.MAYBE) -> Npc:
+    """Someone in the story or in the world. Of several who fit alike, it is the only one who is here."""
+    found = best_fits(name, cast := everyone(book.world, book.state))[1]
+    present = [npc for npc in found if npc.place == book.state.at] if least < Fit.SURE else []
+    return meet(book, resolve(name, present if len(present) == 1 else cast, "no_such_person", least))
+
+
+def amend(book: Ledger, npc: Npc, **changes: object) -> Npc:
+    changed = npc.but(seen=book.state.turn, **changes)
+    book.state = book.state.with_(changed)
+    return changed
+
+
+def warm(book: Ledger, npc: Npc, amount: int) -> Npc:
+    """Move a relationship, up or down."""
+    relationship = max(-MAX_RELATIONSHIP, min(MAX_RELATIONSHIP, npc.relationship + amount))
+    if moved := relationship - npc.relationship:
+        book.note("npc_warmed" if moved > 0 else "npc_cooled", npc.id, npc.name, abs(moved))
+    return amend(book, npc, relationship=relationship)
+
+
+def remember(book: Ledger, npc: Npc, text: str, audience: Audience) -> Npc:
+    fact = Fact(text=text, audience=audience)
+    if fact in npc.facts:
+        return npc
+    book.note("npc_noted", npc.id, text, audience=audience)
+    others = (old for old in npc.facts if old.text != text)
+    return amend(book, npc, facts=(*others, fact)[-MAX_NPC_FACTS:])
+
+
+def death_of(npc: Npc) -> str:
+    """The line of canon that says so."""
+    return f"{npc.name} is dead."

@@ -1,0 +1,60 @@
+"""What keeps a story moving: secrets, hooks, chapters and the spotlight."""
+
+from collections.abc import Sequence
+
+from bot.game.dice import Dice
+from bot.game.ledger import Ledger
+from bot.game.state import State, flag
+from bot.game.world import Secret, World
+
+CHAPTER_TURNS = 6
+SHORTEST_CHAPTER = 3  # so that a model eager to end chapters cannot hurry a secret
+SPOTLIGHT_WAIT = 3
+
+
+def revealed(state: State, secret: Secret) -> bool:
+    return flag("secret", secret.name) in state.done
+
+
+def reveal_what_is_due(book: Ledger) -> None:
+    for secret in book.world.secrets:
+        state = book.state
+        bonded = secret.bond is not None and state.companion is not None and state.companion.bond >= secret.bond
+        timely = secret.chapter is not None and state.chapter >= secret.chapter
+        earned = bool(secret.quest) and flag("completed", secret.quest) in state.done
+        if (bonded or timely or earned) and not revealed(state, secret):
+            book.set_flag("secret", secret.name)
+            book.canonise(secret.text)
+            book.update(hooked=state.turn)
+            book.note("secret_revealed", who=secret.name, what=secret.text)
+
+
+def hook_is_due(state: State) -> bool:
+    """Whether the coming turn should stir things: the plot moves every 3 to 5 turns."""
+    return state.turn + 1 - state.hooked >= 2 + Dice("hook", state.hooked).roll(3)
+
+
+def next_hook(world: World, state: State) -> str:
+    """The first of the world's hooks that has not been used, if any is left."""
+    return next((hook for n, hook in enumerate(world.arc.hooks) if flag("hook", str(n)) not in state.done), "")
+
+
+def spend_hook(book: Ledger, hook: str) -> None:
+    if hook:
+        book.set_flag("hook", str(book.world.arc.hooks.index(hook)))
+        book.note("told", what=hook)
+    book.update(hooked=book.state.turn)
+
+
+def overlooked(state: State, present: Sequence[str]) -> str | None:
+    """The hero who gets the spotlight in the coming turn, if anyone has been out of it for long."""
+    if len(present) < 2:
+        return None
+    hero = min(map(state.hero, present), key=lambda hero: hero.spotlight)
+    return hero.id if state.turn - hero.spotlight >= SPOTLIGHT_WAIT else None
+
+
+def turn_the_page(book: Ledger, asked: bool) -> None:
+    length = book.state.turn - book.state.chapter_began
+    if length >= (SHORTEST_CHAPTER if asked else CHAPTER_TURNS):
+        book.update(chapter=book.state.chapter + 1, chapter_began=book.state.turn)

@@ -1,0 +1,1 @@
+"""The referee: proposed ops in, events and verdicts out."""

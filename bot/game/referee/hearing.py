@@ -1,0 +1,108 @@
+"""What the referee knows while it goes through one turn's ops."""
+
+from bot.game.changes import Act, Story
+from bot.game.checks import check_for
+from bot.game.dice import Dice, Result, Skill
+from bot.game.ledger import Ledger
+from bot.game.names import Fit, is_named_in, key, matching
+from bot.game.party import UNNAMED, find_member
+from bot.game.referee.allowance import Allowance, Limited, limit_at
+from bot.game.refusal import RefusalError
+from bot.game.state import COMPANION, State
+
+WHOLE_PARTY = ("all", "everyone", "party")
+
+
+def targets(state: State, story: Story, target: str, several: bool = False) -> tuple[str, ...]:
+    """Whom an op is for. With no name it is the one hero who acted or, if `several` will do, everyone present."""
+    if key(target) not in UNNAMED:
+        return (find_member(state, target, Fit.MAYBE),)
+    acting = story.acting or story.present
+    if several and (len(acting) != 1 or key(target) in WHOLE_PARTY):
+        acting = story.present
+    if not acting or (len(acting) > 1 and not several):
+        raise RefusalError("no_target")
+    return acting
+
+
+def check_positive(amount: int) -> None:
+    if amount <= 0:
+        raise RefusalError("negative" if amount else "nothing_to_do")
+
+
+class Hearing:
+    """An op's rule changes `book` or raises `RefusalError`, and calls `clamp` if it allows less than was asked."""
+
+    def __init__(self, book: Ledger, story: Story, before: State, seed: int) -> None:
+        self.book, self.story, self.before = book, story, before
+        self.dice, self._seed = Dice(seed, before.beat, "referee"), seed
+        self.allowance = Allowance()
+        self.clamped: RefusalError | None = None
+        self.buyers: set[str] = set()
+
+    def clamp(self, reason: str, /, **details: str | int) -> None:
+        self.clamped = RefusalError(reason, **details)
+
+    def limit(self, what: Limited, who: str) -> int:
+        """A level that is gained in this turn lifts no limit."""
+        heroes = [hero for hero in self.before.heroes if who in (hero.id, COMPANION)]
+        return limit_at(self.book.world.limits, what, max((hero.level for hero in heroes), default=1))
+
+    def hero(self, target: str) -> str:
+        [who] = targets(self.book.state, self.story, target)
+        if who == COMPANION:
+            raise RefusalError("not_for_companion")
+        return who
+
+    def act_of(self, hero: str) -> Act:
+        """Heroes who made the same choice share one act, one roll and one reward."""
+        return next((act for act in self.story.acts if hero in act.heroes), Act(heroes=(hero,), text=""))
+
+    def doers(self, target: str) -> Act:
+        """The act that an op settles. With no target, the round's first."""
+        if key(target) in UNNAMED and (self.story.acts or self.story.present):
+            return self.act_of((self.story.acting or self.story.present)[0])
+        return self.act_of(self.hero(target))
+
+    def luckiest(self, act: Act) -> str:
+        """Who gets a shared reward: whoever has been out of the spotlight longest."""
+        return min(act.heroes, key=lambda hero: self.before.hero(hero).spotlight)
+
+    def party(self, led_by: Act | None = None) -> tuple[str, ...]:
+        first = (self.luckiest(led_by),) if led_by else self.story.acting
+        return tuple(dict.fromkeys((*first, *self.story.present)))
+
+    def roll(self, act: Act, skill: Skill) -> Result:
+        check = check_for(self.before, self._seed, act, skill)
+        if check not in self.book.checks:
+            self.book.checks.append(check)
+        return check.result
+
+    def is_at_hand(self, site_id: str) -> bool:
+        """A turn's ops may concern where the party set out from, or where it arrives."""
+        return site_id in (self.before.at, self.book.state.at)
+
+    def check_may_lose(self, victim: str, cause: str, paying: bool = False) -> None:
+        """Refuse a wound or a loss to a hero who is away, or that another hero causes, unless the table allows that.
+
+        It goes by names alone, so it holds in any language. An op that gives no cause is put down to any hero whose
+        action names the victim, unless the victim is dealing with them or is buying something.
+        """
+        state = self.book.state
+        if victim == COMPANION:
+            return
+        name = state.name_of(victim)
+        if victim not in self.story.present:
+            raise RefusalError("hero_away", name=name)
+        if self.story.harm_between_heroes:
+            return
+        own = self.act_of(victim)
+        others = [hero for hero in state.heroes if hero.id not in own.heroes]
+        suspects = [hero for hero in others if is_named_in(self.act_of(hero.id).text, name)]
+        if cause:
+            blamed = matching(cause, state.heroes, Fit.SURE) or [h for h in suspects if is_named_in(cause, h.name)]
+        else:
+            willing = paying and victim in self.buyers
+            blamed = [hero for hero in suspects if not willing and not (paying and is_named_in(own.text, hero.name))]
+        if any(hero in others for hero in blamed):
+            raise RefusalError("no_feuds", name=name)

@@ -1,0 +1,135 @@
+"""The ops that make, use up, move and trade things."""
+
+from bot.game import adventure, people, places, upkeep
+from bot.game.changes import Equip, Use
+from bot.game.items import Item, surely
+from bot.game.names import Fit, best_fits, key, matching, resolve, same_name, singular, words_of
+from bot.game.ops import AddItem, MoveItem, RemoveItem, Trade, UseItem
+from bot.game.party import UNNAMED
+from bot.game.referee.allowance import MAX_NEW_ITEMS, MAX_NEW_OF_AN_ITEM, tamed
+from bot.game.referee.hearing import Hearing, check_positive
+from bot.game.refusal import RefusalError
+from bot.game.state import Hero, Holder, Npc, Site
+from bot.game.world import World
+
+
+def is_money(world: World, name: str, coins: bool = False) -> bool:
+    """Whether a thing's name is only the money's, as "Gold Coins" is. With `coins`, it need only end so."""
+    if any(same_name(name, item.name) for item in world.items):
+        return False
+    money = {singular(word) for word in words_of(f"{upkeep.GOLD} coin {world.terms.money}")}
+    words = [singular(word) for word in words_of(key(name))]
+    return bool(words) and (money.issuperset(words) or (coins and not money.isdisjoint(words)))
+
+
+def add_item(hearing: Hearing, op: AddItem) -> None:
+    book, spec, who = hearing.book, op.item, hearing.hero(op.target)
+    check_positive(spec.qty)
+    if any(same_name(prize.item, spec.name) for quest in book.world.quests for prize in (quest, *quest.steps)):
+        raise RefusalError("comes_with_quest", name=spec.name)
+    here = book.state.here
+    if here and (lying := next((stack for stack in here.bag if same_name(stack.name, spec.name)), None)):
+        return book.hand(here.id, who, lying, spec.qty)  # or it would be in two places
+    paid = sum(event.amount for event in book.events if event.kind == "gold_spent" and event.who == who)
+    sharers = set(hearing.act_of(who).heroes) - {who}
+    if not paid and any(
+        e.kind == "item_gained" and e.who in sharers and same_name(e.what, spec.name) for e in book.events
+    ):
+        raise RefusalError("shared_reward", name=spec.name)
+    qty = hearing.allowance.draw(spec.qty, MAX_NEW_OF_AN_ITEM, ("item", who, key(spec.name)))
+    if not qty or not hearing.allowance.draw(1, MAX_NEW_ITEMS, ("items", who)):
+        raise RefusalError("too_many_things", name=spec.name)
+    proposed = next((item for item in book.world.items if same_name(item.name, spec.name)), spec.item())
+    bought = 0 < proposed.price * qty <= paid  # only the world's own items have a price, and no limit binds the world
+    item = proposed if bought else tamed(proposed, hearing.limit("bonus", who))
+    if qty < spec.qty:
+        hearing.clamp("count_limit", name=spec.name, limit=MAX_NEW_OF_AN_ITEM)
+    elif item != proposed:
+        hearing.clamp("bonus_limit", name=spec.name)
+    return book.give(who, item, qty)
+
+
+def remove_item(hearing: Hearing, op: RemoveItem) -> None:
+    book, who = hearing.book, hearing.hero(op.target)
+    check_positive(op.qty)
+    hearing.check_may_lose(who, op.by, paying=True)
+    held = surely(op.item_name, book.state.hero(who).bag, "not_held")
+    book.take(who, held, op.qty)
+    book.note("item_lost", who, held.name, op.qty)
+
+
+def holder_named(hearing: Hearing, name: str) -> Holder:
+    """The hero, person or place that a name surely means."""
+    book = hearing.book
+    if key(name) in UNNAMED:
+        return book.state.hero(hearing.hero(""))
+    if key(name) == "here" and book.state.here:
+        return book.state.here
+    everything = [
+        *book.state.members,
+        *people.everyone(book.world, book.state),
+        *places.every_site(book.world, book.state),
+    ]
+    found = resolve(name, everything, "no_such_holder", Fit.SURE)
+    if isinstance(found, Npc):
+        return people.meet(book, found)
+    return places.learn_of(book, found) if isinstance(found, Site) else found
+
+
+def move_item(hearing: Hearing, op: MoveItem) -> None:
+    """A transfer makes nothing new, so no limit on gains binds it."""
+    book = hearing.book
+    check_positive(op.qty)
+    giver, taker = holder_named(hearing, op.giver), holder_named(hearing, op.to)
+    if giver.id == taker.id:
+        raise RefusalError("nothing_to_do")
+    for end in (giver, taker):
+        where = end.place if isinstance(end, Npc) else end.id if isinstance(end, Site) else ""
+        if where and not hearing.is_at_hand(where):
+            raise RefusalError("not_here", name=end.name)
+    if isinstance(giver, Hero):
+        hearing.check_may_lose(giver.id, op.by, paying=True)
+    if is_money(book.world, op.item_name) and isinstance(giver, Hero) and isinstance(taker, Hero):
+        return book.hand_gold(giver.id, taker.id, op.qty)
+    if isinstance(giver, Npc) and not matching(op.item_name, giver.bag) and isinstance(taker, Hero):
+        return add_item(
+            hearing, AddItem(op="add_item", target=taker.id, item=op.as_new())
+        )  # people own more than is listed
+    held = surely(op.item_name, giver.bag, "not_held" if isinstance(giver, Hero) else "not_there")
+    return book.hand(giver.id, taker.id, held, op.qty)
+
+
+def trade(hearing: Hearing, op: Trade) -> None:
+    book, who = hearing.book, hearing.hero(op.target)
+    check_positive(op.qty)
+    hearing.check_may_lose(who, op.by or who)
+    stock = adventure.wares(book.world, book.state) or adventure.wares(book.world, hearing.before)
+    if not stock:
+        raise RefusalError("no_trade")
+    if op.op == "buy":
+        item = _on_sale(op.item_name, stock)
+        book.charge(who, item.price * op.qty)
+        return book.give(who, item, op.qty)
+    held = surely(op.item_name, book.state.hero(who).bag, "not_held")
+    if held.item.kind == "quest" or held.item.price < 2:
+        raise RefusalError("no_buyer", name=held.name)
+    book.take(who, held, op.qty)
+    book.note("item_lost", who, held.name, op.qty)
+    return book.pay(who, held.item.price // 2 * op.qty)
+
+
+def _on_sale(name: str, stock: list[Item]) -> Item:
+    best, found = best_fits(name, stock)
+    if best < Fit.SURE or len(found) > 1:
+        raise RefusalError("on_sale", options=", ".join(f"{item.name} ({item.price})" for item in stock))
+    return found[0]
+
+
+def use_item(hearing: Hearing, op: UseItem) -> None:
+    book, who = hearing.book, hearing.hero(op.target)
+    hearing.check_may_lose(who, op.by or who)
+    held = surely(op.item_name, book.state.hero(who).bag, "not_held")
+    if held.item.slot:
+        upkeep.equip(book, Equip(hero=who, item=held.id))
+    else:
+        upkeep.use(book, Use(hero=who, item=held.id))

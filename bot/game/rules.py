@@ -1,0 +1,159 @@
+"""The one way in to the rules: a state and a change give a new state and its events."""
+
+from typing import assert_never
+
+from bot.game import adventure, combat, corrections, party, people, places, plot, quests, retraction, upkeep
+from bot.game.changes import (
+    Begin,
+    Change,
+    Clash,
+    Correct,
+    Enlist,
+    Equip,
+    Forget,
+    Give,
+    Rest,
+    Retract,
+    Story,
+    Typed,
+    Use,
+)
+from bot.game.checks import check_for
+from bot.game.dice import SKILLS, Dice
+from bot.game.events import Outcome
+from bot.game.heroes import training_of
+from bot.game.items import Bag
+from bot.game.ledger import Ledger
+from bot.game.names import Fit, key, matching, named
+from bot.game.referee.judging import judge
+from bot.game.refusal import RefusalError
+from bot.game.state import MAX_ACTIVE_QUESTS, Ally, State
+from bot.game.world import World
+
+SPOTLIT = frozenset({"item_gained", "damaged", "gold_gained", "passed", "talked", "clue_found"})
+
+
+def apply(world: World, state: State, change: Change, seed: int) -> Outcome:
+    """Deterministic. Raises `RefusalError` for a command that cannot be done; a story turn always applies."""
+    book = Ledger(world, state)
+    if isinstance(change, Use | Equip | Give | Rest) and state.fighting:
+        raise RefusalError("in_a_fight")
+    match change:
+        case Begin():
+            _begin(book, change)
+        case Enlist():
+            party.enlist(book, change)
+        case Story():
+            _story(book, change, seed)
+        case Clash():
+            _clash(book, change, seed)
+        case Typed():
+            book.update(turn=state.turn + 1, ending="told" if change.finished else "ahead")
+        case Use():
+            upkeep.use(book, change)
+        case Equip():
+            upkeep.equip(book, change)
+        case Give():
+            upkeep.give(book, change)
+        case Rest():
+            upkeep.rest(book, change.hero)
+        case Correct():
+            corrections.correct(book, change)
+        case Forget():
+            corrections.forget(book, change)
+        case Retract():
+            retraction.retract(book, change)
+        case _:
+            assert_never(change)
+    return book.close()
+
+
+def carried_over(world: World, state: State, into: World, origin: str) -> Begin:
+    """What `continue` keeps. Places, open quests and the scene stay behind, and only heroes change worlds."""
+    same = key(into.name) == key(world.name)
+    trained = (
+        h if same and named(h.calling, into.callings) else h.but(training=training_of(world, h)) for h in state.heroes
+    )
+    rested = tuple(h.but(hp=h.max_hp, mp=h.max_mp, rested=None, spotlight=0) for h in trained)
+    if not same:
+        return Begin(heroes=rested, origin=origin)
+    bond = state.companion.bond if state.companion else None
+    # The world's own quests are offered anew, so canon must not call them finished.
+    canon = tuple(fact for fact in state.canon if not any(f'"{quest.name}" is' in fact.text for quest in into.quests))
+    return Begin(heroes=rested, bond=bond, npcs=state.npcs, canon=canon, origin=origin)
+
+
+def _begin(book: Ledger, change: Begin) -> None:
+    world = book.world
+    companion = Ally(name=world.companion.name) if world.companion else None
+    if companion and change.bond is not None:
+        companion = companion.but(bond=change.bond)
+    book.state = State(companion=companion, canon=change.canon)
+    _carry_in(book, change)
+    for secret in world.secrets:
+        if any(fact.text == secret.text for fact in change.canon):
+            book.set_flag("secret", secret.name)
+    if world.places:
+        people.arrive(book, places.every_site(world, State())[0])
+
+
+def _carry_in(book: Ledger, change: Begin) -> None:
+    """Heroes and people from another campaign get this one's ids, and the world's own people go home."""
+
+    def renumbered(bag: Bag) -> Bag:
+        return tuple(stack.but(id=book.new_id("thing")) for stack in bag)
+
+    book.update(heroes=tuple(hero.but(place="", bag=renumbered(hero.bag)) for hero in change.heroes))
+    written = people.everyone(book.world, book.state) if change.npcs else []
+    for npc in change.npcs:
+        own = named(npc.name, written)
+        anew = {"id": own.id, "place": own.place} if own else {"id": book.new_id("person"), "place": ""}
+        people.meet(book, npc.but(**anew, bag=renumbered(npc.bag)))
+    book.events.clear()
+
+
+def _story(book: Ledger, story: Story, seed: int) -> None:
+    before, world = book.state, book.world
+    book.update(turn=before.turn + 1, beat=before.beat + 1, fight=None)
+    if story.phase == "opening":
+        for quest in [quest for quest in world.quests if not quest.giver][:MAX_ACTIVE_QUESTS]:
+            if not adventure.is_begun(book.state, quest):
+                quests.take_up(book, adventure.entry_for(world, quest))
+    if story.phase == "epilogue":
+        book.update(ending="told", hooked=book.state.turn)
+    judge(book, story, before, seed)
+    _show_checks(book, story, seed, before)
+    if story.phase == "round" and plot.hook_is_due(before) and not book.state.fighting and book.state.ending != "due":
+        plot.spend_hook(book, plot.next_hook(world, before))
+    plot.turn_the_page(book, story.chapter_end)
+    if not book.state.fighting and book.state.ending != "due":  # a secret waits for a quiet moment
+        plot.reveal_what_is_due(book)
+    lit = {event.who for event in book.events if event.kind in SPOTLIT} | {check.hero for check in book.checks}
+    for hero in story.present:
+        if hero in lit or hero == plot.overlooked(before, story.present):
+            book.change(hero, spotlight=book.state.turn)
+
+
+def _show_checks(book: Ledger, story: Story, seed: int, before: State) -> None:
+    """The model says which attempts were risky. The rolls and their results are ours."""
+    for act in (act for act in story.acts if not any(check.hero in act.heroes for check in book.checks)):
+        heroes = [before.hero(hero) for hero in act.heroes]
+        for name, wanted in story.checks:
+            skill = next((skill for skill in SKILLS if skill == key(wanted)), None)
+            meant = matching(name, before.heroes, Fit.MAYBE) or (heroes if len(story.acts) == 1 else [])
+            if skill and any(named(hero.name, meant) for hero in heroes):
+                book.checks.append(check_for(before, seed, act, skill))
+                break
+
+
+def _clash(book: Ledger, clash: Clash, seed: int) -> None:
+    if not book.state.fighting:
+        raise RefusalError("fight_over")
+    combat.play_round(book, clash.moves, clash.present, Dice(seed, book.state.beat, "fight"))
+    book.update(beat=book.state.beat + 1)
+    fight = book.state.fight
+    if fight and fight.encounter and fight.result in ("won", "parleyed"):
+        book.set_flag("win", fight.encounter)
+    if fight and fight.result == "lost":  # a setback, and not the first of a string of them
+        for hero in clash.present:
+            book.change(hero, rested=None)

@@ -1,0 +1,32 @@
+"""What the players saw of one story or combat turn."""
+
+from bot.game.changes import Act, Intent
+from bot.game.events import Check
+from bot.game.frozen import Frozen
+
+
+class Choice(Frozen):
+    """A button. One that code made knows its intent, so pressing it needs no question to the model."""
+
+    text: str
+    intent: Intent | None = None
+
+
+class Speech(Frozen):
+    """Words in someone's mouth or, with no speaker, a passage of the world's own text."""
+
+    speaker: str = ""  # a name, or a hero's id
+    text: str
+    post: str = ""  # the key of the message that showed a hero's words as they were said
+
+
+class Scene(Frozen):
+    acts: tuple[Act, ...] = ()
+    said: tuple[Speech, ...] = ()  # by heroes, before the turn
+    checks: tuple[Check, ...] = ()
+    narration: str = ""
+    passages: tuple[Speech, ...] = ()  # shown after the narration, as the world wrote them
+    companion_line: str = ""
+    rulings: tuple[str, ...] = ()  # what was refused, in words
+    choices: tuple[Choice, ...] = ()
+    image_prompt: str = ""

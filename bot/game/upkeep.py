@@ -1,0 +1,67 @@
+"""What heroes do between turns with no model call: use, equip, give and rest."""
+
+from bot.game.changes import Equip, Give, Use
+from bot.game.items import wear
+from bot.game.ledger import Ledger
+from bot.game.names import key, resolve
+from bot.game.party import find_member
+from bot.game.refusal import RefusalError
+from bot.game.state import COMPANION, Hero, State
+
+REST_TURNS = 5
+REST_BOND = 2
+GOLD = "gold"
+
+
+def use(book: Ledger, change: Use) -> None:
+    held = resolve(change.item, book.state.hero(change.hero).bag, "not_held")
+    item = held.item
+    if not item.usable:
+        raise RefusalError("wear_it" if item.slot else "no_plain_use", name=item.name)
+    target = find_member(book.state, change.on) if change.on else change.hero
+    body = book.body(target)
+    helps = (item.heal and body.hp < body.max_hp) or (item.mp and isinstance(body, Hero) and body.mp < body.max_mp)
+    if not helps:
+        raise RefusalError("no_need", name=body.name, item=item.name)
+    book.consume(change.hero, held, target)
+
+
+def equip(book: Ledger, change: Equip) -> None:
+    bag = book.state.hero(change.hero).bag
+    held = resolve(change.item, bag, "not_held")
+    if not held.item.slot:
+        raise RefusalError("not_gear", name=held.name)
+    if held.equipped:
+        raise RefusalError("already_equipped", name=held.name)
+    book.change(change.hero, bag=wear(bag, held))
+    book.note("equipped", change.hero, held.name)
+
+
+def give(book: Ledger, change: Give) -> None:
+    giver, to = book.state.hero(change.hero), find_member(book.state, change.to)
+    if to in (COMPANION, giver.id):
+        raise RefusalError("give_to_a_hero")
+    if change.amount < 1:
+        raise RefusalError("negative")
+    if key(change.item) in (GOLD, key(book.world.terms.money) or GOLD):
+        book.hand_gold(giver.id, to, change.amount)
+    else:
+        book.hand(giver.id, to, resolve(change.item, giver.bag, "not_held"), change.amount)
+
+
+def turns_until_rest(state: State, hero: Hero) -> int:
+    return 0 if hero.rested is None else max(0, hero.rested + REST_TURNS - state.turn)
+
+
+def rest(book: Ledger, who: str) -> None:
+    """A hero recovers fully. The companion shares the party's first rest in each five turns."""
+    state, hero = book.state, book.state.hero(who)
+    if wait := turns_until_rest(state, hero):
+        raise RefusalError("rested_lately", name=hero.name, turns=wait)
+    book.change(who, rested=state.turn)
+    book.note("rested", who)
+    book.heal(who, hero.max_hp)
+    book.restore_mp(who, hero.max_mp)
+    if state.companion and not any(turns_until_rest(state, other) for other in state.heroes):
+        book.heal(COMPANION, state.companion.max_hp)
+        book.shift_bond(REST_BOND)

@@ -1,0 +1,54 @@
+"""What a player may know. All that leaves the store for a player passes through `view_of`."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+from bot.game.audience import Known
+from bot.game.events import Event
+from bot.game.state import Holder, State
+
+K = TypeVar("K", bound=Known)
+H = TypeVar("H", bound=Holder)
+
+CHANNEL = ""  # the viewer who knows only what everyone does
+
+
+@dataclass(frozen=True)
+class View:
+    """Each part is worked out when it is first read, since most messages need only the events."""
+
+    _state: State
+    _events: tuple[Event, ...]
+    _viewer: str
+
+    @cached_property
+    def events(self) -> tuple[Event, ...]:
+        return self._known(self._events)
+
+    @cached_property
+    def state(self) -> State:
+        state = self._state
+        return state.but(
+            heroes=tuple(map(self._seen, state.heroes)),
+            companion=state.companion and self._seen(state.companion),
+            npcs=tuple(self._seen(npc).but(mind="", aim="", facts=self._known(npc.facts)) for npc in state.npcs),
+            sites=tuple(map(self._seen, state.sites)),
+            clues=self._known(state.clues),
+            canon=self._known(state.canon),
+        )
+
+    def _known(self, things: Iterable[K]) -> tuple[K, ...]:
+        return tuple(thing for thing in things if thing.reaches(self._viewer))
+
+    def _seen(self, holder: H) -> H:
+        if not holder.marks and not any(stack.marks for stack in holder.bag):
+            return holder
+        bag = tuple(stack.but(marks=self._known(stack.marks)) for stack in holder.bag)
+        return holder.but(marks=self._known(holder.marks), bag=bag)
+
+
+def view_of(state: State, events: Iterable[Event] = (), viewer: str = CHANNEL) -> View:
+    """A state and its events, less all that is kept from a hero, or from the channel."""
+    return View(state, tuple(events), viewer)

@@ -1,0 +1,228 @@
+"""A world, as its file describes it. Things refer to each other by name, in any letter case."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from bot.game.dice import Skill
+from bot.game.frozen import Frozen
+from bot.game.items import Item
+
+Effect = Literal["strike", "sweep", "drain", "heal", "mend", "protect", "rally"]
+Status = Literal["poisoned", "burning", "stunned", "weakened", "exposed", "shielded", "inspired", "taunting"]
+Match = Literal["start", "whole", "word", "anywhere"]
+
+
+class Limits(Frozen):
+    """The most that the model may do to one level 1 hero in one turn."""
+
+    damage: int = Field(default=8, ge=0)
+    gold: int = Field(default=30, ge=0)
+    xp: int = Field(default=50, ge=0)
+    bonus: int = Field(default=4, ge=0)
+
+
+class Terms(Frozen):
+    """What this world calls its money, and the points that abilities cost."""
+
+    money: str = ""
+    magic: str = ""
+
+
+class Reward(Frozen):
+    gold: int = Field(default=0, ge=0)
+    xp: int = Field(default=0, ge=0)
+    item: str = ""
+
+
+class Lore(Frozen):
+    """Background that reaches the model when one of its keys is mentioned, or always if it has none.
+
+    The `if` and `unless` lists are further keys, which must also be there or must not. Higher `order` goes first.
+    """
+
+    name: str = ""  # for authors, and for making a place or a person of it
+    kind: Literal["place", "person", "other"] | None = None
+    keys: tuple[str, ...] = ()
+    text: str
+    if_any: tuple[str, ...] = ()
+    if_all: tuple[str, ...] = ()
+    unless_any: tuple[str, ...] = ()
+    unless_all: tuple[str, ...] = ()
+    match: Match = "start"
+    case_sensitive: bool = False
+    regex: bool = False  # whether a key written /like this/i is a pattern
+    order: int = 0
+
+    @property
+    def exacting(self) -> bool:
+        """Whether it says just when it is wanted, as an imported entry does. Recall leaves such an entry alone."""
+        conditions = (self.if_any, self.if_all, self.unless_any, self.unless_all, self.case_sensitive, self.regex)
+        return any(conditions) or self.match != "start"
+
+
+class Find(Reward):
+    """What a search turns up, once. `text` is a sentence in which {hero} stands for the finder."""
+
+    text: str
+
+
+class Challenge(Reward):
+    """Something risky to try at a place, until it succeeds. `name` is the button's text."""
+
+    name: str
+    skill: Skill
+    success: str
+    failure: str
+    harm: int = Field(default=3, ge=0)
+
+
+class Encounter(Frozen):
+    """Enemies at a place, until they are beaten. An ambush starts on arrival; any other waits to be picked."""
+
+    name: str
+    text: str
+    enemies: tuple[str, ...] = Field(min_length=1, max_length=4)
+    ambush: bool = False
+
+
+class Place(Frozen):
+    """A link works both ways. `needs` names an item that someone must hold to enter, and `barred` says why."""
+
+    name: str
+    description: str = ""
+    links: tuple[str, ...] = ()
+    needs: str = ""
+    barred: str = ""
+    remark: str = ""  # the companion's words on first coming here
+    finds: tuple[Find, ...] = ()
+    challenges: tuple[Challenge, ...] = ()
+    encounter: Encounter | None = None
+
+
+class Person(Frozen):
+    """`role` is a few words such as "the ferryman". `lines` are spoken in order, one for each talk."""
+
+    name: str
+    role: str = ""
+    place: str = ""
+    mind: str = ""
+    aim: str = ""
+    importance: int = Field(default=2, ge=1, le=3)
+    lines: tuple[str, ...] = ()
+    sells: tuple[str, ...] = ()
+
+
+class Companion(Frozen):
+    """`lines` answer a hero who talks to the companion; `cheers` and `groans` follow good and bad rolls."""
+
+    name: str
+    role: str = ""
+    mind: str = ""
+    voice: str = ""
+    opinions: tuple[str, ...] = ()
+    style: Literal["fierce", "careful", "healer"] = "careful"
+    abilities: tuple[str, ...] = ()
+    lines: tuple[str, ...] = ()
+    cheers: tuple[str, ...] = ()
+    groans: tuple[str, ...] = ()
+
+
+class Ability(Frozen):
+    """A move in a fight. `power` multiplies a plain attack, or a plain healing."""
+
+    name: str
+    description: str = ""
+    effect: Effect = "strike"
+    power: float = Field(default=1.0, ge=0, le=5)
+    cost: int = Field(default=0, ge=0)
+    status: Status | None = None
+    level: int = Field(default=1, ge=1)
+
+
+class Calling(Frozen):
+    """A kind of hero, at level 1."""
+
+    name: str
+    description: str = ""
+    hp: int = Field(default=26, ge=1)
+    mp: int = Field(default=14, ge=0)
+    attack: int = Field(default=6, ge=1)
+    defence: int = Field(default=3, ge=0)
+    speed: int = 0
+    skills: dict[Skill, int] = Field(default_factory=dict)
+    abilities: tuple[str, ...] = ()
+    gear: tuple[str, ...] = ()
+
+
+class Enemy(Frozen):
+    name: str
+    description: str = ""
+    threat: float = Field(default=0.6, gt=0, le=1.5)
+    abilities: tuple[str, ...] = ()
+    loot: tuple[str, ...] = ()
+
+
+class Step(Reward):
+    """One stage of a quest: `do` to the `target`, and `text` is what comes of it.
+
+    The target is a place to visit or search, a person to talk to, a challenge to pass or an encounter to win.
+    """
+
+    goal: str
+    do: Literal["visit", "search", "talk", "pass", "win"]
+    target: str
+    text: str
+
+
+class Quest(Reward):
+    """It begins with the story or, if it has a `giver`, when a hero talks to them and hears `offer`."""
+
+    name: str
+    description: str = ""
+    giver: str = ""
+    offer: str = ""
+    steps: tuple[Step, ...] = Field(min_length=1)
+
+
+class Secret(Frozen):
+    """Only the hint is told to the model until the bond or chapter is reached, or the quest is completed."""
+
+    name: str
+    hint: str
+    text: str
+    bond: int | None = None
+    chapter: int | None = None
+    quest: str = ""
+
+
+class Arc(Frozen):
+    """Completing `quest` brings the `ending`. `hooks` stir a story that has gone quiet."""
+
+    quest: str = ""
+    ending: str = ""
+    hooks: tuple[str, ...] = ()
+
+
+class World(Frozen):
+    """The story starts at the first place."""
+
+    format: Literal[1] = 1
+    name: str = Field(min_length=1)
+    premise: str = Field(min_length=1)
+    tone: str = ""
+    opening: str = ""
+    gold: int = Field(default=15, ge=0)
+    terms: Terms = Terms()
+    limits: Limits = Limits()
+    arc: Arc = Arc()
+    companion: Companion | None = None
+    lore: tuple[Lore, ...] = ()
+    places: tuple[Place, ...] = ()
+    people: tuple[Person, ...] = ()
+    callings: tuple[Calling, ...] = ()
+    abilities: tuple[Ability, ...] = ()
+    items: tuple[Item, ...] = ()
+    enemies: tuple[Enemy, ...] = ()
+    quests: tuple[Quest, ...] = ()
+    secrets: tuple[Secret, ...] = ()

@@ -1,0 +1,1 @@
+"""What a long campaign remembers: recall, summaries and the bard."""

@@ -1,5 +1,0 @@
-"""The `guided` narrator, for small models: code rules first, and the model tells what was ruled."""
-
-from bot.narrator.guided.narrator import GuidedNarrator, unaided
-
-__all__ = ["GuidedNarrator", "unaided"]

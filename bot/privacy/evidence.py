@@ -1,0 +1,134 @@
+"""Reading who wrote what in a campaign, and in what order, before a player is erased from it."""
+
+import asyncio
+import math
+from collections.abc import Iterable, Iterator
+from copy import copy
+from dataclasses import dataclass, field
+
+from pydantic import BaseModel
+
+from bot.game.changes import Begin, Clash, Correct, Enlist
+from bot.game.names import key
+from bot.game.party import names_in_use
+from bot.game.state import Hero
+from bot.store import Store
+from bot.store.pacing import paced
+from bot.store.records import Turn
+from bot.store.table import Table
+
+ALWAYS, NOW = -math.inf, math.inf  # other moments are counted in turns read
+
+
+def _strings(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _strings(inner)
+
+
+@dataclass
+class Evidence:
+    """Each text of a campaign, and of those that it continues, with the moment at which it first stood there."""
+
+    hero: str
+    moment: int = 0
+    campaigns: list[str] = field(default_factory=list)  # oldest first
+    texts: dict[str, float] = field(default_factory=dict)
+    names: dict[str, float] = field(default_factory=dict)  # the hero's, as are the next two
+    typed: dict[str, float] = field(default_factory=dict)
+    answers: dict[str, float] = field(default_factory=dict)
+    others: set[str] = field(default_factory=set)  # what other people typed, which is theirs whenever they did
+    narration: set[str] = field(default_factory=set)
+    taken: set[str] = field(default_factory=set)  # the keys of everyone's names
+    painted: set[str] = field(default_factory=set)  # the turns that a picture may have been painted for
+
+    def note(self, texts: Iterable[str], at: float) -> None:
+        for text in texts:
+            self.texts[text] = min(at, self.texts.get(text, NOW))
+
+    def read(self, value: BaseModel, at: float) -> None:
+        self.note(_strings(value.model_dump(mode="json")), at)
+
+    def read_table(self, table: Table) -> None:
+        """What lies outside the tree. It blocks."""
+        self.read(table.world.but(lore=()), ALWAYS)
+        for entry in paced(table.world.lore):
+            self.read(entry, ALWAYS)
+        # The bot's own lines, but for the sample heroes of `tablekeeper trace`.
+        self.note((line for name, line in table.words.lines.items() if name != "trace.heroes"), ALWAYS)
+        self.taken |= names_in_use(table.world, table.state)
+        self.others |= {table.campaign.options.style, *(pin.text for pin in table.pins)}
+        for seat in table.seats:
+            if seat.joining:
+                self._read_hero(seat.joining, seat.hero, NOW)
+        for action in table.actions:
+            self._read_words(action.text, action.hero == self.hero, NOW)
+
+    def read_turn(self, turn: Turn) -> None:
+        self.moment += 1
+        change, scene, at = turn.record.change, turn.record.scene, self.moment
+        self.read(turn.record, at)
+        self.read(turn.state, at)
+        self.taken.update(key(npc.name) for npc in turn.state.npcs)
+        for member in turn.state.heroes:
+            self._read_hero(member, member.id, at)
+        match change:
+            case Enlist():
+                self._read_hero(change, change.hero, at)
+            case Correct():
+                self.others.add(change.value)
+            case Clash():
+                for hero, move in change.moves.items():
+                    self._read_words(move.words, hero == self.hero, at)
+        if scene:
+            self.narration.add(scene.narration)
+            for act in scene.acts:
+                self._read_words(act.text, act.heroes == (self.hero,), at)
+            for speech in scene.said:
+                self._read_words(speech.text, speech.speaker == self.hero, at)
+
+    def _read_hero(self, hero: Hero | Enlist, hero_id: str, at: float) -> None:
+        self.taken.add(key(hero.name))
+        if hero_id == self.hero:
+            self.names.setdefault(hero.name, at)
+            self.answers.setdefault(hero.looks, at)
+            self.answers.setdefault(hero.past, at)
+        else:
+            self.others |= {hero.looks, hero.past}
+
+    def _read_words(self, text: str, theirs: bool, at: float) -> None:
+        if theirs:
+            self.typed.setdefault(text, at)
+        else:
+            self.others.add(text)
+
+
+async def gather(store: Store, campaign_id: str, hero: str, read: dict[tuple[str, str], Evidence]) -> Evidence:
+    """`read` keeps what was gathered by campaign and hero, so that a chain of sequels is read once."""
+    evidence, table = Evidence(hero), await store.tables.by_id(campaign_id)
+    if table is None or (campaign_id, hero) in read:
+        return read.get((campaign_id, hero), evidence)
+    style, pins, places, story_id = table.campaign.options.style, table.pins, set[str](), ""
+    async for turn, _ in store.logs.tree(campaign_id):
+        if isinstance(change := turn.record.change, Begin) and change.origin:
+            origin = await gather(store, change.origin, hero, read)
+            evidence = Evidence(**{name: copy(value) for name, value in vars(origin).items()})
+        borne = len(evidence.names)
+        evidence.read_turn(turn)
+        # An older release's pin names no turn. The style has no date at all, but the last prompt shows if it was set.
+        evidence.note((p.text for p in pins if p.turn_id == turn.id or p.number < turn.state.turn), evidence.moment)
+        if style and len(evidence.names) > borne and story_id:
+            calls = await store.logs.calls_for(campaign_id, story_id)
+            if any(style in text for call in calls for _, text in call.messages):
+                evidence.note([style], evidence.moment - 1)
+        if turn.kind == "story":
+            story_id, place = turn.id, key(turn.state.place)
+            evidence.painted |= set() if place in places else {turn.id}  # its payload may have expired
+            places.add(place)
+    evidence.painted |= await store.erasures.painted(campaign_id)
+    evidence.campaigns.append(campaign_id)
+    await asyncio.to_thread(evidence.read_table, table)
+    read[campaign_id, hero] = evidence
+    return evidence

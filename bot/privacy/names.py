@@ -1,0 +1,74 @@
+"""Finding a hero's names in text, without touching ordinary words or anyone else's name."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator
+
+from bot.game.frozen import Frozen
+from bot.game.names import key, words_of
+from bot.privacy.quotes import LETTER
+from bot.store.passages import UNSPACED, WORD
+
+SHORTEST_PART = 3  # letters of one word in a longer name
+SHORTEST_NUMBER = 5  # digits of a name that has nothing else
+
+
+class Spelling(Frozen):
+    """A way to write a name. One that is also an `ordinary` word is the name only where it has a capital."""
+
+    text: str
+    whole: bool
+    ordinary: bool = False
+
+
+def bounded(spelling: str) -> str:
+    """A pattern for it in any letter case, but not inside a longer word."""
+    before = f"(?<!{LETTER})" if re.match(LETTER, spelling) else ""
+    after = f"(?!{LETTER}|['’]t(?!{LETTER}))" if re.match(LETTER, spelling[-1]) else ""  # "Don" is not in "Don't"
+    return f"(?i:{before}{re.escape(spelling)}{after})"
+
+
+def _is_telling(name: str) -> bool:
+    if name.isdecimal():
+        return len(name) >= SHORTEST_NUMBER
+    if not any(map(str.isalnum, name)):  # an emoji, but not punctuation
+        return any(unicodedata.category(sign) == "So" for sign in name)
+    return len(name) > 1
+
+
+def _parts(name: str) -> Iterator[str]:
+    """What a story may call someone for short."""
+    for word in WORD.findall(re.sub(f"({UNSPACED.pattern})", r" \1 ", name)):
+        if UNSPACED.fullmatch(word):
+            yield from (word, word[1:]) if len(word) == 3 else (word,)  # a given name follows the family's
+        elif len(stem := word.rstrip("0123456789")) >= SHORTEST_PART:
+            yield from (word, stem)
+
+
+def _unaccented(name: str) -> str:
+    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name)))
+
+
+def spellings_of(name: str) -> set[Spelling]:
+    written = ((text, form == name) for form in (name, *_parts(name)) for text in (form, _unaccented(form)))
+    return {Spelling(text=text, whole=whole) for text, whole in written if _is_telling(text)}
+
+
+class Names:
+    """`others` are the names that stay, even where they hold one of the spellings."""
+
+    def __init__(self, spellings: Iterable[Spelling], others: Collection[str] = ()) -> None:
+        taken, shared = set(map(key, others)), {word for name in others for word in words_of(name)}
+        own = [each for each in spellings if key(each.text) not in (taken if each.whole else shared)]
+        patterns = {name: f"({bounded(name)})" for name in others if name}
+        for each in own:
+            not_lower = f"(?!{re.escape(each.text.lower())})" if each.ordinary else ""
+            patterns[each.text] = not_lower + bounded(each.text)
+        longest_first = sorted(patterns, key=len, reverse=True)
+        self._pattern = re.compile("|".join(patterns[name] for name in longest_first) or "(?!)")
+
+    def found(self, text: str) -> bool:
+        return self._pattern.search(text) is not None
+
+    def replaced(self, text: str, alias: str) -> str:
+        return self._pattern.sub(lambda found: found[0] if found.lastindex else alias, text)

@@ -1,0 +1,138 @@
+"""Turns, tables and cards as they are once a player has been forgotten. Rewriting twice changes nothing more."""
+
+from typing import TypeVar
+
+from bot.game.changes import Act, Begin, Change, Clash, Correct, Enlist, Story, Typed
+from bot.game.state import Hero, State
+from bot.modes.adventure.wordless import wordless
+from bot.privacy.quotes import BLANK
+from bot.privacy.redaction import Redactor
+from bot.store.records import Action, Record, Seat, Turn
+from bot.store.table import Table
+from bot.table import rounds, seats
+from bot.table.cards import notices
+from bot.table.waiting import taken_acts
+from bot.text.card import Card, Line
+
+H = TypeVar("H", Hero, Enlist)
+
+
+class Rewriter:
+    """For one hero of one campaign. Turns come oldest first; cards and the table belong to the `head` state."""
+
+    def __init__(self, redactor: Redactor, hero: str, classic: bool, head: State) -> None:
+        self._redactor, self._hero, self._classic, self._head = redactor, hero, classic, head
+
+    def turn(self, turn: Turn) -> Turn:
+        self._redactor.stand_at(turn.state)
+        record = self._cave_record(turn.record) if turn.kind == "classic" else self._record(turn.record)
+        return turn.but(record=record, state=self._state(turn.state))
+
+    def is_told_in(self, turn: Turn, rewritten: Turn) -> bool:
+        """Whether a summary or a chapter that read this turn may hold their name or words."""
+        scene = turn.record.scene
+        acted = scene is not None and any(self._hero in act.heroes for act in scene.acts)
+        return acted or scene != rewritten.record.scene
+
+    def is_pictured_in(self, turn: Turn, rewritten: Turn) -> bool:
+        """Whether a picture that was painted for this turn may show them, or is filed under their name."""
+        subject, new = (scene.image_prompt if (scene := each.record.scene) else "" for each in (turn, rewritten))
+        present = isinstance(change := turn.record.change, Story) and self._hero in change.present
+        return bool(subject and present) or (subject, turn.state.place) != (new, rewritten.state.place)
+
+    def card(self, card: Card) -> Card:
+        def line(shown: Line) -> Line:
+            theirs = shown.label.endswith(":") and self._redactor.is_theirs(shown.label[:-1])
+            return shown.but(label=f"{self._redactor.alias}:", text=BLANK) if theirs else shown
+
+        self._redactor.stand_at(self._head)
+        blocks = tuple(part.but(lines=tuple(map(line, part.lines))) for part in card.blocks)
+        return self._redactor.model(card.but(blocks=blocks))
+
+    def table(self, table: Table, seat: Seat, keep_ban: bool, seconds: float) -> None:
+        """Unlink the seat, and redact what lives outside the tree. A turn that is being written begins again."""
+        self._redactor.stand_at(self._head)
+        user_id, banned, seated = seat.user_id, seat.status == "banned", seat.seated
+        if not (banned and keep_ban and not table.state.has_hero(seat.hero)):
+            seats.vacate(table, seat, "left")
+            seat.user_id, seat.missed, seat.returned, seat.pings, seat.seen_at = "", 0, False, True, 0
+            if banned and keep_ban:
+                seats.add_seat(table, user_id).status = "banned"
+        for other in table.seats:
+            if joining := other.joining:
+                other.joining = self._redactor.model(joining).but(name=joining.name)
+        table.actions = [self._action(action) for action in table.actions if action.hero != seat.hero]
+        table.notes = [note.but(text=self._redactor.text(note.text)) for note in table.notes]
+        table.round.instruction = self._redactor.text(table.round.instruction)
+        table.campaign.options = table.campaign.options.but(style=self._redactor.text(table.campaign.options.style))
+        table.campaign.revision += 1
+        if table.writing:
+            self._write_again(table, seconds)
+        if seated and table.state.has_hero(seat.hero):
+            table.announce(notices.line(table, "privacy.notice", name=self._redactor.alias))
+
+    def _write_again(self, table: Table, seconds: float) -> None:
+        current = table.round
+        if current.job == "round":
+            current.present = tuple(hero for hero in current.present if hero != self._hero)
+        if current.job != "round" or taken_acts(table):
+            rounds.start_writing(table)
+        else:
+            table.actions = [action.but(taken=False) for action in rounds.abandon(table)]
+            rounds.open_next(table, seconds)
+
+    def _action(self, action: Action) -> Action:
+        if self._classic:
+            return action.but(text=self._command(action.text))
+        return self._redactor.model(action).but(id=action.id)
+
+    def _anonymous(self, hero: H) -> H:
+        return hero.but(name=hero.name and self._redactor.alias, pronouns="", looks="", past="")
+
+    def _heroes(self, heroes: tuple[Hero, ...]) -> tuple[Hero, ...]:
+        return tuple(self._anonymous(hero).but(aliases=()) if hero.id == self._hero else hero for hero in heroes)
+
+    def _acts(self, acts: tuple[Act, ...]) -> tuple[Act, ...]:
+        """An act that heroes share is a button's text."""
+        return tuple(act.but(text=BLANK) if act.heroes == (self._hero,) else act for act in acts)
+
+    def _state(self, state: State) -> State:
+        state = state.but(heroes=self._heroes(state.heroes))
+        if fight := state.fight:
+            deeds = tuple((who, BLANK if who == self._hero else words, worked) for who, words, worked in fight.deeds)
+            state = state.but(fight=fight.but(deeds=deeds))
+        return self._redactor.model(state)
+
+    def _change(self, change: Change) -> Change:
+        match change:
+            case Begin():
+                return change.but(heroes=self._heroes(change.heroes))
+            case Enlist() if change.hero == self._hero:
+                return self._anonymous(change)
+            case Story():
+                return change.but(acts=self._acts(change.acts))
+            case Clash() if (move := change.moves.get(self._hero)) and move.words:
+                return change.but(moves=change.moves | {self._hero: move.but(words=BLANK)})
+            case Correct() if change.subject in ("hp", "mp", "gold", "xp", "item"):
+                return change.but(name=self._redactor.hero(change.name))
+        return change
+
+    def _record(self, record: Record) -> Record:
+        events = tuple(event for event in record.events if (event.kind, event.who) != ("renamed", self._hero))
+        record = record.but(change=self._change(record.change), events=events)
+        if scene := record.scene:
+            said = tuple(speech.but(text=BLANK) if speech.speaker == self._hero else speech for speech in scene.said)
+            record = record.but(scene=scene.but(acts=self._acts(scene.acts), said=said))
+        return self._redactor.model(record)
+
+    def _command(self, text: str) -> str:
+        return text if self._redactor.text(text) == text else wordless(text)
+
+    def _cave_record(self, record: Record) -> Record:
+        """The commands are the game's state, so each keeps its effect. The game's answers hold only its own words."""
+        change, scene = record.change, record.scene
+        if not isinstance(change, Typed) or scene is None or not scene.acts:
+            return record
+        [act] = scene.acts
+        text = wordless(change.text) if self._hero in act.heroes else self._command(change.text)
+        return record.but(change=change.but(text=text), scene=scene.but(acts=self._acts((act.but(text=text),))))

@@ -1,0 +1,117 @@
+"""The journal: all that the party knows, in pages. Each function is given the state as its reader knows it."""
+
+from bot.game import adventure, places
+from bot.game.audience import texts
+from bot.game.state import Holder, Npc, QuestEntry, State
+from bot.store.table import Table
+from bot.text.card import Button, Card, Line, block
+from bot.text.catalogue import Words
+
+PAGE = 3000  # characters, which leaves one message room for its formatting
+LINE_COST = 8  # what a line takes besides its words
+REGARD = ((50, "devoted"), (15, "friendly"), (-14, "neutral"), (-49, "cold"), (-100, "hostile"))
+Sections = dict[str, list[Line]]  # by their headings' keys
+
+
+def _quest(table: Table, state: State, quest: QuestEntry) -> list[Line]:
+    words, lead = table.words, adventure.lead_of(table.world, state, quest)
+    about = [quest.description, quest.giver and words("journal.giver", name=quest.giver)]
+    lines = [Line(label=f"{quest.name}:", text=" ".join(filter(None, about)))]
+    lines += [Line(text=quest.note, style="quote")] if quest.note else []
+    if lead:
+        goal = words("journal.instead", name=lead.dead, place=lead.step.target) if lead.dead else lead.step.goal
+        lines.append(Line(text=words("journal.next", goal=goal)))
+    return lines
+
+
+def _belongings(words: Words, holder: Holder, label: str) -> list[str]:
+    things = (words("list.several", name=s.name, qty=s.qty) if s.qty > 1 else s.name for s in holder.bag)
+    return [*texts(holder.marks), *[words(f"journal.{label}", things=words.listed(things))] * bool(holder.bag)]
+
+
+def _person(words: Words, state: State, npc: Npc) -> Line:
+    regard = next(name for least, name in REGARD if npc.relationship >= least)
+    about = [state.name_of(npc.place), words(f"regard.{regard}")] if npc.alive else [words("regard.dead")]
+    known = [npc.role, *about, *texts(npc.facts), *_belongings(words, npc, "holds")]
+    return Line(label=f"{npc.name}:", text=" · ".join(filter(None, known)))
+
+
+def _places(table: Table, state: State) -> list[Line]:
+    words, ways = table.words, [place.name for place in places.ways(table.world, state)]
+    seen = [site for site in state.sites if site.visited]
+    around = [
+        state.place and words("journal.here", place=state.place),
+        words("journal.ways", places=", ".join(ways)) if ways else "",
+        words("journal.seen", places=", ".join(site.name for site in seen)) if len(seen) > 1 else "",
+    ]
+    notes = ((site, [site.description, *_belongings(words, site, "lying")]) for site in seen)
+    noted = [Line(label=f"{site.name}:", text=" · ".join(filter(None, note))) for site, note in notes if any(note)]
+    return [*(Line(text=text) for text in around if text), *noted]
+
+
+def _clues(table: Table, state: State) -> list[Line]:
+    written, someone = {clue.id: clue for clue in adventure.clues(table.world)}, table.words("journal.someone")
+    return [
+        Line(text=adventure.text_of(written[found.id], state.name_of(found.finder) or someone)) for found in state.clues
+    ]
+
+
+def people(state: State) -> list[Npc]:
+    """Those who were seen last come first."""
+    return sorted(state.npcs, key=lambda npc: (-npc.seen, -npc.importance))
+
+
+def sections(table: Table, state: State) -> Sections:
+    words = table.words
+    quests = [line for quest in adventure.active(state) for line in _quest(table, state, quest)]
+    quests += [Line(text=words(f"journal.{q.status}", name=q.name)) for q in state.quests if q.status != "active"]
+    return {
+        "quests": quests,
+        "places": _places(table, state),
+        "people": [_person(words, state, npc) for npc in people(state)],
+        "clues": _clues(table, state),
+        "canon": [Line(text=fact.text) for fact in state.canon],
+    }
+
+
+def card_of(table: Table, shown: Sections) -> Card:
+    blocks = (block(*lines, heading=table.words(f"journal.{name}")) for name, lines in shown.items())
+    return Card(title=table.words("journal.title", world=table.world.name), blocks=tuple(blocks))
+
+
+def _pages(whole: Sections) -> list[Sections]:
+    pages: list[Sections] = [{}]
+    used = 0
+    for name, lines in whole.items():
+        for line in lines:
+            cost = len(line.label) + len(line.text) + LINE_COST
+            if used and used + cost > PAGE:
+                pages.append({})
+                used = 0
+            pages[-1].setdefault(name, []).append(line)
+            used += cost
+    return pages
+
+
+def page_card(table: Table, state: State, number: int) -> Card:
+    """A page, from 1, or the nearest that there is. A button's `arg` is a page's number, a colon, and its own name."""
+    words, whole = table.words, sections(table, state)
+    pages = _pages(whole)
+    number = max(1, min(number, len(pages)))
+    card = card_of(table, pages[number - 1])
+    if len(pages) == 1:
+        return card
+
+    def buttons(targets: dict[str, int]) -> tuple[Button, ...]:
+        return tuple(
+            Button(label=words(f"journal.{name}"), verb="journal", ref=table.campaign.id, arg=f"{page}:{name}")
+            for name, page in targets.items()
+            if 1 <= page <= len(pages)
+        )
+
+    starts = {name: next((n for n, page in enumerate(pages, 1) if name in page), 0) for name in whole}
+    rows = (
+        buttons({"back": number - 1, "forward": number + 1}),
+        buttons({name: page for name, page in starts.items() if name not in pages[number - 1]}),
+    )
+    return card.but(footer=words("journal.page", n=number, of=len(pages)), rows=tuple(filter(None, rows)))

@@ -1,0 +1,122 @@
+"""A story turn's message: while it is written, while it is current, and afterwards."""
+
+from bot.game.changes import Story
+from bot.game.scene import Scene
+from bot.game.state import State
+from bot.store.records import Turn
+from bot.store.table import Table
+from bot.table.cards.cave import cave_card, with_steersman
+from bot.table.waiting import acted, awaited, queues
+from bot.text.card import Block, Button, Card, Line, block
+from bot.text.catalogue import Words
+from bot.text.events import changes
+
+LONG_CHOICE = 38  # a phone cuts a longer label, so that choice is written out too
+
+
+def story_blocks(words: Words, state: State, scene: Scene) -> list[Block]:
+    """Who did what, and the narration."""
+    deeds = [Line(label=f"{state.name_of(s.speaker)}:", text=words("scene.quoted", text=s.text)) for s in scene.said]
+    for act in scene.acts:
+        deeds.append(Line(label=f"{words.listed(map(state.name_of, act.heroes))}:", text=act.text))
+        for check in (check for check in scene.checks if check.hero in act.heroes):
+            named = {"skill": words(f"skill.{check.skill}"), "result": words(f"result.{check.result}")}
+            deeds.append(Line(text=words("scene.roll", **dict(check) | named), style="aside"))
+    blocks = [block(*deeds), block(scene.narration) if scene.narration else block()]
+    for passage in scene.passages:
+        spoken = Line(label=f"{passage.speaker}:", text=passage.text, style="quote")
+        blocks.append(block(spoken if passage.speaker else passage.text))
+    if scene.companion_line and state.companion:
+        blocks.append(block(Line(label=f"{state.companion.name}:", text=scene.companion_line, style="quote")))
+    return [part for part in blocks if part.lines]
+
+
+def draft_card(table: Table, scene: Scene, status: str = "") -> Card:
+    blocks = story_blocks(table.words, table.state, scene)
+    if scene.rulings:
+        blocks.append(block(*(table.words("scene.ruling", text=ruling) for ruling in scene.rulings)))
+    return Card(
+        title=table.state.place or table.world.name,
+        blocks=tuple(blocks),
+        status=status or table.words("scene.writing"),
+        tone="story",
+        draft=True,
+    )
+
+
+def told_card(table: Table, turn: Turn) -> Card:
+    """A story turn as it stands in the record, with no buttons."""
+    if turn.kind == "classic":
+        return cave_card(table, turn).but(rows=())
+    words, state, scene = table.words, turn.state, turn.record.scene
+    assert scene is not None
+    footer = words("scene.footer", turn=state.turn, chapter=state.chapter)
+    if turn.id in table.hidden:
+        return Card(blocks=(block(words("scene.hidden")),), footer=footer, tone="faded")
+    listed = [*changes(words, state, turn.record.events), *(words("scene.ruling", text=r) for r in scene.rulings)]
+    phase = turn.record.change.phase if isinstance(turn.record.change, Story) else "round"
+    if phase == "opening":
+        footer = f"{footer} · {words('scene.how_to_join')}"
+    titles = {"opening": table.world.name, "epilogue": words("scene.the_end", world=table.world.name)}
+    return Card(
+        title=" · ".join(filter(None, (titles.get(phase), state.place))) or table.world.name,
+        blocks=(*story_blocks(words, state, scene), block(*listed)),
+        footer=footer,
+        tone="story",
+    )
+
+
+def past_card(table: Table, turn: Turn) -> Card:
+    """The scene with its buttons, which it keeps for good."""
+    if turn.kind == "classic":
+        return cave_card(table, turn)
+    words, card, scene = table.words, told_card(table, turn), turn.record.scene
+    assert scene is not None
+    if len(table.variants) > 1:
+        telling = words("scene.telling", n=table.variants.index(turn.id) + 1, of=len(table.variants))
+        card = card.but(footer=f"{card.footer} · {telling}")
+    if turn.state.fighting or turn.state.ending == "due":
+        return card
+    if turn.id in table.hidden:
+        rows = [(Button(label=words("button.onward"), verb="onward", ref=turn.id, style="main"),)]
+    else:
+        rows = [
+            (Button(label=choice.text, verb="choose", ref=turn.id, arg=str(n), style="main"),)
+            for n, choice in enumerate(scene.choices)
+        ]
+        long = (f"▸ {choice.text}" for choice in scene.choices if len(choice.text) > LONG_CHOICE)
+        card = card.but(blocks=(*card.blocks, block(*long)))
+    return card.but(rows=(*rows, _last_row(table, turn)))
+
+
+def scene_card(table: Table, turn: Turn) -> Card:
+    """The newest scene, with how its round stands."""
+    card = past_card(table, turn)
+    if queues(table) and not table.campaign.paused:
+        return with_steersman(table, card)
+    return card if table.state.fight else with_status(table, card)
+
+
+def with_status(table: Table, card: Card) -> Card:
+    """Who has acted, and when the round closes. A lone player's scene says nothing, and so needs no edit."""
+    words, done = table.words, acted(table)
+    if table.campaign.paused:
+        return card.but(status=words(f"scene.paused_{table.campaign.paused}", name=table.name_of(table.campaign.host)))
+    if table.round.status != "open" or not done:
+        return card
+    marks = [
+        words("scene.acted" if hero in done else "scene.awaited", name=table.name_of(hero)) for hero in awaited(table)
+    ]
+    return card.but(status="  ".join(marks), closes_at=table.round.deadline)
+
+
+def _last_row(table: Table, turn: Turn) -> tuple[Button, ...]:
+    words = table.words
+    row = [Button(label=words("button.write"), verb="write", ref=turn.id)]
+    if len(table.seated) > 1:
+        row.append(Button(label=words("button.pass"), verb="pass", ref=turn.id))
+    at = table.variants.index(turn.id) if turn.id in table.variants else 0
+    for label, other in (("button.earlier", at - 1), ("button.later", at + 1)):
+        if 0 <= other < len(table.variants) and table.hidden.isdisjoint(table.variants):
+            row.append(Button(label=words(label), verb="flip", ref=turn.id, arg=table.variants[other]))
+    return tuple(row)

@@ -1,0 +1,92 @@
+"""What players may look up. Nothing here reads a person's mind or aim, or a secret."""
+
+from bot.game import adventure
+from bot.game.audience import texts
+from bot.game.heroes import abilities_of, xp_needed
+from bot.game.items import Stack
+from bot.game.state import Hero, State
+from bot.store.table import Table
+from bot.table.cards import journal
+from bot.table.cards.fight import gauge
+from bot.text.card import Card, Line, block
+from bot.text.catalogue import Words
+from bot.text.icons import EMOJI
+
+BAG_LISTED = 60
+PEOPLE_LISTED = 25
+FINISHED_LISTED = 8
+CANON_LISTED = 10
+
+
+def _stack(words: Words, stack: Stack) -> str:
+    item = stack.item
+    name = words("list.several", name=item.name, qty=stack.qty) if stack.qty > 1 else item.name
+    stats = [
+        words(f"sheet.gives_{stat}", n=n) for stat in ("attack", "defence", "heal", "mp") if (n := getattr(item, stat))
+    ]
+    notes = [*stats, *texts(stack.marks)]
+    return f"{EMOJI[item.icon]} {name}" + (f" ({', '.join(notes)})" if notes else "")
+
+
+def _vitals(words: Words, hero: Hero) -> str:
+    return words("sheet.vitals", **dict(hero))
+
+
+def sheet_card(table: Table, hero: Hero) -> Card:
+    words = table.words
+    skills = [f"{words(f'skill.{skill}')} {bonus:+d}" for skill, bonus in hero.skills.items() if bonus]
+    numbers: list[Line | str] = [
+        Line(label=gauge(hero.hp, hero.max_hp), text=_vitals(words, hero)),
+        words("sheet.stats", attack=hero.attack, defence=hero.defence, xp=hero.xp, needed=xp_needed(hero.level)),
+        " · ".join(skills),
+    ]
+    abilities = [
+        Line(label=words("sheet.ability", name=ability.name, cost=ability.cost) + ":", text=ability.description)
+        for ability in abilities_of(table.world, hero)
+    ]
+    carried = [_stack(words, stack) for stack in hero.bag if not stack.equipped]
+    if len(carried) > BAG_LISTED:
+        carried = [*carried[-BAG_LISTED:], words("sheet.more", count=len(carried) - BAG_LISTED)]
+    return Card(
+        title=words("sheet.title", name=hero.name, level=hero.level, calling=hero.calling),
+        blocks=(
+            block(*numbers),
+            block(*filter(None, (hero.pronouns, hero.looks, hero.past, *texts(hero.marks)))),
+            block(*abilities, heading=words("sheet.abilities")),
+            block(*(_stack(words, stack) for stack in hero.bag if stack.equipped), heading=words("sheet.gear")),
+            block(*carried, heading=words("sheet.bag")),
+        ),
+        footer="" if hero.calling_settled else words("sheet.may_change"),
+    )
+
+
+def party_card(table: Table) -> Card:
+    words, state, blocks = table.words, table.state, []
+    if table.classic:  # nobody has a sheet there
+        return Card(title=words("party.title"), blocks=(block(*(table.name_of(seat.hero) for seat in table.seated)),))
+    for seat in (seat for seat in table.seated if state.has_hero(seat.hero)):
+        hero = state.hero(seat.hero)
+        marks = [words("party.level", level=hero.level, calling=hero.calling)]
+        marks += [words("party.host")] * (seat.hero == table.campaign.host) + [words("party.away")] * (
+            seat.status == "away"
+        )
+        blocks.append(block(Line(label=f"{hero.name}:", text=" · ".join(marks)), _vitals(words, hero)))
+    if ally := state.companion:
+        role = table.world.companion.role if table.world.companion else ""
+        blocks.append(block(Line(label=f"{ally.name}:", text=role), words("party.companion", **dict(ally))))
+    return Card(title=words("party.title"), blocks=tuple(blocks))
+
+
+def journal_card(table: Table, state: State) -> Card:
+    """The newest of the journal, short enough for a prompt. Players get all of it, from `journal.page_card`."""
+    finished = [quest for quest in state.quests if quest.status != "active"][-FINISHED_LISTED:]
+    people = tuple(npc.but(facts=npc.facts[-1:]) for npc in journal.people(state)[:PEOPLE_LISTED])
+    lately = {"canon": state.canon[-CANON_LISTED:], "clues": state.clues[-CANON_LISTED:]}
+    newest = state.but(quests=(*adventure.active(state), *finished), npcs=people, **lately)
+    return journal.card_of(table, journal.sections(table, newest))
+
+
+def help_card(words: Words) -> Card:
+    topics = ("play", "rounds", "hero", "fights", "care", "host", "admin")
+    blocks = (block(Line(label=words(f"help.{topic}.label"), text=words(f"help.{topic}.text"))) for topic in topics)
+    return Card(title=words("help.title"), blocks=tuple(blocks))

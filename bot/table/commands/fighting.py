@@ -1,0 +1,75 @@
+"""The buttons of a fight. A move is declared as soon as there is nothing left to ask."""
+
+from bot.game.combat import standing, targets
+from bot.game.fight import Move
+from bot.game.heroes import abilities_of
+from bot.game.refusal import RefusalError
+from bot.game.state import Hero
+from bot.store.packing import digest
+from bot.store.table import Table
+from bot.table import rounds
+from bot.table.commands import play
+from bot.table.commands.heroes import hero_of
+from bot.table.core import Engine
+from bot.table.seats import Visitor
+from bot.text.card import Button, Card, Line, block
+from bot.text.icons import EMOJI
+
+MAX_OPTIONS = 20
+ROW = 4
+
+
+async def press(engine: Engine, visitor: Visitor, scene_id: str, arg: str) -> Card:
+    """`arg` is a kind of move, then the mark of an ability or item, then a target's id, as far as they are known."""
+    kind, mark, target = [*arg.split("."), "", ""][:3]
+    table, hero = await _fighter(engine, visitor, scene_id)
+    move = Move.model_validate({"kind": kind, "target": target})
+    if kind in ("ability", "item"):
+        options = _abilities(table, hero) if kind == "ability" else _items(hero)
+        if not options:
+            raise RefusalError(f"no_{kind}")
+        if not mark:
+            buttons = {f"{kind}.{_mark(name)}": label for name, label, _ in options}
+            lines = [Line(label=f"{label}:", text=about) for _, label, about in options]
+            return _question(table, table.words(f"fight.which_{kind}", mp=hero.mp), buttons, lines)
+        move = move.but(what=next((name for name, _, _ in options if _mark(name) == mark), ""))
+    if not target and len(ids := targets(table.world, table.state, hero.id, move)) > 1:
+        bars = {bar.id: f"{bar.name} ({bar.hp}/{bar.max_hp})" for bar in standing(table.state)}
+        buttons = {f"{kind}.{mark}.{who}": bars.get(who) or table.name_of(who) for who in ids}
+        return _question(table, table.words("fight.which_target"), buttons, [])
+    return await play.make_move(engine, visitor, scene_id, move)
+
+
+async def _fighter(engine: Engine, visitor: Visitor, scene_id: str) -> tuple[Table, Hero]:
+    table = await engine.look(visitor.channel_id)
+    play.require_fight(table, scene_id)
+    if hero_of(table, visitor) is None:
+        async with engine.edit(visitor.channel_id) as table:
+            play.require_fight(table, scene_id)
+            play.take_seat(engine, table, visitor)
+            rounds.seat_newcomers(table, engine.clock.now())
+    hero = hero_of(table, visitor)
+    assert hero is not None
+    return table, hero
+
+
+def _mark(name: str) -> str:
+    """A name may be too long for a button's id."""
+    return digest(name)[:8]
+
+
+def _abilities(table: Table, hero: Hero) -> list[tuple[str, str, str]]:
+    known = abilities_of(table.world, hero)[:MAX_OPTIONS]
+    return [(a.name, table.words("sheet.ability", name=a.name, cost=a.cost), a.description) for a in known]
+
+
+def _items(hero: Hero) -> list[tuple[str, str, str]]:
+    usable = [stack for stack in hero.bag if stack.item.usable][:MAX_OPTIONS]
+    return [(s.name, f"{EMOJI[s.item.icon]} {s.name} ×{s.qty}", s.item.description) for s in usable]
+
+
+def _question(table: Table, title: str, labels: dict[str, str], lines: list[Line]) -> Card:
+    scene_id = table.campaign.scene_id
+    buttons = [Button(label=label, verb="move", ref=scene_id, arg=arg, style="main") for arg, label in labels.items()]
+    rows = tuple(tuple(buttons[at : at + ROW]) for at in range(0, len(buttons), ROW))
+    return Card(title=title, blocks=(block(*lines),), rows=rows, tone="fight")

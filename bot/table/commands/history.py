@@ -1,0 +1,195 @@
+"""The host's hand on the story: retelling, flipping, undoing, correcting and pinning."""
+
+from bot.game.changes import Correct, Enlist, Forget, Story, Typed
+from bot.game.names import one_line
+from bot.game.refusal import RefusalError
+from bot.game.scene import Scene
+from bot.store.records import Note, Round, Turn, new_id
+from bot.store.table import Table
+from bot.table import rounds, seats, tree, variants
+from bot.table.cards import notices
+from bot.table.commands.play import checked_text, require_current, require_story
+from bot.table.core import Engine
+from bot.table.seats import Visitor
+from bot.text.card import Button, Card, block
+
+MAX_VARIANTS = 20
+MAX_PINS = 10
+MAX_PIN = 200
+MAX_NARRATION = 4000
+
+
+def _retellable(table: Table, visitor: Visitor) -> Turn:
+    """The newest story turn, if this is a moment to change its telling."""
+    seats.require_host(require_story(table), visitor)
+    seats.require_calm(table)
+    if table.state.fight:
+        raise RefusalError("not_in_a_fight")
+    if table.story is None:
+        raise RefusalError("no_scene")
+    return table.story
+
+
+def _check_room(table: Table) -> None:
+    if len(table.variants) >= MAX_VARIANTS:
+        raise RefusalError("too_many_variants", limit=MAX_VARIANTS)
+
+
+async def regenerate(engine: Engine, visitor: Visitor, instruction: str | None = None) -> Card:
+    """Tell the newest story turn again, with the same dice. The head moves only if that succeeds."""
+    instruction = "" if instruction is None else checked_text(instruction)
+    async with engine.edit(visitor.channel_id) as table:
+        told = _retellable(table, visitor).record.change
+        if isinstance(told, Story) and told.phase == "opening" and engine.narrator.mode == "guided":
+            raise RefusalError("opening_is_written")
+        _check_room(table)
+        engine.pace.admit(visitor.user_id, engine.clock.now(), table.server)
+        table.actions = [action.but(taken=True) for action in rounds.abandon(table)]
+        table.round = Round(job="retelling", instruction=instruction)
+        rounds.start_writing(table)
+    return notices.line(table, "reply.retelling")
+
+
+async def flip(engine: Engine, visitor: Visitor, scene_id: str, variant_id: str) -> Card:
+    async with engine.edit(visitor.channel_id) as table:
+        require_current(table, scene_id)
+        _retellable(table, visitor)
+        if variant_id not in table.variants or not table.hidden.isdisjoint(table.variants):
+            raise RefusalError("stale")
+        later, returned = await variants.commands_since_story(engine.store, table), rounds.abandon(table)
+        tree.move_head(table, await engine.store.turns.get(variant_id))
+        variants.carry_on(table, later, returned, engine.clock.now(), engine.round_seconds(table))
+    engine.art.illustrate(table, replacing=True)
+    return notices.line(table, "reply.flipped", n=table.variants.index(variant_id) + 1, of=len(table.variants))
+
+
+async def narration(engine: Engine, visitor: Visitor) -> tuple[str, str]:
+    """The id and the text of the narration that `edit_narration` would replace."""
+    table = await engine.look(visitor.channel_id)
+    story = _retellable(table, visitor)
+    return story.id, story.record.scene.narration if story.record.scene and story.id not in table.hidden else ""
+
+
+async def edit_narration(engine: Engine, visitor: Visitor, text: str, scene_id: str = "") -> Card:
+    """The host's words become another telling of the turn, with the same state."""
+    if len(text) > MAX_NARRATION:
+        raise RefusalError("too_long", limit=MAX_NARRATION, length=len(text))
+    if not text.strip():
+        raise RefusalError("blank")
+    async with engine.edit(visitor.channel_id) as table:
+        require_current(table, scene_id or table.campaign.scene_id)
+        story, now = _retellable(table, visitor), engine.clock.now()
+        _check_room(table)
+        assert story.record.scene is not None
+        later = await variants.commands_since_story(engine.store, table)
+        record, state = story.record.but(scene=story.record.scene.but(narration=text.strip()), audit=()), story.state
+        if story.id in table.hidden:  # nothing of a hidden scene comes back
+            record = record.but(scene=Scene(narration=text.strip()), events=(), verdicts=())
+            state = state.but(at=table.state.at, sites=table.state.sites)
+        tree.grow(table, record, state, now, retelling=story, source="edit")
+        tree.replay(table, later, now)
+        table.announce(notices.line(table, "notice.edited"))
+    return notices.line(table, "reply.done")
+
+
+async def _since_last_round(engine: Engine, table: Table) -> list[Turn]:
+    """The newest turn that players acted in, and all after it: its fight, aftermath and epilogue, and commands."""
+    undone = []
+    async for turn in engine.store.turns.back_from(table.campaign.id, table.head.depth):
+        undone.append(turn)
+        change = turn.record.change
+        if (isinstance(change, Story) and change.phase == "round") or (isinstance(change, Typed) and change.text):
+            return undone[::-1]
+    return []
+
+
+async def ask_to_undo(engine: Engine, visitor: Visitor) -> Card:
+    table = await engine.look(visitor.channel_id)
+    seats.require_host(table, visitor)
+    words, undone = table.words, await _since_last_round(engine, table)
+    stoppable = table.writing and table.round.job in ("round", "retelling")
+    if not undone and not stoppable:
+        raise RefusalError("nothing_to_undo")
+    halt = Button(label=words("button.halt"), verb="halt", ref=table.round.id)
+    if not undone:
+        return notices.line(table, "confirm.halt").but(rows=((halt.but(style="danger"),),))
+    number = undone[0].state.turn
+    sure = Button(label=words("button.undo", turn=number), verb="undo", ref=undone[0].id, style="danger")
+    key = "confirm.undo_fight" if undone[0].state.fight else "confirm.undo"
+    return notices.line(table, key, turn=number).but(rows=((sure, halt) if stoppable else (sure,),))
+
+
+async def undo(engine: Engine, visitor: Visitor, turn_id: str) -> Card:
+    """Go back to before `turn_id`, which must still be the turn that an undo would take back."""
+    async with engine.edit(visitor.channel_id) as table:
+        seats.require_host(table, visitor)
+        undone, now, campaign = await _since_last_round(engine, table), engine.clock.now(), table.campaign
+        if not undone or undone[0].id != turn_id:
+            raise RefusalError("overtaken")
+        returned = rounds.abandon(table)
+        await variants.set_aside_undone(engine.store, table, undone)
+        await engine.art.forget(table, undone)
+        kept = []
+        async for turn in engine.store.turns.back_from(campaign.id, undone[0].depth - 1):
+            kept.append(turn)
+            if turn.kind in ("story", "classic"):
+                break
+        for turn in (kept[-1], kept[0]):
+            tree.move_head(table, turn)
+        table.variants = await engine.store.turns.variants_of(kept[-1])
+        table.announce(notices.line(table, "notice.undone", turn=undone[0].state.turn))
+        campaign.story_post, campaign.fight_post = new_id(), ""
+        for seat in table.seats:
+            seat.lingering = False
+        commands = [turn for turn in undone if turn.kind == "command"]
+        dropped = tree.replay(table, (turn for turn in commands if isinstance(turn.record.change, Enlist)), now)
+        dropped += [turn for turn in commands if not isinstance(turn.record.change, Enlist)]
+        notices.left_behind(table, dropped, returned)
+        rounds.open_next(table, engine.round_seconds(table))
+    return notices.line(table, "reply.done")
+
+
+async def halt(engine: Engine, visitor: Visitor, round_id: str) -> Card:
+    """Cancel the turn that is being written, and go back no further."""
+    async with engine.edit(visitor.channel_id) as table:
+        seats.require_host(table, visitor)
+        if table.round.id != round_id or not table.writing:
+            raise RefusalError("overtaken")
+        notices.left_behind(table, (), rounds.abandon(table))
+        rounds.open_next(table, engine.round_seconds(table))
+    return notices.line(table, "reply.done")
+
+
+async def correct(engine: Engine, visitor: Visitor, change: Correct | Forget) -> Card:
+    """A correction is a turn of its own, which the whole table sees."""
+    async with engine.edit(visitor.channel_id) as table:
+        seats.require_host(require_story(table), visitor)
+        seats.require_calm(table)
+        if table.story is None:
+            raise RefusalError("no_scene")
+        card = notices.changed(table, tree.enact(table, change, engine.clock.now()))
+        table.announce(card)
+        if table.state.ending == "due" and not table.state.fight:
+            notices.left_behind(table, (), rounds.abandon(table))
+            rounds.open_next(table, engine.round_seconds(table))
+    return card
+
+
+async def pin(engine: Engine, visitor: Visitor, note: str = "", remove: int | None = None) -> Card:
+    """Add a pin, remove one by its number, or just list them."""
+    async with engine.edit(visitor.channel_id) as table:
+        seats.require_host(require_story(table), visitor)
+        if remove is not None:
+            if not 1 <= remove <= len(table.pins):
+                raise RefusalError("no_such_pin")
+            table.announce(notices.line(table, "notice.unpinned", text=table.pins[remove - 1].text))
+            table.notes.remove(table.pins[remove - 1])
+        if len(note) > MAX_PIN:
+            raise RefusalError("too_long", limit=MAX_PIN, length=len(note))
+        if (text := one_line(note, MAX_PIN)) and all(pinned.text != text for pinned in table.pins):
+            if len(table.pins) >= MAX_PINS:
+                raise RefusalError("too_many_pins", limit=MAX_PINS)
+            table.notes.append(Note(kind="pin", text=text, number=table.state.turn))
+            table.announce(notices.line(table, "notice.pinned", text=text))
+    listed = [f"{n}. {pinned.text}" for n, pinned in enumerate(table.pins, 1)] or [table.words("reply.no_pins")]
+    return Card(title=table.words("reply.pins"), blocks=(block(*listed),))

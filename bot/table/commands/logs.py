@@ -1,0 +1,102 @@
+"""Exporting and inspecting a campaign's record, for admins."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from bot.exports.account import gap_lines
+from bot.exports.inspection import explain_turn, explain_word
+from bot.exports.payloads import write_payloads
+from bot.exports.report import write_report
+from bot.exports.split_upload import create, fit
+from bot.exports.transcript import write_transcript
+from bot.game.corrections import SHORTEST_PHRASE
+from bot.game.names import MAX_NAME, one_line
+from bot.game.refusal import RefusalError
+from bot.store.table import Table
+from bot.table import seats
+from bot.table.commands import campaigns
+from bot.table.core import Engine
+from bot.table.seats import Visitor
+from bot.text.card import Card, notice
+
+Kind = Literal["transcript", "payloads", "report"]
+WRITERS = {
+    "transcript": ("transcript.md", write_transcript),
+    "payloads": ("payloads.jsonl", write_payloads),
+    "report": ("report.html", write_report),
+}
+
+
+@dataclass(frozen=True)
+class Export:
+    card: Card
+    files: tuple[Path, ...]
+
+
+async def find_campaign(engine: Engine, visitor: Visitor, campaign_id: str = "") -> Table:
+    """For an admin, a campaign in one of this server's channels that they can view, or else this channel's latest."""
+    tables = engine.store.tables
+    seats.require_admin(await tables.server(visitor.guild_id), visitor)
+    table = await (tables.by_id(campaign_id.strip()) if campaign_id else campaigns.in_channel(engine, visitor))
+    if table is None or table.campaign.guild_id != visitor.guild_id:
+        raise RefusalError("no_such_campaign" if campaign_id else "nothing_logged")
+    if not await campaigns.viewable(visitor, [table.campaign]):
+        raise RefusalError("channel_closed")
+    return table
+
+
+@asynccontextmanager
+async def export(
+    engine: Engine, visitor: Visitor, limit: int, kind: Kind | None = None, campaign_id: str = ""
+) -> AsyncIterator[Export]:
+    """Files of at most `limit` bytes each, which last until the block ends. A server makes one export at a time."""
+    table = await find_campaign(engine, visitor, campaign_id)
+    exporting = engine.lock(f"export:{visitor.guild_id}")
+    if exporting.locked():
+        raise RefusalError("exporting")
+    async with exporting, AsyncExitStack() as stack:
+        lines = [table.words("logs.exported", world=table.world.name)]
+        lines.append(table.words("logs.story_spoilers" if kind == "transcript" else "logs.spoilers"))
+        lines += await gap_lines(engine.store, table) if kind != "transcript" else []
+        files: list[Path] = []
+        try:
+            folder = stack.enter_context(await engine.store.scratch.folder())
+            for name, write in (WRITERS[each] for each in ([kind] if kind else ["transcript", "payloads"])):
+                path = Path(folder, name)
+                with create(path) as out:
+                    await write(engine.store, table, out)
+                parts = await asyncio.to_thread(fit, path, limit)
+                if parts != [path]:
+                    key = "logs.split" if len(parts) > 1 else "logs.compressed"
+                    lines.append(table.words(key, name=name, parts=len(parts)))
+                files += parts
+        except OSError as error:
+            raise RefusalError("export_failed", why=error.strerror or "") from error
+        yield Export(notice(*lines), tuple(files))
+
+
+async def inspect(engine: Engine, visitor: Visitor, number: int | None = None, word: str = "") -> Card:
+    """Explain a story turn of the channel's latest campaign, by default its newest, or else a word."""
+    table = await find_campaign(engine, visitor)
+    if table.campaign.mode == "classic":
+        raise RefusalError("classic_has_no_prompt")
+    if table.story is None:
+        raise RefusalError("nothing_to_inspect")
+    latest, turn = table.story.state.turn, None
+    if number is None or 1 <= number <= latest:
+        turn = table.story if number is None else await engine.store.logs.story_turn(table.campaign.id, number)
+    if turn is None:
+        raise RefusalError("no_such_turn", latest=latest)
+    if not word:
+        return await explain_turn(engine.store, table, turn)
+    if (
+        len(word) > MAX_NAME
+        or not (word := one_line(word, MAX_NAME))
+        or (word.isascii() and len(word) < SHORTEST_PHRASE)
+    ):
+        raise RefusalError("word_length", shortest=SHORTEST_PHRASE, longest=MAX_NAME)
+    return await explain_word(engine.store, table, turn, word)

@@ -1,0 +1,51 @@
+"""What autocomplete offers."""
+
+from typing import Literal, assert_never
+
+from bot.store.table import Table
+from bot.table.cave import CAVE_ID, CAVE_NAME
+from bot.table.commands import world_library
+from bot.table.commands.heroes import hero_of
+from bot.table.core import Engine
+from bot.table.seats import Visitor
+
+AtTable = Literal["calling", "usable", "gear", "gift", "friend", "member", "player", "anything"]
+Topic = Literal["world"] | AtTable
+
+
+async def suggest(engine: Engine, visitor: Visitor, topic: Topic, typed: str) -> dict[str, str]:
+    """Values by their labels, which hold what has been typed so far."""
+    if topic == "world":
+        offered = {name: world_id for world_id, name in (await world_library.world_names(engine, visitor)).items()}
+        offered[CAVE_NAME] = CAVE_ID
+    else:
+        table = await engine.store.tables.live(visitor.channel_id)
+        offered = {name: name for name in _names(table, visitor, topic)} if table else {}
+    wanted = typed.strip().casefold()
+    return {label: value for label, value in offered.items() if wanted in f"{label} {value}".casefold()}
+
+
+def _names(table: Table, visitor: Visitor, topic: AtTable) -> list[str]:
+    state, hero = table.state, hero_of(table, visitor)
+    bag = hero.bag if hero else ()
+    seated = [table.name_of(seat.hero) for seat in table.seated]
+    companion = [state.companion.name] if state.companion else []
+    match topic:
+        case "calling":
+            return [calling.name for calling in table.world.callings]
+        case "usable":
+            return [stack.name for stack in bag if stack.item.usable]
+        case "gear":
+            return [stack.name for stack in bag if stack.item.slot and not stack.equipped]
+        case "gift":
+            return [table.words.money, *(stack.name for stack in bag)]
+        case "friend":
+            return [name for name in seated if not hero or name != hero.name]
+        case "member":
+            return [*seated, *companion]
+        case "player":
+            return [hero.name for hero in state.heroes]
+        case "anything":
+            return [*seated, *companion, *(quest.name for quest in state.quests), *(npc.name for npc in state.npcs)]
+        case _:
+            assert_never(topic)

@@ -1,0 +1,89 @@
+"""The worlds that a server can play."""
+
+import asyncio
+
+from bot.game.kit import completed
+from bot.game.names import MAX_NAME, key, one_line
+from bot.game.refusal import RefusalError
+from bot.game.world import World
+from bot.store.pacing import paced
+from bot.store.worlds import MAX_WORLDS, Listing, blurb_of
+from bot.table.cave import CAVE_ID, CAVE_NAME
+from bot.table.core import Engine
+from bot.table.seats import Visitor
+from bot.text.card import Block, Card, Line, block
+from bot.text.catalogue import Words
+from bot.worldfiles import triggers
+from bot.worldfiles.fitting import fitted
+from bot.worldfiles.furnishing import furnished
+from bot.worldfiles.library import bundled_worlds, id_of
+
+
+def bundled() -> list[Listing]:
+    return [Listing(world_id, world.name, blurb_of(world)) for world_id, world in bundled_worlds().items()]
+
+
+def is_reserved(name: str) -> bool:
+    """Whether a name could be taken for one of the game's own worlds."""
+    own = [CAVE_ID, *(known for listing in bundled() for known in (listing.id, listing.name))]
+    return not {key(name), key(id_of(name))}.isdisjoint(map(key, own))
+
+
+async def look_up(engine: Engine, visitor: Visitor, name: str) -> Listing:
+    """The bundled world or the server's own that goes by an id or a name. An exact id wins."""
+    known = await _listings(engine, visitor)
+    exact = [listing for listing in known if listing.id == id_of(name)]
+    if found := exact or [listing for listing in known if key(name) in (key(listing.id), key(listing.name))]:
+        return found[0]
+    options = ", ".join([*(listing.id for listing in known), CAVE_ID])
+    raise RefusalError("no_such_world", name=one_line(name, MAX_NAME), options=options)
+
+
+async def stored(engine: Engine, visitor: Visitor, listing: Listing) -> World:
+    """One of the server's own worlds, as it was imported."""
+    world = await engine.store.worlds.get(visitor.guild_id, listing.id)
+    if world is None:
+        raise RefusalError("world_changed")
+    return world
+
+
+async def find_world(engine: Engine, visitor: Visitor, name: str) -> tuple[str, World]:
+    """A world's id, and the world ready for this engine's narrator to play."""
+    listing = await look_up(engine, visitor, name)
+    if not listing.hash:
+        world = bundled_worlds()[listing.id]
+        return listing.id, furnished(world) if engine.narrator.mode == "guided" else world
+    world = await stored(engine, visitor, listing)
+    return listing.id, await asyncio.to_thread(_playable, world, engine.narrator.mode)
+
+
+async def world_names(engine: Engine, visitor: Visitor) -> dict[str, str]:
+    """Each world's name, by its id."""
+    return {listing.id: listing.name for listing in await _listings(engine, visitor)}
+
+
+async def list_worlds(engine: Engine, visitor: Visitor, words: Words) -> Card:
+    def shelf(heading: str, listings: list[Listing]) -> list[Block]:
+        lines = [Line(label=each.name, text=words("worlds.entry", id=each.id, blurb=each.blurb)) for each in listings]
+        first, *rest = lines or [Line(text=words("worlds.none"))]
+        return [block(first, heading=heading), *map(block, rest)]
+
+    own = await engine.store.worlds.listed(visitor.guild_id)
+    classic = Listing(CAVE_ID, CAVE_NAME, words("worlds.classic_blurb"))
+    blocks = (
+        *shelf(words("worlds.bundled"), [*bundled(), classic]),
+        *shelf(words("worlds.own", count=len(own), limit=MAX_WORLDS), own),
+    )
+    return Card(title=words("worlds.title"), blocks=blocks, footer=words("worlds.how"))
+
+
+async def _listings(engine: Engine, visitor: Visitor) -> list[Listing]:
+    # The server's own come first, so that a world bundled in a later release cannot hide one.
+    own = await engine.store.worlds.listed(visitor.guild_id)
+    return [*own, *(listing for listing in bundled() if all(listing.id != other.id for other in own))]
+
+
+def _playable(world: World, narrator: str) -> World:
+    ready = completed(fitted(furnished(world) if narrator == "guided" else world))
+    triggers.constant(ready, paced)  # builds the index of keys, which the first prompt would build on the event loop
+    return ready

@@ -1,0 +1,172 @@
+"""Adding to a server's worlds, and taking from them. All of it is for admins."""
+
+import asyncio
+import io
+import zipfile
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from itertools import count
+
+from bot.game.names import MAX_NAME, key, one_line
+from bot.game.refusal import RefusalError
+from bot.game.world import World
+from bot.llm.chat import ModelError
+from bot.store.records import ServerOptions
+from bot.store.worlds import MAX_WORLDS, Listing
+from bot.table import seats
+from bot.table.cave import CAVE_ID, CAVE_NAME
+from bot.table.commands import world_library
+from bot.table.core import Engine
+from bot.table.seats import Visitor
+from bot.text.card import Card, Line, block, notice
+from bot.text.catalogue import Words
+from bot.worldfiles.checks import abridged
+from bot.worldfiles.drafting import draft
+from bot.worldfiles.importing import Imported
+from bot.worldfiles.library import bundled_file, id_of
+from bot.worldfiles.macros import Macros
+from bot.worldfiles.reader import WorldError, check_size
+from bot.worldfiles.sandbox import import_safely
+from bot.worldfiles.summary import contents
+from bot.worldfiles.writer import write_world
+
+MAX_PREMISE = 1000
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file that has not been fetched yet."""
+
+    name: str
+    size: int
+    read: Callable[[], Awaitable[bytes]]
+
+
+@dataclass(frozen=True)
+class Download:
+    name: str
+    data: bytes
+
+
+@dataclass(frozen=True)
+class Handover:
+    """The way to send the visitor a file, of at most `room` bytes."""
+
+    room: int
+    send: Callable[[Card, Download], Awaitable[None]]
+
+
+async def import_file(
+    engine: Engine, visitor: Visitor, words: Words, upload: Upload, back: Handover, name: str = ""
+) -> Card:
+    """A different world with the same id is replaced, but only once the visitor has been sent it as a file."""
+    await _require_admin(engine, visitor)
+    imported = await _read(upload)
+    world = imported.world.but(name=_cleaned(name, MAX_NAME) or imported.world.name)
+    if world_library.is_reserved(world.name):
+        raise RefusalError("world_reserved", name=world.name)
+    world_id, closing = id_of(world.name), []
+    before = await engine.store.worlds.get(visitor.guild_id, world_id)
+    if before and before != world:
+        backup = await asyncio.to_thread(_download, world_id, before, back.room)
+        if backup is None:
+            raise RefusalError("world_in_the_way", name=before.name)
+        await back.send(notice(words("worlds.exported", name=before.name)), backup)
+        closing.append(words("worlds.replaced"))
+    await engine.store.worlds.put(visitor.guild_id, world_id, world)
+    blocks = (
+        block(words("worlds.read_as", format=imported.format), *contents(words, world)),
+        block(*imported.notes, heading=words("worlds.left_out")),
+        block(*closing, words("worlds.play", id=world_id)),
+    )
+    return Card(title=words("worlds.imported", name=world.name), blocks=blocks)
+
+
+async def export(engine: Engine, visitor: Visitor, words: Words, name: str, back: Handover) -> None:
+    """Send the world as TOML, zipped if there is no room for that."""
+    await _require_admin(engine, visitor)
+    if key(name) == CAVE_ID:
+        raise RefusalError("world_has_no_file", name=CAVE_NAME)
+    listing = await world_library.look_up(engine, visitor, name)
+    source = await world_library.stored(engine, visitor, listing) if listing.hash else bundled_file(listing.id)
+    download = await asyncio.to_thread(_download, listing.id, source, back.room)
+    if download is None:
+        raise RefusalError("world_too_large", name=listing.name)
+    await back.send(notice(words("worlds.exported", name=listing.name)), download)
+
+
+async def removable(engine: Engine, visitor: Visitor, name: str) -> Listing:
+    """The world that the visitor would remove."""
+    await _require_admin(engine, visitor)
+    if key(name) == CAVE_ID:
+        raise RefusalError("world_bundled", name=CAVE_NAME)
+    listing = await world_library.look_up(engine, visitor, name)
+    if not listing.hash:
+        raise RefusalError("world_bundled", name=listing.name)
+    return listing
+
+
+async def remove(engine: Engine, visitor: Visitor, words: Words, world_id: str, mark: str) -> Card:
+    """`mark` is the hash that `removable` gave, so that a world imported since is spared."""
+    await _require_admin(engine, visitor)
+    if not await engine.store.worlds.remove(visitor.guild_id, world_id, mark):
+        raise RefusalError("world_changed")
+    return notice(words("worlds.removed", name=world_id))
+
+
+async def create(engine: Engine, visitor: Visitor, words: Words, premise: str) -> Card:
+    """Have the model draft a world. It never replaces one."""
+    server = await _require_admin(engine, visitor)
+    if len(premise) > MAX_PREMISE:
+        raise RefusalError("too_long", limit=MAX_PREMISE, length=len(premise))
+    if not (premise := _cleaned(premise, MAX_PREMISE)):
+        raise RefusalError("blank")
+    if len(await engine.store.worlds.listed(visitor.guild_id)) >= MAX_WORLDS:
+        raise RefusalError("too_many_worlds", limit=MAX_WORLDS)
+    engine.pace.admit(visitor.user_id, engine.clock.now(), server)
+    try:
+        drafted = await draft(engine.errand(visitor.guild_id, "world"), premise, server)
+    except ModelError as error:
+        raise RefusalError("no_answer", why=words(f"failure.{error.fault}", detail=error.detail)) from error
+    taken, wanted = await world_library.world_names(engine, visitor), drafted.world.name
+    names = (words("drafted.numbered", name=wanted, number=n) if n > 1 else wanted for n in count(1))
+    world = drafted.world.but(name=next(n for n in names if id_of(n) not in taken and not world_library.is_reserved(n)))
+    await engine.store.worlds.put(visitor.guild_id, id_of(world.name), world)
+    partly = words("worlds.drafted_partly", written=drafted.written, asked=drafted.asked)
+    blocks = (
+        block(Line(text=world.opening or world.premise, style="quote")),
+        block(*contents(words, world), *([partly] if drafted.written < drafted.asked else [])),
+        block(words("worlds.play", id=id_of(world.name)), words("worlds.edit")),
+    )
+    return Card(title=words("worlds.drafted", name=world.name), blocks=blocks)
+
+
+async def _require_admin(engine: Engine, visitor: Visitor) -> ServerOptions:
+    server = await engine.store.tables.server(visitor.guild_id)
+    seats.require_admin(server, visitor)
+    return server
+
+
+def _cleaned(text: str, limit: int) -> str:
+    return one_line(Macros().expand(text), limit)
+
+
+async def _read(upload: Upload) -> Imported:
+    try:
+        check_size(upload.size)
+        imported = await asyncio.to_thread(import_safely, await upload.read(), upload.name)
+    except WorldError as error:
+        raise RefusalError("bad_world_file", why=str(error)) from error
+    if imported.problems:
+        raise RefusalError("bad_world_file", why=abridged(imported.problems))
+    return imported
+
+
+def _download(world_id: str, source: World | bytes, room: int) -> Download | None:
+    plain = Download(f"{world_id}.toml", write_world(source) if isinstance(source, World) else source)
+    if len(plain.data) <= room:
+        return plain
+    zipped = io.BytesIO()
+    with zipfile.ZipFile(zipped, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(plain.name, plain.data)
+    return Download(f"{world_id}.zip", zipped.getvalue()) if zipped.tell() <= room else None

@@ -1,0 +1,42 @@
+"""Changing which telling of the newest story turn is on the path."""
+
+from bot.game.changes import Retract
+from bot.store import Store
+from bot.store.records import Action, Turn
+from bot.store.table import Table
+from bot.table import rounds, tree
+from bot.table.cards import notices
+from bot.table.cards.scene import past_card, told_card
+
+
+async def commands_since_story(store: Store, table: Table) -> list[Turn]:
+    assert table.story is not None
+    return [turn async for turn in store.turns.path(table.campaign.id, table.story.depth + 1)]
+
+
+def set_aside(table: Table) -> None:
+    """Mark the current scene's message as no longer part of the story."""
+    if table.story:
+        card = past_card(table, table.story)
+        table.show(table.campaign.story_post, card.but(tone="faded", status=table.words("scene.set_aside")))
+
+
+async def set_aside_undone(store: Store, table: Table, undone: list[Turn]) -> None:
+    """Mark every message of the turns that are being undone: their scenes, any older copies, and their fights."""
+    words, campaign = table.words, table.campaign
+    fights = [campaign.fight_post] if campaign.fight_post else []
+    for turn in (turn for turn in undone if turn.kind == "story"):
+        faded = told_card(table, turn).but(tone="faded", status=words("scene.set_aside"))
+        for key in await store.outbox.posts_of([turn.id], "scene"):
+            table.show(key, faded)
+        fights += await store.outbox.posts_of([turn.id], "fight")
+    for key in fights:
+        table.show(key, notices.line(table, "notice.fight_undone").but(tone="faded"))
+    set_aside(table)
+
+
+def carry_on(table: Table, commands: list[Turn], returned: list[Action], now: float, seconds: float) -> None:
+    """With the head on another telling: replay the commands made since, and say what could not come along."""
+    dropped = tree.replay(table, (turn for turn in commands if not isinstance(turn.record.change, Retract)), now)
+    rounds.open_next(table, seconds)
+    notices.left_behind(table, dropped, returned)

@@ -1,0 +1,52 @@
+"""Whom a round waits for, and what it has."""
+
+from bot.game.changes import Act
+from bot.game.scene import Speech
+from bot.store.table import Table
+
+POST_SECONDS = 600
+
+
+def plays_by_post(seconds: float) -> bool:
+    """Whether rounds are so long that players need pinging."""
+    return seconds > POST_SECONDS
+
+
+def awaited(table: Table) -> tuple[str, ...]:
+    """The present heroes, less those who are down in a fight."""
+    return tuple(hero for hero in table.present if not table.state.fighting or table.state.hero(hero).hp)
+
+
+def acted(table: Table) -> set[str]:
+    return {action.hero for action in table.actions if action.kind != "say"}
+
+
+def taken_acts(table: Table) -> tuple[Act, ...]:
+    """The closed round's actions in its order. Heroes who pressed the same button share one act."""
+    taken = {a.hero: a for a in table.actions if a.taken and a.kind not in ("say", "pass")}
+    acts: dict[tuple[str, str], Act] = {}
+    for action in (taken[hero] for hero in table.round.present if hero in taken):
+        same = (action.text, "" if action.kind == "choice" else action.hero)
+        heroes = (*acts[same].heroes, action.hero) if same in acts else (action.hero,)
+        acts[same] = Act(heroes=heroes, text=action.text, intent=action.intent)
+    return tuple(acts.values())
+
+
+def speeches(table: Table) -> tuple[Speech, ...]:
+    return tuple(Speech(speaker=a.hero, text=a.text, post=a.post) for a in table.actions if a.taken and a.kind == "say")
+
+
+def queues(table: Table) -> bool:
+    """Whether each action is played by itself, in the order of arrival, as in a classic game without a vote."""
+    return table.classic and table.campaign.options.steering != "vote"
+
+
+def steersman(table: Table) -> str | None:
+    """Whose turn it is, in a classic game that is steered by turns."""
+    if not table.classic or table.campaign.options.steering != "turns" or len(table.present) < 2:
+        return None
+    scene = table.story.record.scene if table.story else None
+    last = next((hero for act in scene.acts for hero in act.heroes), "") if scene else ""
+    order = [seat.hero for seat in table.seats]
+    after = order.index(last) + 1 if last in order else 0
+    return next(hero for hero in (*order[after:], *order[:after]) if hero in table.present)

@@ -1,0 +1,134 @@
+"""What a narrator is given, and what it gives back."""
+
+from collections.abc import Callable, Container
+from dataclasses import dataclass
+from typing import Protocol
+
+from bot.asking.model_client import ModelClient
+from bot.asking.prompt import Section, fixed, headed
+from bot.asking.prompts import phrase
+from bot.game.changes import Story
+from bot.game.events import Event, Outcome, Verdict
+from bot.game.rules import apply
+from bot.game.scene import Scene, Speech
+from bot.game.state import State
+from bot.game.world import World
+from bot.memory.recall import Recalled, sections_of
+from bot.store.memory import Summary
+from bot.store.records import NarratorName, Options, Record, ServerOptions
+from bot.store.table import Judged
+from bot.text.catalogue import Words, words_for
+
+Preview = Callable[[Callable[[], Scene]], None]  # given a way to get the scene so far, should anyone want it
+
+
+@dataclass(frozen=True)
+class Past:
+    """An earlier story turn, less anything that was hidden or struck out."""
+
+    number: int
+    story: Story
+    scene: Scene
+    narrator: NarratorName = "single"
+    moved: bool = False  # whether the party ended it in another place
+
+
+@dataclass(frozen=True)
+class Brief:
+    """`story` holds the phase, the heroes and their acts. The narrator fills in the rest of it."""
+
+    world: World
+    state: State
+    seed: int
+    story: Story
+    options: Options
+    server: ServerOptions
+    language: str = ""
+    said: tuple[Speech, ...] = ()
+    history: tuple[Past, ...] = ()
+    since: tuple[Event, ...] = ()  # of the commands and the fight after the last story turn
+    refused: tuple[Verdict, ...] = ()  # in the last story turn
+    away: tuple[str, ...] = ()
+    pins: tuple[str, ...] = ()
+    steer: bool = False
+    instruction: str = ""
+    summaries: tuple[Summary, ...] = ()  # newest first
+    recalled: tuple[Recalled, ...] = ()  # what bears on the actions, best first, and then lore
+
+    @property
+    def words(self) -> Words:
+        return words_for(self.language, self.world.terms)
+
+    @property
+    def spoken(self) -> str:
+        """Everything that the players wrote for this turn."""
+        return "\n".join([*(act.text for act in self.story.acts), *(speech.text for speech in self.said)])
+
+    @property
+    def deeds(self) -> tuple[tuple[str, str, bool], ...]:
+        """The stunts and parleys of the fight just ended. A safety card keeps their words out."""
+        return self.state.fight.deeds if self.state.fight and not self.steer else ()
+
+    def outcome(self, story: Story) -> Outcome:
+        return apply(self.world, self.state, story, self.seed)
+
+    def rulings(self, outcome: Outcome) -> list[str]:
+        """A plain line for each op that was refused or cut down. Some have one wording for the model, and one here."""
+        words = self.words
+        return [
+            words(f"ruling.{v.reason}", **v.details) if f"ruling.{v.reason}" in words.lines else words.refusal(v)
+            for v in outcome.verdicts
+            if v.reason not in ("", "nothing_to_do")
+        ]
+
+    def names(self, heroes: tuple[str, ...]) -> str:
+        return words_for().listed(map(self.state.name_of, heroes))
+
+    def house_rules(self) -> Section:
+        """What the server and the host have asked of every turn."""
+        lines = [
+            phrase(f"table.rating.{self.server.rating}"),
+            self.server.banned_topics and phrase("table.banned", topics=self.server.banned_topics),
+            self.options.style and phrase("table.style", style=self.options.style),
+            phrase("table.terms", money=self.words.money) if self.world.terms.money else "",
+            self.language and phrase("table.language", language=self.language),
+        ]
+        return fixed("house rules", "\n".join(filter(None, lines)))
+
+    def memories(self, tokens: int, shown: Container[int] = (), known: str = "") -> tuple[Section, ...]:
+        """The best of what was recalled, as sections that fit `tokens`.
+
+        It leaves out the story turns that are `shown` in the prompt, and facts that the text `known` holds.
+        """
+        return sections_of(self.recalled, self.state, tokens, shown, known)
+
+    def wishes(self) -> tuple[Section, ...]:
+        """What the table asks of this turn."""
+        return (
+            Section("pins", headed(phrase("table.pins"), self.pins)),
+            Section("safety", phrase("table.steer") if self.steer else "", vital=True),
+            Section("instruction", self.instruction and phrase("table.instruction", instruction=self.instruction)),
+        )
+
+
+@dataclass(frozen=True)
+class Telling:
+    story: Story
+    outcome: Outcome
+    scene: Scene
+    narrator: NarratorName
+    findings: tuple[tuple[str, str, str], ...] = ()  # of the check: each one's kind, its quote, and what was done
+    judged: tuple[Judged, ...] = ()
+
+    @property
+    def record(self) -> Record:
+        told = {"scene": self.scene, "narrator": self.narrator, "audit": self.findings}
+        return Record(change=self.story, events=self.outcome.events, verdicts=self.outcome.verdicts, **told)
+
+
+class Narrator(Protocol):
+    @property
+    def mode(self) -> NarratorName: ...
+
+    async def tell(self, brief: Brief, caller: ModelClient, preview: Preview) -> Telling:
+        """Raises `ModelError` when the model cannot be made to answer."""

@@ -1,0 +1,1 @@
+"""The check: holding a passage against what the rules made of its turn."""

@@ -1,0 +1,121 @@
+"""The buttons under a scene: the model's suggestions, filtered, and topped up from the world."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, zip_longest
+
+from bot.game import adventure, people, places
+from bot.game.changes import Intent
+from bot.game.names import key, one_line
+from bot.game.scene import Choice
+from bot.game.state import State
+from bot.game.upkeep import turns_until_rest
+from bot.game.world import Step, World
+from bot.text.catalogue import Words
+
+FEWEST, MOST = 3, 4
+WEARY = 0.5  # of full HP
+MAX_CHOICE = 200
+FIELD_NAME = re.compile(r"[a-z]+(?:_[a-z]+)+")  # a small model runs on from the list into "state_ops"
+LIST_MARK = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)])\s+")
+
+
+def distinct(choices: Iterable[Choice]) -> list[Choice]:
+    kept: list[Choice] = []
+    for choice in choices:
+        if not any(key(c.text) == key(choice.text) or (c.intent and c.intent == choice.intent) for c in kept):
+            kept.append(choice)
+    return kept
+
+
+def suggested(texts: Iterable[str]) -> list[Choice]:
+    lines = (one_line(LIST_MARK.sub("", text), MAX_CHOICE) for text in texts)
+    worded = (line for line in lines if any(letter.isalnum() for letter in line) and not FIELD_NAME.fullmatch(line))
+    return distinct(Choice(text=line) for line in worded)
+
+
+def offer(words: Words, world: World, state: State, first: Sequence[Choice]) -> tuple[Choice, ...]:
+    """Three or four choices, beginning with `first`. There are none while the story is in code's hands."""
+    if state.fighting or state.ending == "due":
+        return ()
+    if len(first) >= FEWEST:
+        return tuple(first[:MOST])
+    plain = [
+        Choice(text=words("choice.look"), intent=Intent(do="search")),
+        Choice(text=words("choice.scout"), intent=Intent(do="try", skill="finesse")),
+        Choice(text=words("choice.wait"), intent=Intent(do="wait")),
+    ]
+    return tuple(distinct([*first, *from_world(words, world, state), *plain])[:FEWEST])
+
+
+def from_world(words: Words, world: World, state: State, present: Sequence[str] = ()) -> list[Choice]:
+    """All that the world offers here, best first: a rest for the wounded, the quests' next steps, and then a mix."""
+    fresh = [_people(words, world, state), _doings(words, world, state), _ways(words, world, state, seen=False)]
+    turned = [[*kind[state.turn % len(kind) :], *kind[: state.turn % len(kind)]] for kind in map(list, fresh) if kind]
+    mixed = filter(None, chain.from_iterable(zip_longest(*turned)))
+    steps = list(_steps(words, world, state))
+    rest = chain(steps[2:], _comforts(words, world, state), _ways(words, world, state, seen=True))
+    heroes = map(state.hero, present)
+    weary = any(hero.hp <= hero.max_hp * WEARY and not turns_until_rest(state, hero) for hero in heroes)
+    breather = [Choice(text=words("choice.rest"), intent=Intent(do="rest"))] if weary else []
+    return distinct(chain(breather, steps[:2], mixed, rest))
+
+
+def _intent_of(step: Step) -> Intent:
+    if step.do == "talk":
+        return Intent(do="talk", target=step.target)
+    if step.do == "pass":
+        return Intent(do="try", target=step.target)
+    return Intent(do="search" if step.do == "search" else "fight")
+
+
+def _steps(words: Words, world: World, state: State) -> Iterator[Choice]:
+    for lead in adventure.leads(world, state):
+        place = lead.place
+        if place and place.name == state.place:
+            goal = words("choice.search", place=place.name) if lead.dead else lead.step.goal
+            yield Choice(text=goal, intent=_intent_of(lead.step))
+        elif place and all(places.is_open(state, stop) for stop in places.route(world, state, place)):
+            yield _going(words, places.first_stop(world, state, place).name)
+
+
+def _going(words: Words, place: str) -> Choice:
+    return Choice(text=words("choice.go", place=place), intent=Intent(do="go", target=place))
+
+
+def _talking(words: Words, name: str) -> Choice:
+    return Choice(text=words("choice.talk", name=name), intent=Intent(do="talk", target=name))
+
+
+def _people(words: Words, world: World, state: State) -> Iterator[Choice]:
+    for npc in people.nearby(state):
+        person = people.written(world, npc)
+        if npc.talks < max(1, len(person.lines) if person else 0) or adventure.offered_by(world, state, npc.name):
+            yield _talking(words, npc.name)
+
+
+def _doings(words: Words, world: World, state: State) -> Iterator[Choice]:
+    place = places.here(world, state)
+    if encounter := places.danger(state, place):
+        yield Choice(text=encounter.name, intent=Intent(do="fight"))
+    for challenge in adventure.open_trials(world, state):
+        yield Choice(text=challenge.name, intent=Intent(do="try", target=challenge.name))
+    if adventure.unfound(world, state):
+        yield Choice(text=words("choice.search", place=state.place), intent=Intent(do="search"))
+    purse = max((hero.gold for hero in state.heroes), default=0)
+    if affordable := [item for item in adventure.wares(world, state) if item.price <= purse]:
+        item = affordable[state.turn % len(affordable)]
+        yield Choice(
+            text=words("choice.buy", item=item.name, price=item.price), intent=Intent(do="buy", target=item.name)
+        )
+
+
+def _ways(words: Words, world: World, state: State, seen: bool) -> Iterator[Choice]:
+    for way in places.ways(world, state):
+        if places.is_open(state, way) and places.visited(state, way) == seen:
+            yield _going(words, way.name)
+
+
+def _comforts(words: Words, world: World, state: State) -> Iterator[Choice]:
+    if state.companion and world.companion and state.companion.talks < len(world.companion.lines):
+        yield _talking(words, state.companion.name)

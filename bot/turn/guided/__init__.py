@@ -1,0 +1,5 @@
+"""The `guided` narrator, for small models: code rules first, and the model tells what was ruled."""
+
+from bot.turn.guided.narrator import GuidedNarrator, unaided
+
+__all__ = ["GuidedNarrator", "unaided"]

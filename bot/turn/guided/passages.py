@@ -1,0 +1,49 @@
+"""The world's own words, which are shown as written, so that no clue is lost in the retelling."""
+
+from bot.game import places, plot
+from bot.game.dice import Dice
+from bot.game.events import Outcome
+from bot.game.scene import Speech
+from bot.game.state import COMPANION
+from bot.game.view import view_of
+from bot.turn.brief import Brief
+from bot.turn.guided.telling import WRITTEN, has_news_before_leaving
+
+SHOWN = frozenset({"told", "said", "ambushed", "secret_revealed", *WRITTEN})
+
+
+def passages_of(brief: Brief, outcome: Outcome) -> tuple[Speech, ...]:
+    passages: list[Speech] = []
+    state, events = outcome.state, view_of(outcome.state, outcome.events).events
+    for event in events:
+        if event.kind == "moved" and has_news_before_leaving(outcome):
+            passages.append(Speech(text=brief.words("scene.leaving", place=event.what)))
+        elif event.kind == "discovered" and state.here:
+            passages.append(Speech(text=places.description_of(brief.world, state.here)))
+        elif event.kind == "fight_begun" and not any(other.kind == "ambushed" for other in events):
+            encounter = places.danger(state, places.here(brief.world, state))
+            passages.append(Speech(text=encounter.text if encounter else ""))
+        elif event.kind in SHOWN and event.who != COMPANION:
+            passages.append(Speech(speaker=state.name_of(event.who) if event.kind == "said" else "", text=event.what))
+    overlooked = plot.overlooked(brief.state, brief.story.present)
+    if overlooked and overlooked not in brief.story.acting and brief.story.acts and state.companion and not state.fight:
+        nudge = brief.words("scene.nudge", companion=state.companion.name, hero=state.name_of(overlooked))
+        passages.append(Speech(text=nudge))
+    return tuple(dict.fromkeys(passage for passage in passages if passage.text))
+
+
+def companion_line(brief: Brief, outcome: Outcome) -> str:
+    """An answer or a remark if there is one, or else now and then a word on how things went."""
+    said = [event.what for event in outcome.events if (event.kind, event.who) == ("said", COMPANION)]
+    place = places.here(brief.world, outcome.state)
+    said += [place.remark] if place and place.remark and any(e.kind == "discovered" for e in outcome.events) else []
+    ally, fight = brief.world.companion, brief.state.fight
+    if said or ally is None:
+        return said[0] if ally else ""
+    results = [check.result for check in outcome.checks]
+    if fight:
+        results = ["success" if fight.result in ("won", "parleyed") else "failure"]
+    lines = {"success": ally.cheers, "failure": ally.groans}.get(results[0], ()) if results else ()
+    recent = {past.scene.companion_line for past in brief.history}
+    unused = [line for line in lines if line not in recent]
+    return Dice(brief.seed, brief.state.beat, "remark").pick(unused) if unused else ""

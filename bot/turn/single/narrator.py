@@ -1,0 +1,152 @@
+"""One call imagines the turn. The referee rules on its ops, the check reads its prose, and a fault is retold once."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from bot.asking.model_client import ModelClient
+from bot.asking.prompt import Prompt, fixed
+from bot.asking.prompts import phrase
+from bot.game.changes import Story
+from bot.game.events import Outcome
+from bot.game.scene import Scene, Speech
+from bot.game.view import view_of
+from bot.llm.chat import ModelError, Request
+from bot.store.records import NarratorName
+from bot.store.table import Judged
+from bot.turn import choices
+from bot.turn.brief import Brief, Preview, Telling
+from bot.turn.check import faults
+from bot.turn.check.claims import Claim, claims_in
+from bot.turn.check.faults import Fault
+from bot.turn.check.reconciling import reconcile
+from bot.turn.single import prompting
+from bot.turn.single.proposal import Proposal, narrative_so_far, read_proposal
+from bot.turn.single.schema import reply_schema
+
+TEMPERATURE = 0.8
+OPS_TOKENS = 900  # room for all that follows the narrative
+TOKENS_A_WORD = 3  # generous, for languages that cost more than English
+AFTER_THE_PROSE = '",'  # the end of the first string, from when the reply may end at any moment
+SHOWN_AS_WRITTEN = ("ambushed", "secret_revealed")  # the game master cannot have told these
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A proposal that has been before the referee and the check."""
+
+    payloads: tuple[int, ...]  # its own call's, and then the check's
+    proposal: Proposal
+    story: Story
+    outcome: Outcome
+    claims: tuple[Claim, ...]
+    followed: tuple[Claim, ...]  # those that became ops
+    faults: tuple[Fault, ...]
+
+    @property
+    def is_banned(self) -> bool:
+        return any(fault.kind == "banned" for fault in self.faults)
+
+
+@dataclass(frozen=True)
+class SingleNarrator:
+    """A check may take `check_seconds` or, with a slower model, twice as long as the passage took."""
+
+    prompt_tokens: int | None = None
+    check_prose: bool = True
+    check_seconds: float = 8
+    mode: NarratorName = "single"
+
+    async def tell(self, brief: Brief, caller: ModelClient, preview: Preview) -> Telling:
+        def show(narration: str) -> Scene:
+            return Scene(acts=brief.story.acts, said=brief.said, narration=narration)
+
+        tokens = prompting.budget(self.prompt_tokens, len(brief.story.present))
+        prompt, began = prompting.build(brief, tokens), caller.now()
+        limit = OPS_TOKENS + TOKENS_A_WORD * prompting.narrative_words(brief)
+        request = Request((), limit, TEMPERATURE, schema=reply_schema(), lull=caller.lull, lull_until=AFTER_THE_PROSE)
+        proposal = await caller.ask(
+            prompt, request, read_proposal, lambda text: preview(lambda: show(narrative_so_far(text)))
+        )
+        patience = max(self.check_seconds, 2 * (caller.now() - began))
+        drafts = [await self._weigh(brief, proposal, caller, patience)]
+        if drafts[0].is_banned:
+            preview(lambda: show(""))
+        if drafts[0].faults:
+            with suppress(ModelError):
+                again = _retelling_prompt(prompt, drafts[0]).fitted(tokens)
+                proposal = await caller.ask(again, request, read_proposal, source="repair", retry=False)
+                drafts.append(await self._weigh(brief, proposal, caller, patience, drafts[0].claims))
+        return _publish(brief, drafts, min(drafts, key=lambda draft: (draft.is_banned, len(draft.faults))))
+
+    async def _weigh(
+        self, brief: Brief, proposal: Proposal, caller: ModelClient, seconds: float, earlier: tuple[Claim, ...] = ()
+    ) -> Draft:
+        """If a retelling cannot be checked, what was claimed of the words that it kept still holds."""
+        own, passage = len(caller.answered) - 1, _passage(brief, proposal)
+        story = brief.story.but(
+            ops=proposal.ops, npcs=proposal.npcs, checks=proposal.checks, chapter_end=proposal.chapter_end
+        )
+        outcome = brief.outcome(story)
+        claims = await claims_in(passage, brief, caller, seconds) if self.check_prose else None
+        claims = [claim for claim in earlier if claim.stands_in(passage)] if claims is None else claims
+        missing, found = reconcile(brief, outcome, claims)
+        if missing:
+            story = story.but(ops=(*story.ops, *(op for _, op in missing)))
+            outcome = brief.outcome(story)
+        found += [*faults.refusals(outcome), *faults.omissions(brief, proposal.narrative)]
+        found += faults.repetition(brief, proposal.narrative)
+        followed = tuple(claim for claim, _ in missing)
+        return Draft(tuple(caller.answered[own:]), proposal, story, outcome, tuple(claims), followed, tuple(found))
+
+
+def _passage(brief: Brief, proposal: Proposal) -> str:
+    """A banned topic may also be in the companion's line, or on a button."""
+    ally = brief.state.companion
+    aside = f'{ally.name}: "{proposal.companion_line}"' if ally and proposal.companion_line else ""
+    rest = (aside, phrase("check.choices", choices="; ".join(proposal.choices))) if brief.server.banned_topics else ()
+    return "\n".join(filter(None, (proposal.narrative, *rest)))
+
+
+def _retelling_prompt(prompt: Prompt, draft: Draft) -> Prompt:
+    listed = "\n".join(phrase(f"single.fault.{fault.kind}", **fault._asdict()) for fault in draft.faults)
+    asked = fixed("repair", phrase("single.fault.ask", faults=listed))
+    return prompt.then("assistant", fixed("draft", draft.proposal.raw)).then("user", asked)
+
+
+def _publish(brief: Brief, drafts: list[Draft], best: Draft) -> Telling:
+    """A fault that is left gets a plain ruling. Of a reply with a banned topic, nothing at all is used."""
+    findings: list[tuple[str, str, str]] = [
+        (f.kind, f.quote or f.subject, "repaired") for f in drafts[0].faults if f not in best.faults
+    ]
+    findings += [(f.kind, f.quote or f.subject, "withheld" if best.is_banned else "noted") for f in best.faults]
+    used = None if best.is_banned else best
+    judged = tuple(
+        Judged(payload, draft is used, () if n else draft.outcome.verdicts)
+        for draft in drafts
+        for n, payload in enumerate(draft.payloads)
+    )
+    if used is None:
+        blank = Proposal(narrative=brief.words("scene.banned"))
+        best = replace(
+            best, proposal=blank, story=brief.story, outcome=brief.outcome(brief.story), followed=(), faults=()
+        )
+    findings += [(claim.kind, claim.quote, "made an op") for claim in best.followed]
+    findings += [("json", "The reply was not valid JSON.", "mended")] * best.proposal.mended
+    return Telling(best.story, best.outcome, _scene(brief, best), "single", tuple(findings), judged)
+
+
+def _scene(brief: Brief, draft: Draft) -> Scene:
+    proposal, outcome = draft.proposal, draft.outcome
+    state, events = outcome.state, view_of(outcome.state, outcome.events).events
+    noted = (brief.words(f"ruling.{fault.kind}", name=fault.subject) for fault in draft.faults)
+    return Scene(
+        acts=brief.story.acts,
+        said=brief.said,
+        checks=outcome.checks,
+        narration=proposal.narrative,
+        passages=tuple(Speech(text=event.what) for event in events if event.kind in SHOWN_AS_WRITTEN),
+        companion_line=proposal.companion_line if state.companion else "",
+        rulings=tuple(dict.fromkeys(filter(None, (*brief.rulings(outcome), *noted)))),
+        choices=choices.offer(brief.words, brief.world, state, choices.suggested(proposal.choices)),
+        image_prompt=proposal.image_prompt,
+    )

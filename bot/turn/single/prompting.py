@@ -1,0 +1,220 @@
+"""The prompt for a turn, laid out so that a server can reuse most of the last one."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from typing import get_args
+
+from bot.asking.prompt import GAP, HISTORY, Prompt, Section, estimate_tokens, fixed, headed, within
+from bot.asking.prompts import phrase
+from bot.game import adventure, plot
+from bot.game.changes import Act
+from bot.game.checks import check_for
+from bot.game.dice import SKILLS
+from bot.game.items import Icon
+from bot.game.names import key
+from bot.game.scene import Speech
+from bot.game.world import World
+from bot.memory.bard import SUMMARY_TOKENS
+from bot.text.catalogue import words_for
+from bot.text.events import changes
+from bot.turn.brief import Brief, Past
+from bot.turn.single.dossier import dossier
+from bot.turn.single.snapshot import Snapshot
+from bot.worldfiles import triggers
+
+BLOCK = 6  # earlier turns leave the prompt this many at a time
+FEWEST_TURNS = 2
+LONE_TOKENS, FURTHER_HERO_TOKENS = 5000, 600
+ADVENTURE_SHARE, STATE_SHARE, LORE_SHARE, NEWS_SHARE = 0.22, 0.16, 0.04, 0.03  # of the whole budget, at most
+RECALL_SHARE = 0.08  # of the budget less the further heroes' part, as is the next
+USUAL_SHARE = 0.15  # what the state, lore and recall tend to take together
+SUMMARY_ROOM = SUMMARY_TOKENS + 10
+CONSTANT_LORE_SHARE = 0.12
+ASKING_TOKENS = 130  # kept for each hero's sheet and action
+LENGTHS = {"short": 0.6, "normal": 1.0, "long": 1.7}
+PLACES_NAMED = 20
+ABILITIES_NAMED = 12
+SINCE = frozenset(
+    "joined renamed calling_changed item_used item_given gold_given equipped rested item_gained gold_gained gold_lost "
+    "level_gained".split()
+)
+
+
+def budget(setting: int | None, heroes: int) -> int:
+    return setting or LONE_TOKENS + FURTHER_HERO_TOKENS * max(0, heroes - 1)
+
+
+def narrative_words(brief: Brief) -> int:
+    heroes = len(brief.story.present)
+    words = 120 + 50 * heroes if brief.story.phase == "epilogue" else 60 + 30 * heroes
+    return round(words * LENGTHS[brief.options.length] / 10) * 10
+
+
+def build(brief: Brief, tokens: int) -> Prompt:
+    prompt = Prompt().then("system", *_system(brief))
+    known, asked = _known(brief, tokens), _asked(brief)
+    notes = dossier(brief.world, brief.state, int(tokens * ADVENTURE_SHARE))
+    # History gets the same room however large the rest is this time, or its start would move about.
+    heroes, now = len(brief.story.present), _size(known + asked)
+    lone = max(min(tokens, LONE_TOKENS), tokens - FURTHER_HERO_TOKENS * max(0, heroes - 1))
+    recall, usual = int(lone * RECALL_SHARE), int(lone * USUAL_SHARE) + ASKING_TOKENS * heroes
+    left = tokens - prompt.tokens - _size([notes])
+    history = _history(brief, left - SUMMARY_ROOM - max(usual, now + recall // 2))
+    shown = [told.turn or 0 for _, told in history]
+    left -= now + _size(section for exchange in history for section in exchange)
+    # The adventure's notes follow the turn that led here, so that a journey spoils only the end of the prefix.
+    arrival = max((past.number for past in brief.history if past.moved and past.number in shown), default=None)
+    if arrival is None:
+        prompt = prompt.then("user", notes)
+    if (summary := _summary(brief, min(shown, default=brief.state.turn + 1))) and _size([summary]) <= left:
+        prompt, left = prompt.then("user", summary), left - _size([summary])
+    for tried, told in history:
+        prompt = prompt.then("user", tried).then("assistant", told)
+        prompt = prompt.then("user", notes) if told.turn == arrival else prompt
+    memories = brief.memories(min(recall, left), shown, "\n".join(section.text for section in known))
+    return prompt.then("user", *known, *memories, *asked).fitted(tokens)
+
+
+def _size(sections: Iterable[Section]) -> int:
+    return sum(estimate_tokens(section.text + GAP) for section in sections if section.text)
+
+
+def _summary(brief: Brief, first_shown: int) -> Section | None:
+    """Of the turns that have left the prompt, so it changes only when more leave."""
+    summary = next((summary for summary in brief.summaries if summary.last < first_shown), None)
+    if summary is None or not summary.text:
+        return None
+    return Section("summary", phrase("table.memory.summary", text=summary.text), summary.last, optional=True)
+
+
+def _constant_lore(world: World) -> list[str]:
+    return within(triggers.constant(world), int(LONE_TOKENS * CONSTANT_LORE_SHARE))
+
+
+def _system(brief: Brief) -> Iterator[Section]:
+    world = brief.world
+    rules = phrase("single.rules", **world.limits.model_dump())
+    feuds = "" if brief.options.harm_between_heroes else f"\n{phrase('single.no_feuds')}"
+    yield fixed("rules", rules + feuds, phrase("single.terse.rules"))
+    places = ", ".join(place.name for place in world.places[:PLACES_NAMED])
+    lines = [
+        phrase("single.world", name=world.name, premise=world.premise),
+        world.tone and phrase("single.tone", tone=world.tone),
+        places and phrase("single.places", places=places),
+        *_constant_lore(world),
+        *(phrase("single.hint", hint=secret.hint) for secret in world.secrets),
+    ]
+    yield Section("world", "\n".join(filter(None, lines)))
+    if ally := world.companion:
+        yield Section("companion", phrase("single.companion", **dict(ally) | {"opinions": " ".join(ally.opinions)}))
+    abilities = list(dict.fromkeys(key(name) for enemy in world.enemies for name in enemy.abilities))
+    icons = ", ".join(get_args(Icon))
+    shape = phrase("single.format", icons=icons, abilities=", ".join(abilities[:ABILITIES_NAMED]))
+    yield fixed("format", shape, phrase("single.terse.format"))
+    yield brief.house_rules()
+
+
+def _speeches(brief: Brief, said: Sequence[Speech]) -> list[str]:
+    return [phrase("table.said", hero=brief.state.name_of(speech.speaker), words=speech.text) for speech in said]
+
+
+def _exchange(brief: Brief, past: Past) -> tuple[Section, Section]:
+    scene = past.scene
+    asked = [*_speeches(brief, scene.said), *(f"{brief.names(act.heroes)}: {act.text}" for act in scene.acts)]
+    told = {"narrative": " ".join([scene.narration, *(passage.text for passage in scene.passages)])}
+    if scene.companion_line:
+        told["companion_line"] = scene.companion_line
+    return (
+        Section(HISTORY, "\n".join(asked) or phrase(f"single.asked.{past.story.phase}"), past.number),
+        Section(HISTORY, json.dumps(told, ensure_ascii=False), past.number),
+    )
+
+
+def _history(brief: Brief, tokens: int) -> list[tuple[Section, Section]]:
+    """As many whole blocks of turns as fit or, if that leaves too few turns, half blocks, or else single turns."""
+    kept: list[tuple[Section, Section]] = []
+    for past in reversed(brief.history):
+        kept.append(_exchange(brief, past))
+        if (tokens := tokens - _size(kept[-1])) < 0:
+            for step in (BLOCK, BLOCK // 2, 1):
+                start = past.number + -past.number % step  # the last turn to leave
+                if len(whole := [pair for pair in kept if (pair[0].turn or 0) > start]) >= FEWEST_TURNS:
+                    break
+            return whole[::-1]
+    return kept[::-1]
+
+
+def _known(brief: Brief, tokens: int) -> list[Section]:
+    world, state, english = brief.world, brief.state, words_for()
+    last = brief.history[-1].scene.narration if brief.history else ""
+    called = [*triggers.triggered(world, brief.spoken), *triggers.triggered(world, last)]
+    lore = within(dict.fromkeys(called), int(tokens * LORE_SHARE))
+    given = " ".join(" ".join([*_constant_lore(world), *lore]).split())
+    lore += [hit.text for hit in brief.recalled if hit.kind == "lore" and hit.text not in given]
+    news = changes(english, state, (event for event in brief.since if event.kind in SINCE))
+    refusals = [f"{_op_name(verdict.op)}: {english.refusal(verdict)}" for verdict in brief.refused]
+    room = int(tokens * NEWS_SHARE)
+    snapshot = Snapshot(world, state, brief.spoken)
+    return [
+        *snapshot.sections(brief.story.present, brief.away, int(tokens * STATE_SHARE)),
+        Section("lore", headed(phrase("table.lore"), within(lore, int(tokens * LORE_SHARE))), optional=True),
+        Section("since", headed(phrase("adventure.state.since"), within(news[::-1], room)[::-1]), optional=True),
+        Section(
+            "refused", headed(phrase("adventure.state.refused"), within(refusals, room)), state.turn, optional=True
+        ),
+    ]
+
+
+def _asked(brief: Brief) -> list[Section]:
+    return [
+        Section("actions", "\n".join(_speeches(brief, brief.said))),
+        Section("actions", "\n".join(_actions(brief)), vital=True),
+        Section("direction", "\n".join(filter(None, _direction(brief)))),
+        *brief.wishes(),
+        fixed("request", phrase("single.reply", words=narrative_words(brief))),
+    ]
+
+
+def _op_name(op: object) -> str:
+    return str(op.get("op", "?")) if isinstance(op, dict) else "?"
+
+
+def _action(brief: Brief, act: Act) -> str:
+    results = ", ".join(f"{skill}: {check_for(brief.state, brief.seed, act, skill).result}" for skill in SKILLS)
+    return phrase("single.action", heroes=brief.names(act.heroes), text=act.text, results=results)
+
+
+def _actions(brief: Brief) -> list[str]:
+    story = brief.story
+    if not story.acts:
+        return []
+    idle = tuple(hero for hero in story.present if hero not in story.acting)
+    lines = [phrase("single.actions"), *(_action(brief, act) for act in story.acts)]
+    return [*lines, phrase("single.idle", heroes=brief.names(idle))] if idle else lines
+
+
+def _direction(brief: Brief) -> Iterator[str]:
+    world, state, story = brief.world, brief.state, brief.story
+    if story.phase == "opening":
+        yield phrase("single.opening")
+        yield world.opening and phrase("single.opening_text", opening=world.opening)
+    elif story.phase == "epilogue":
+        yield phrase("single.epilogue")
+        yield world.arc.ending and phrase("single.ending", ending=world.arc.ending)
+    elif story.phase == "aftermath" and (fight := state.fight):
+        foes = ", ".join(foe.name for foe in fight.foes)
+        yield phrase("single.aftermath", foes=foes, result=phrase(f"single.result.{fight.result}"))
+        for hero, words, worked in brief.deeds:
+            how = phrase("single.worked" if worked else "single.failed")
+            yield phrase("single.deed", hero=state.name_of(hero), worked=how, words=words)
+        yield from (
+            phrase("single.learned", text=e.what) for e in brief.outcome(story).events if e.kind == "clue_found"
+        )
+    else:
+        if plot.hook_is_due(state):
+            hook = plot.next_hook(world, state)
+            yield phrase("single.hook_text", hook=hook) if hook else phrase("single.hook")
+        if state.ending == "told" and not adventure.active(state):
+            yield phrase("single.sequel")
+        if overlooked := plot.overlooked(state, story.present):
+            yield phrase("single.spotlight", hero=state.name_of(overlooked))

@@ -1,0 +1,93 @@
+"""Reading the model's JSON, whole or as it streams in. Only a missing narrative costs the reply."""
+
+import json
+import math
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from bot.asking.model_client import UnreadableError
+from bot.asking.prompt import clipped
+from bot.asking.shapes import object_in
+from bot.game.names import one_line
+from bot.game.referee.allowance import MAX_OPS
+from bot.turn.debris import cleaned
+
+NARRATIVE_TOKENS = 3000  # several times the longest that is asked for. A runaway reply ends there
+MAX_NARRATIVE = 5 * NARRATIVE_TOKENS  # characters that are read of it
+MAX_DEPTH = 6
+MAX_FIELD = 1000
+NARRATIVE = re.compile(r'"narrative"\s*:\s*"((?:[^"\\]++|\\u[0-9a-fA-F]{4}|\\[^u])*+)')
+
+
+@dataclass(frozen=True)
+class Proposal:
+    narrative: str
+    raw: str = ""
+    companion_line: str = ""
+    choices: tuple[str, ...] = ()
+    ops: tuple[Any, ...] = ()
+    npcs: tuple[Any, ...] = ()
+    checks: tuple[tuple[str, str], ...] = ()
+    image_prompt: str = ""
+    chapter_end: bool = False
+    mended: bool = False  # the JSON was broken, and has been repaired
+
+
+def narrative_so_far(text: str) -> str:
+    found = NARRATIVE.search(text)
+    with suppress(ValueError):
+        return cleaned(_encodable(json.loads(f'"{found[1]}"', strict=False))[:MAX_NARRATIVE]) if found else ""
+    return ""
+
+
+def read_proposal(text: str) -> Proposal:
+    """The text must be a reply that ended cleanly: repairing a cut-off one would turn 15 gold into 1."""
+    reply, mended = object_in(text)
+    narrative = reply.pop("narrative", None)
+    narrative = cleaned(_encodable(narrative[:MAX_NARRATIVE])) if isinstance(narrative, str) else ""
+    if not narrative:
+        raise UnreadableError("the narrative is missing or empty")
+    rest = _storable(reply, MAX_DEPTH)
+    entities, flags = rest.get("new_entities"), rest.get("flags")
+    choices = (choice.get("text") if isinstance(choice, dict) else choice for choice in _items(rest.get("choices")))
+    checks = (check for check in _items(rest.get("checks")) if isinstance(check, dict))
+    return Proposal(
+        raw=_encodable(text),
+        narrative=clipped(narrative, NARRATIVE_TOKENS),
+        companion_line=_line(rest.get("companion_line")).strip('"“” '),
+        choices=tuple(filter(None, map(_line, choices))),
+        ops=_items(rest.get("state_ops")),
+        npcs=_items(entities.get("npcs") if isinstance(entities, dict) else entities),
+        checks=tuple((_line(check.get("hero")), _line(check.get("skill"))) for check in checks),
+        image_prompt=_line(rest.get("scene_image_prompt")),
+        chapter_end=isinstance(flags, dict) and flags.get("chapter_end") is True,
+        mended=mended,
+    )
+
+
+def _encodable(text: str) -> str:
+    """JSON escapes can spell half a surrogate pair, or a NUL, which nothing downstream can store."""
+    return text.encode(errors="ignore").decode().replace("\0", "")
+
+
+def _storable(value: Any, depth: int) -> Any:
+    """The value as it will read back from the store, so that replaying the turn gives the same state."""
+    if isinstance(value, str):
+        return _encodable(value[:MAX_FIELD])
+    if isinstance(value, dict):
+        return {_encodable(str(k)): _storable(v, depth - 1) for k, v in value.items()} if depth else None
+    if isinstance(value, list):
+        return [_storable(item, depth - 1) for item in value[: MAX_OPS * 2]] if depth else None
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _items(value: Any) -> tuple[Any, ...]:
+    if isinstance(value, dict):
+        return (value,)
+    return tuple(value) if isinstance(value, list) else ()
+
+
+def _line(value: Any) -> str:
+    return one_line(cleaned(value), MAX_FIELD) if isinstance(value, str) else ""

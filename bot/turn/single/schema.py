@@ -1,0 +1,47 @@
+"""The JSON schema of a turn's reply."""
+
+from functools import cache
+from typing import get_args
+
+from bot.asking.shapes import FLAG, TEXT, WHOLE, Schema, listed, one_of, record
+from bot.game.dice import SKILLS
+from bot.game.items import ItemKind
+
+
+@cache
+def reply_schema() -> Schema:
+    stats, effect = record(**{"atk": WHOLE, "def": WHOLE}), record(heal=WHOLE, mp=WHOLE)
+    kind = one_of(*get_args(ItemKind))
+    item = record(name=TEXT, desc=TEXT, iconTag=TEXT, kind=kind, stats=stats, effect=effect, qty=WHOLE)
+    status = one_of("active", "completed", "failed")
+    patch = record(relationship=WHOLE, alive={"type": ["boolean", "null"]}, location=TEXT, fact=TEXT, secret=FLAG)
+    enemy = record(name=TEXT, desc=TEXT, abilityIds=listed(TEXT), threat={"type": "number"})
+    amounts = one_of("damage", "heal", "restore_mp", "add_gold", "spend_gold", "gain_xp")
+    ops = [
+        record(op=amounts, target=TEXT, amount=WHOLE, by=TEXT),
+        record(op=one_of("add_item"), target=TEXT, item=item),
+        record(op=one_of("remove_item", "use_item", "buy", "sell"), target=TEXT, itemName=TEXT, qty=WHOLE, by=TEXT),
+        record(op=one_of("move_item"), itemName=TEXT, qty=WHOLE, **{"from": TEXT, "to": TEXT}, by=TEXT),
+        record(op=one_of("mark"), on=TEXT, note=TEXT, remove=FLAG),
+        record(op=one_of("reveal_clue"), target=TEXT, clue=TEXT),
+        record(op=one_of("attempt"), target=TEXT, challenge=TEXT),
+        record(op=one_of("rest"), target=TEXT),
+        record(op=one_of("add_quest"), quest=record(title=TEXT, desc=TEXT, giverNpcName=TEXT)),
+        record(op=one_of("update_quest"), questTitle=TEXT, status=status, note=TEXT),
+        record(op=one_of("update_npc"), npcName=TEXT, patch=patch),
+        record(op=one_of("move_to"), locationName=TEXT, description=TEXT),
+        record(op=one_of("start_combat"), enemies=listed(enemy)),
+        record(op=one_of("companion_mood"), mood=TEXT),
+    ]
+    return record(
+        narrative=TEXT,
+        companion_line=TEXT,
+        choices=listed(TEXT),
+        state_ops=listed({"anyOf": ops}),
+        checks=listed(record(hero=TEXT, skill=one_of(*SKILLS))),
+        new_entities=record(
+            npcs=listed(record(name=TEXT, role=TEXT, mind=TEXT, aim=TEXT, importance=WHOLE, location=TEXT))
+        ),
+        scene_image_prompt=TEXT,
+        flags=record(chapter_end=FLAG),
+    )

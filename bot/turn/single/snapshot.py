@@ -1,0 +1,169 @@
+"""The state in words, within a budget. What the players have just mentioned is the last to be left out."""
+
+from collections.abc import Iterable, Iterator
+
+from bot.asking.prompt import Section, estimate_tokens, headed, within
+from bot.asking.prompts import phrase
+from bot.game import adventure, people, places
+from bot.game.adventure import Lead
+from bot.game.audience import GAME_MASTER, Fact, texts
+from bot.game.items import Bag, Stack
+from bot.game.names import words_of
+from bot.game.state import Hero, Holder, Npc, QuestEntry, State
+from bot.game.world import World
+from bot.turn.single.dossier import reward_of
+
+BAG_SHOWN = 12
+ABSENT_SHOWN = 4
+DEAD_SHOWN = 12
+SITES_SHOWN = 6  # of those that the story invented
+TELLING_WORD = 4  # letters
+
+
+def _say(line: str, /, **blanks: object) -> str:
+    return phrase(f"adventure.state.{line}", **blanks)
+
+
+def _facts(facts: Iterable[Fact]) -> str:
+    return "; ".join(_say("secret", text=fact.text) if fact.audience == GAME_MASTER else fact.text for fact in facts)
+
+
+class Snapshot:
+    def __init__(self, world: World, state: State, mentioned: str) -> None:
+        self._world, self._state = world, state
+        self._text = mentioned.casefold()
+        self._words = {word for word in words_of(mentioned) if len(word) >= TELLING_WORD}
+
+    def sections(self, present: Iterable[str], away: Iterable[str], tokens: int) -> tuple[Section, ...]:
+        """The place and the party always appear. Quests, people and canon share what is left of `tokens`."""
+        state = self._state
+        heading = _say("heading", turn=state.turn + 1, chapter=state.chapter)
+        place = Section("place", "\n".join(filter(None, [heading, *self._place()])))
+        party = Section("party", "\n".join(self._party(present, away)))
+        left = max(tokens // 2, tokens - estimate_tokens(place.text + party.text))
+        open_quests = sorted(adventure.active(state), key=lambda quest: -self._interest(quest.name))
+        quests = headed(_say("quests"), within(map(self._quest, open_quests), left // 2))
+        left -= estimate_tokens(quests)
+        cast = headed(_say("people"), within(self._people(), left * 2 // 3))
+        left -= estimate_tokens(cast)
+        shown = set(within(sorted(texts(state.canon)[::-1], key=lambda fact: -self._interest(fact)), left))
+        canon = headed(phrase("table.canon"), (fact for fact in texts(state.canon) if fact in shown))
+        optional = {"quests": quests, "people": cast, "canon": canon}
+        return (place, party, *(Section(name, text, optional=True) for name, text in optional.items()))
+
+    def _interest(self, name: str) -> int:
+        """How plainly the players have mentioned something."""
+        return 10 * (name.casefold() in self._text) + len(self._words.intersection(words_of(name)))
+
+    def _place(self) -> Iterator[str]:
+        world, state, here = self._world, self._state, self._state.here
+        if here is None:
+            yield _say("nowhere")
+            return
+        yield " ".join([_say("place", place=here.name), *self._belongings(here, "lying")])
+        place = places.here(world, state)
+        spent = [clue.id for clue in adventure.finds_at(world, place) if adventure.is_found(state, clue)]
+        spent += [trial.id for trial in adventure.trials_at(world, place) if adventure.is_passed(state, trial)]
+        spent += [place.encounter.name] if place and place.encounter and not places.danger(state, place) else []
+        yield _say("spent", ids=", ".join(spent)) if spent else ""
+        ways = places.ways(world, state)
+        for way in ways:
+            if not places.is_open(state, way):
+                yield _say("barred", place=way.name, needs=way.needs, why=way.barred)
+            elif (danger := places.danger(state, way)) and danger.ambush and not places.visited(state, way):
+                yield _say("ambush", place=way.name)
+        near = {way.name for way in ways}
+        others = sorted(
+            (site for site in state.sites[::-1] if site.visited and site is not here),
+            key=lambda s: -self._interest(s.name),
+        )
+        for site in (site for site in others if site.name in near or self._interest(site.name)):
+            if belongings := [*self._belongings(site, "bag")]:
+                yield " ".join([f"{site.name}:", *belongings])
+        invented = [f"{site.name} ({site.id})" for site in others if not places.written(world, site.id)]
+        yield _say("elsewhere", places=", ".join(invented[:SITES_SHOWN])) if invented else ""
+
+    def _belongings(self, holder: Holder, label: str) -> Iterator[str]:
+        if holder.bag:
+            yield _say(label, items=self._things(holder.bag))
+        if holder.marks:
+            yield _say("marks", marks=_facts(holder.marks))
+
+    def _things(self, bag: Bag) -> str:
+        def thing(stack: Stack) -> str:
+            notes = (stack.id, f"x{stack.qty}" * (stack.qty > 1), _say("in_use") * stack.equipped, _facts(stack.marks))
+            return f"{stack.name} ({', '.join(filter(None, notes))})"
+
+        ranked = sorted(bag[::-1], key=lambda stack: (not stack.equipped, -self._interest(stack.name)))
+        more = [_say("more", count=len(ranked) - BAG_SHOWN)] if len(ranked) > BAG_SHOWN else []
+        return ", ".join([*map(thing, ranked[:BAG_SHOWN]), *more])
+
+    def _party(self, present: Iterable[str], away: Iterable[str]) -> list[str]:
+        state = self._state
+        lines = [self._hero(hero) for hero in state.heroes if hero.id in present]
+        if names := ", ".join(map(state.name_of, away)):
+            lines.append(_say("away", names=names))
+        if ally := state.companion:
+            lines.append(" ".join([_say("companion", **dict(ally)), *self._belongings(ally, "bag")]))
+        if dead := sorted((npc for npc in state.npcs if not npc.alive), key=self._standing)[:DEAD_SHOWN]:
+            lines.append(_say("dead", names=", ".join(npc.name for npc in dead)))
+        return lines
+
+    def _hero(self, hero: Hero) -> str:
+        parts = [
+            _say("hero", **dict(hero) | {"id": ", ".join(filter(None, (hero.id, hero.pronouns)))}),
+            *self._belongings(hero, "bag"),
+            hero.looks and _say("looks", looks=hero.looks),
+            hero.past and _say("past", past=hero.past),
+        ]
+        return " ".join(filter(None, parts))
+
+    def _standing(self, npc: Npc) -> tuple[int, bool, int, int]:
+        return -self._interest(npc.name), npc.place != self._state.at, -npc.importance, -npc.seen
+
+    def _people(self) -> Iterator[str]:
+        absent = 0
+        for npc in sorted((npc for npc in self._state.npcs if npc.alive), key=self._standing):
+            close = npc.place == self._state.at or self._interest(npc.name) > 0
+            absent += not close
+            if close or absent <= ABSENT_SHOWN:
+                yield self._person(npc, close)
+
+    def _person(self, npc: Npc, in_full: bool) -> str:
+        """The nature of one of the world's people who is here stands in the adventure's own section."""
+        state, is_here = self._state, npc.place == self._state.at
+        introduced = is_here and people.written(self._world, npc)
+        where = _say("here") if is_here else npc.place and _say("at", place=state.name_of(npc.place))
+        parts = [
+            ", ".join(filter(None, (f"{npc.name} ({npc.id})", "" if introduced else npc.role, where))) + ".",
+            _say("regard", relationship=npc.relationship) if npc.relationship else "",
+            _say("remembers", facts=_facts(npc.facts[0 if in_full else -1 :])) if npc.facts else "",
+            *self._belongings(npc, "bag"),
+        ]
+        if in_full and not introduced:
+            parts += [npc.mind, npc.aim and phrase("adventure.aim", aim=npc.aim)]
+        if is_here and (quest := adventure.offered_by(self._world, state, npc.name)):
+            parts.append(_say("offers", quest=quest.name, offer=quest.offer or quest.description))
+        return " ".join(filter(None, parts))
+
+    def _quest(self, quest: QuestEntry) -> str:
+        lead = adventure.lead_of(self._world, self._state, quest)
+        parts = [f"{quest.name} ({quest.id}): {quest.description}", quest.giver and _say("giver", giver=quest.giver)]
+        return " ".join(filter(None, [*parts, quest.note, self._lead(lead) if lead else ""]))
+
+    def _lead(self, lead: Lead) -> str:
+        """What a step reveals stays out until the party could reveal it in this turn."""
+        step, around = lead.step, places.region(self._world, self._state)
+        blanks = {
+            "id": lead.clue.id,
+            "goal": step.goal,
+            "text": step.text,
+            "reward": reward_of(step),
+            "name": lead.dead,
+        }
+        if step.do == "visit":
+            return phrase("adventure.step.visit", place=step.target, **blanks)
+        if lead.place and lead.place is not around:
+            return phrase("adventure.step.far", place=lead.place.name, **blanks)
+        how = "dead" if lead.dead else step.do if step.do in ("pass", "win") else "here"
+        return phrase(f"adventure.step.{how}", **blanks)

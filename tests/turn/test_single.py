@@ -1,0 +1,97 @@
+"""What the `single` narrator makes of a reply. The known kinds of bad one are in tests/llm/test_bad_replies.py."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.asking.model_client import UnreadableError
+from bot.game.names import named
+from bot.turn.single.proposal import narrative_so_far, read_proposal
+from tests.table.shorthand import gold
+
+
+async def answer(game, *replies):
+    """Play a turn with these replies, and return its scene."""
+    await game.open("Rhen")
+    game.model.replies += replies
+    await game.act("Rhen", "look about")
+    return (await game.table()).story.record.scene
+
+
+async def test_replies_with_no_targets_and_few_fields_are_accepted_as_they_stand(game):
+    opening = {
+        "narrative": "Frost furs the trestles. You stand in the square while a shutter bangs somewhere uphill.",
+        "companion_line": "Hear that? Nobody’s latched it.",
+        "choices": ["Climb the hill", "Try the inn", "Look under the tables", "Find the reeve"],
+        "state_ops": [
+            {"op": "add_quest", "quest": {"title": "The Loose Shutter", "desc": "Who left?", "giverNpcName": "none"}}
+        ],
+        "new_entities": {"npcs": []},
+        "scene_image_prompt": "A frosty square at dawn, with no faces.",
+        "flags": {"chapter_end": False},
+    }
+    later = {
+        "narrative": "You scramble onto the wall. Far off, a lamp gutters and goes out.",
+        "choices": ["Stay put", "Drop down", "Wave"],
+        "state_ops": [
+            {"op": "companion_mood", "mood": "uneasy"},
+            {"op": "update_quest", "questTitle": "The Loose Shutter", "status": "active", "note": "A lamp went out."},
+            {"op": "add_item", "item": {"name": "Grey Quill", "desc": "Wet.", "iconTag": "misc", "kind": "quest"}},
+        ],
+    }
+    game.model.replies.append(json.dumps(opening, indent=2))
+    scene = await answer(game, json.dumps(later, ensure_ascii=False))
+    state = await game.state()
+    assert (len(game.model.turns), scene.narration, state.companion.mood) == (2, later["narrative"], "uneasy")
+    assert named("Loose Shutter", state.quests).note == "A lamp went out."
+    assert named("Grey Quill", state.heroes[0].bag)
+    assert [choice.text for choice in scene.choices] == later["choices"]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    ["", "{", "[]", '{"choices":["Go"]}', '{"narrative":7}', '{"narrative":' + "[" * 5000,
+     '{"narrative":"Pay.","state_ops":[{"op":"heal"},{"amount":1'],
+    ids=lambda reply: reply[:20],
+)  # fmt: skip
+def test_a_reply_with_no_whole_narrative_is_not_made_into_a_turn(reply):
+    with pytest.raises(UnreadableError):
+        read_proposal(reply)
+
+
+def test_what_cannot_be_stored_is_left_out():
+    assert read_proposal('{"narrative":"Half \\ud83d a pair\\u0000.",}').narrative == "Half  a pair."
+
+
+@given(st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0"), max_size=20), st.booleans())
+def test_a_preview_is_always_the_beginning_of_the_narrative(narrative, escaped):
+    reply = json.dumps({"narrative": narrative, "choices": ["Secret"]}, ensure_ascii=escaped)
+    assert all(narrative.startswith(narrative_so_far(reply[:end])) for end in range(len(reply)))
+    assert narrative_so_far(reply) == narrative
+
+
+async def test_too_few_choices_are_topped_up_and_too_many_cut(game):
+    assert len((await answer(game, {"choices": ["Wait", "wait!", "", 7]})).choices) == 3
+    await game.act("Rhen", "sit", choices=["Sing", "Dance", "Sleep", "state_ops"])
+    assert [choice.text for choice in (await game.table()).story.record.scene.choices] == ["Sing", "Dance", "Sleep"]
+    await game.act("Rhen", "walk", choices=[f"Door {n}" for n in range(9)])
+    assert len((await game.table()).story.record.scene.choices) == 4
+
+
+async def test_a_repair_takes_the_place_of_the_first_replys_ops(game):
+    found = "Rhen finds a silver dagger and takes it."
+    dagger = {"op": "add_item", "item": {"name": "Silver Dagger"}}
+    await answer(game, {"mark": found, "state_ops": [gold(5)]}, {"mark": found, "state_ops": [gold(5), dagger]})
+    hero = await game.hero("Rhen")
+    assert (hero.gold, hero.bag[-1].name) == (20, "Silver Dagger")
+
+
+async def test_the_system_message_is_fixed_and_roles_alternate(game):
+    await answer(game, {"state_ops": [gold(5), {"op": "move_to", "locationName": "Weigh House"}]})
+    await game.join("Mira")
+    await game.act("Mira", "wave")
+    await game.act("Rhen", "walk")
+    assert len({request.messages[0] for request in game.model.turns}) == 1
+    assert [message.role for message in game.model.turns[-1].messages] == ["system", *["user", "assistant"] * 2, "user"]

@@ -1,0 +1,74 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from bot.game.dice import SKILLS
+from bot.game.heroes import xp_needed
+from bot.game.names import named, words_of
+from bot.worldfiles.checks import problems
+from bot.worldfiles.library import DEFAULT_WORLD, bundled_worlds
+from bot.worldfiles.reader import read_world
+
+MAX_LABEL = 38
+PHRASE = 5
+
+every_world = pytest.mark.parametrize("world", bundled_worlds().values(), ids=list(bundled_worlds()))
+
+
+def texts(value):
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, (dict, tuple)):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from texts(inner)
+
+
+def phrases(text):
+    words = words_of(text)
+    return {tuple(words[at : at + PHRASE]) for at in range(max(1, len(words) - PHRASE + 1))}
+
+
+@every_world
+def test_a_bundled_world_is_ready_to_play(world):
+    assert problems(world) == []
+    assert world.callings
+    assert bundled_worlds()["-".join(words_of(world.name))] is world
+
+
+@every_world
+def test_no_phrase_of_a_secret_appears_anywhere_else(world):
+    public = world.model_dump(exclude={"secrets": {"__all__": {"text"}}})
+    seen = set().union(*map(phrases, texts(public)))
+
+    assert [secret.name for secret in world.secrets if phrases(secret.text) & seen] == []
+
+
+@every_world
+def test_labels_fit_on_buttons(world):
+    labels = [step.goal for quest in world.quests for step in quest.steps]
+    labels += [thing.name for place in world.places for thing in (*place.challenges, place.encounter) if thing]
+
+    assert [label for label in labels if len(label) > MAX_LABEL] == []
+
+
+def test_the_default_world_has_a_challenge_for_every_skill():
+    places = bundled_worlds()[DEFAULT_WORLD].places
+
+    assert {challenge.skill for place in places for challenge in place.challenges} == set(SKILLS)
+
+
+def test_the_default_worlds_main_quest_begins_at_once_and_earns_level_three():
+    world = bundled_worlds()[DEFAULT_WORLD]
+    quest = named(world.arc.quest, world.quests)
+
+    assert not quest.giver
+    assert quest.xp + sum(step.xp for step in quest.steps) >= xp_needed(1) + xp_needed(2)
+
+
+def test_the_manuals_example_is_a_sound_world():
+    page = (Path(__file__).parents[2] / "docs" / "worlds.md").read_text(encoding="utf-8")
+    world = read_world(re.search(r"```toml\n(.*?)```", page, re.DOTALL)[1].encode())
+
+    assert world.quests
+    assert problems(world) == []
