@@ -9,7 +9,7 @@ from os.path import commonprefix
 from statistics import mean
 
 from benchmarks.long_game import NAMES, long_game, play_round, text_of
-from bot.asking.prompt import estimate_tokens
+from bot.text.tokens import estimate_tokens
 from tests.harness import Game
 
 PROMPT_TURNS, SETTLED = 200, 20

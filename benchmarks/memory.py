@@ -9,13 +9,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from bot.turn.audit.sentences import sentences
 from pydantic import BaseModel
 
 from benchmarks.long_game import long_game, play_round, text_of
-from bot.asking.prompt import estimate_tokens
 from bot.memory.recall.words import content_words, forms_of, root
 from bot.table.commands import history
+from bot.text.sentences import sentences
+from bot.text.tokens import estimate_tokens
 from tests.harness import Game
 
 FROZEN = Path(__file__).parent / "data" / "recall-facts.jsonl"

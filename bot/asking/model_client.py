@@ -4,11 +4,12 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol, TypeVar
 
-from bot.asking.prompt import Prompt, Section, estimate_tokens
+from bot.asking.prompt import Prompt, Section
 from bot.asking.prompts import phrase
 from bot.llm.chat import Model, ModelError, OnProgress, OnText, Origin, Request
 from bot.monitoring.tally import Tally
 from bot.store.payloads import Heading, Payloads
+from bot.text.tokens import estimate_tokens
 
 T = TypeVar("T")
 PAUSES = (0.5, 2.0, 5.0)  # seconds before each further attempt

@@ -9,17 +9,12 @@ from typing import Literal, Self
 from bot.llm.chat import Message, ModelError
 from bot.store.payloads import Span
 from bot.text.sentences import sentence_spans
-from bot.worldfiles import passages
+from bot.text.tokens import estimate_tokens
 
 GAP = "\n\n"
 HISTORY = "history"
 LONG_LINE, SHORT_LINE, SHORTEST_LINE = 90, 40, 20  # tokens
 Role = Literal["system", "user", "assistant"]
-
-
-def estimate_tokens(text: str) -> int:
-    """About four ASCII characters to a token, and one Chinese character."""
-    return passages.tokens(text)
 
 
 def within(lines: Iterable[str], tokens: int) -> list[str]:

@@ -3,13 +3,13 @@
 import json
 from collections.abc import Iterable, Sequence
 
-from bot.asking.prompt import estimate_tokens
 from bot.game.events import Verdict
 from bot.store import Store
 from bot.store.logs import Call
 from bot.store.records import Turn
 from bot.store.table import Table
 from bot.text.catalogue import Words
+from bot.text.tokens import estimate_tokens
 
 TELLINGS = ("normal", "regenerate", "fix", "repair")  # the sources of calls that ask for a scene
 

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from bot.asking.prompt import estimate_tokens
 from bot.exports.account import audit_lines, call_line, gap_lines, shortened, telling, verdict_lines
 from bot.exports.facts import difference, label_of
 from bot.exports.fix_hints import cure_for_fact, cures_for_prompt
@@ -19,6 +18,7 @@ from bot.store.table import Table
 from bot.text.card import Block, Card, Line, block
 from bot.text.catalogue import Words
 from bot.text.events import changes
+from bot.text.tokens import estimate_tokens
 
 MAX_LINES = 15  # under one heading
 MAX_LINE = 200

@@ -4,10 +4,11 @@ import json
 from datetime import UTC, datetime
 from typing import Any, TextIO
 
-from bot.asking.prompt import GAP, HISTORY, estimate_tokens
+from bot.asking.prompt import GAP, HISTORY
 from bot.store import Store
 from bot.store.logs import Call
 from bot.store.table import Table
+from bot.text.tokens import estimate_tokens
 
 NOT_CONTEXT = frozenset({"rules", "format", "example", HISTORY, "actions", "request"})
 # JSON lets these stand in a string, but many readers take them for the end of a line.

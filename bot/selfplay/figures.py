@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, get_args
 
-from bot.asking.prompt import estimate_tokens
 from bot.game import places, plot
 from bot.game.names import named
 from bot.selfplay.marking import MarkedGame, Measure
 from bot.selfplay.sitting import is_round
 from bot.store.logs import Call
+from bot.text.tokens import estimate_tokens
 
 Figures = dict[str, Any]
 TIMES = ("seconds_to_first_word", "seconds_a_turn")

@@ -2,14 +2,13 @@
 
 import asyncio
 import sqlite3
-import threading
-from collections.abc import AsyncIterator, Callable, Coroutine
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from copy import copy
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any, Self, TypeVar, cast
+from typing import Any, Self, TypeVar
 
 import aiosqlite
 
@@ -23,6 +22,7 @@ T = TypeVar("T")
 BUSY_SECONDS = 5
 CACHED_STATEMENTS = 256
 Connection = aiosqlite.Connection
+View = sqlite3.Connection  # what `fetch` lends: only functions of this package run statements on it
 Work = Callable[[sqlite3.Connection], T]
 
 
@@ -79,7 +79,6 @@ class Database:
 
     def __init__(self, path: Path, writer: Line, reader: Line) -> None:
         self.path, self._writer, self._reader = path, writer, reader
-        self._within = threading.local()  # has `db` in the reader's thread, during `at_once`
 
     @classmethod
     async def open(cls, path: Path) -> Self:
@@ -107,8 +106,6 @@ class Database:
 
     async def rows(self, query: str, values: Any = ()) -> list[sqlite3.Row]:
         """What one query finds. Many can be under way at once, since the thread takes each whole, in order."""
-        if db := getattr(self._within, "db", None):
-            return [*db.execute(query, values)]
         async with self._reader.lock:  # an open transaction would show it an older view
             pass
         with explained(self.path):
@@ -120,25 +117,6 @@ class Database:
         async with self.read():
             self._reader.plan.work = lambda db: results.append(work(db))
         return results[0]
-
-    async def at_once(self, reading: Callable[[], Coroutine[Any, Any, T]]) -> T:
-        """What a coroutine makes of a consistent view, in one trip however often it calls `rows`.
-
-        It runs in the connection's thread, where `rows` answers without waiting, so it may await nothing else.
-        """
-
-        def drive(db: sqlite3.Connection) -> T:
-            self._within.db = db
-            try:
-                with closing(reading()) as coroutine:
-                    coroutine.send(None)
-            except StopIteration as end:
-                return cast(T, end.value)
-            finally:
-                self._within.db = None
-            raise RuntimeError("a reading awaited something other than Database.rows")
-
-        return await self.fetch(drive)
 
     async def change(self, work: Work[T], durable: bool = True) -> T:
         """Run `work` in the connection's thread, as one transaction.

@@ -1,58 +1,18 @@
-"""Summaries, chapters and recall. Each counts only while the turn that it names is on the selected path."""
+"""Summaries and chapters. Each counts only while the turn that it names is on the selected path."""
 
-import json
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from sqlite3 import Row
+from typing import TypeVar
 
-from bot.store.database import Database
-from bot.store.indexing import SLOTS, mark_of
-from bot.store.passages import Kind
+from bot.store.database import Database, View, Work
 
+T = TypeVar("T")
 MAX_TRIES = 5  # replies of no use, after which a chapter stays as it was played
 
-# A fact with a topic stands for the newest on that topic.
-PASSAGES = f"""
-    SELECT asked.id, passage.kind, passage.text, turn.id, turn.number
-    FROM passage AS asked
-    JOIN passage ON passage.id = CASE asked.topic WHEN '' THEN asked.id ELSE (
-        SELECT later.id FROM passage AS later JOIN turn ON serial = later.id / {SLOTS}
-        WHERE later.scope = asked.scope AND later.topic = asked.topic AND later.topic != ''
-            AND later.id < :below AND selected
-        ORDER BY later.id DESC LIMIT 1
-    ) END
-    LEFT JOIN turn ON serial = passage.id / {SLOTS}
-    WHERE asked.id IN (SELECT value FROM json_each(:ids)) AND asked.id < :below AND +asked.scope = :scope
-        AND (asked.id < 0 OR (SELECT selected FROM turn WHERE serial = asked.id / {SLOTS}))
-"""
-POSTINGS = """
-    SELECT (
-        SELECT CASE WHEN count(*) <= :most THEN json_group_array(rowid) END
-        FROM (SELECT rowid FROM recall WHERE recall MATCH wanted.value AND rowid < :below LIMIT :most + 1)
-    )
-    FROM json_each(:queries) AS wanted ORDER BY wanted.key
-"""
 CHAPTERS = """
     SELECT turn_id, chapter.number, first, last, title, text, cards, announced
     FROM chapter JOIN turn ON turn.id = turn_id WHERE chapter.campaign_id = ? AND selected
 """
-
-
-@dataclass(frozen=True)
-class Shelf:
-    """The passages that a search may see: a campaign's up to a turn, or a world's lore."""
-
-    scope: str
-    below: int = 0
-
-
-@dataclass(frozen=True)
-class Found:
-    id: int
-    kind: Kind
-    text: str
-    turn_id: str | None
-    number: int | None
 
 
 @dataclass(frozen=True)
@@ -79,40 +39,23 @@ class Chapter:
     announced: bool = False
 
 
-def _quoted(text: str) -> str:
-    return '"' + text.replace('"', '""').replace("\0", " ") + '"'
+def read_summaries(db: View, campaign_id: str, limit: int, turn: int | None = None) -> list[Summary]:
+    """Newest first. With `turn`, only those that were there before that story turn was."""
+    query = """
+        SELECT turn_id, last, text, cards FROM summary JOIN turn ON turn.id = turn_id
+        WHERE summary.campaign_id = ?1 AND selected AND (?3 IS NULL OR written_in < ?3)
+        ORDER BY last DESC, summary.rowid DESC LIMIT ?2
+    """
+    return [Summary(*row) for row in db.execute(query, (campaign_id, limit, turn)).fetchall()]
 
 
 class Memory:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def shelf(self, campaign_id: str, turn_id: str) -> Shelf:
-        """Nothing stored after the turn is on it, so a search finds the same however often the next is retold."""
-        [(serial,)] = await self._rows("SELECT serial FROM turn WHERE id = ?", turn_id)
-        return Shelf(campaign_id, (serial + 1) * SLOTS)
-
-    async def holding(self, shelf: Shelf, words: Sequence[str], most: int) -> dict[str, list[int] | None]:
-        """The ids of the passages that hold each word in any form, or None for a word that is in over `most`."""
-        mark = mark_of(shelf.scope)
-        queries = [_quoted(mark + word) for word in words]
-        values = {"queries": json.dumps(queries), "below": shelf.below, "most": most}
-        rows = await self._database.rows(POSTINGS, values)
-        return {word: ids and json.loads(ids) for word, (ids,) in zip(words, rows, strict=True)}
-
-    async def passages(self, shelf: Shelf, ids: Iterable[int]) -> list[Found]:
-        """Those that are on the selected path, as they now stand."""
-        values = {"ids": json.dumps([*ids]), "scope": shelf.scope, "below": shelf.below}
-        return [Found(*row) for row in await self._database.rows(PASSAGES, values)]
-
-    async def summaries(self, campaign_id: str, limit: int, turn: int | None = None) -> list[Summary]:
-        """Newest first. With `turn`, only those that were there before that story turn was."""
-        query = """
-            SELECT turn_id, last, text, cards FROM summary JOIN turn ON turn.id = turn_id
-            WHERE summary.campaign_id = ?1 AND selected AND (?3 IS NULL OR written_in < ?3)
-            ORDER BY last DESC, summary.rowid DESC LIMIT ?2
-        """
-        return [Summary(*row) for row in await self._rows(query, campaign_id, limit, turn)]
+    async def fetch(self, work: Work[T]) -> T:
+        """What `work` makes of one consistent view, in one trip to the database's thread however much it reads."""
+        return await self._database.fetch(work)
 
     async def add_summary(self, campaign_id: str, summary: Summary, payload: int) -> None:
         statement = """

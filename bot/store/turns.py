@@ -1,17 +1,15 @@
 """The tree of turns, and the path through it that is selected."""
 
-from collections.abc import AsyncIterator, Callable, Coroutine, Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from sqlite3 import Connection, Row
-from typing import Any, TypeVar
 
 from bot.game.state import State
-from bot.store.database import Database
+from bot.store.database import Database, View
 from bot.store.indexing import index_turn
 from bot.store.outlines import pack_outline
 from bot.store.packing import pack, unpack
 from bot.store.records import Record, Turn
 
-T = TypeVar("T")
 PAGE = 25
 
 
@@ -78,13 +76,21 @@ def select_path_to(db: Connection, campaign_id: str, head_id: str) -> None:
     db.executemany("UPDATE turn SET selected = 1 WHERE id = ?", [(r["id"],) for r in path if not r["selected"]])
 
 
+def read_records(
+    db: View, campaign_id: str, after: int, depth: int, last: int | None = None
+) -> list[tuple[str, int, Record]]:
+    """The id, story number and record of each selected turn from story turn `after` + 1 to a depth, or `last`."""
+    query = """
+        SELECT id, number, record FROM turn INDEXED BY turn_by_number
+        WHERE campaign_id = ? AND number > ? AND number <= ? AND selected AND depth <= ? ORDER BY depth
+    """
+    rows = db.execute(query, (campaign_id, after, depth if last is None else last, depth)).fetchall()
+    return [(row[0], row[1], Record.model_validate_json(unpack(row[2]))) for row in rows]
+
+
 class Turns:
     def __init__(self, database: Database) -> None:
         self._database = database
-
-    async def at_once(self, reading: Callable[[], Coroutine[Any, Any, T]]) -> T:
-        """Make a series of reads of turns and of memory as one, in another thread. It may await nothing else."""
-        return await self._database.at_once(reading)
 
     async def get(self, turn_id: str) -> Turn:
         [row] = await self._database.rows("SELECT * FROM turn WHERE id = ?", (turn_id,))
@@ -122,13 +128,7 @@ class Turns:
     async def records(
         self, campaign_id: str, after: int, depth: int, last: int | None = None
     ) -> list[tuple[str, int, Record]]:
-        """The id, story number and record of each selected turn from story turn `after` + 1 to a depth, or `last`."""
-        query = """
-            SELECT id, number, record FROM turn INDEXED BY turn_by_number
-            WHERE campaign_id = ? AND number > ? AND number <= ? AND selected AND depth <= ? ORDER BY depth
-        """
-        rows = await self._database.rows(query, (campaign_id, after, depth if last is None else last, depth))
-        return [(row[0], row[1], Record.model_validate_json(unpack(row[2]))) for row in rows]
+        return await self._database.fetch(lambda db: read_records(db, campaign_id, after, depth, last))
 
     async def _page(self, query: str, campaign_id: str, depth: int) -> list[Row]:
         return await self._database.rows(query, (campaign_id, depth, PAGE))

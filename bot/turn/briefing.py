@@ -10,9 +10,12 @@ from bot.game.scene import Scene, Speech
 from bot.game.state import State
 from bot.memory.recall import Recalled, Search
 from bot.store import Store
-from bot.store.memory import Found, Shelf, Summary
+from bot.store.database import View
+from bot.store.memory import Summary, read_summaries
+from bot.store.recall import Found, Shelf, shelf_at
 from bot.store.records import Record, Turn
 from bot.store.table import Table
+from bot.store.turns import read_records
 from bot.text.sentences import sentences
 from bot.turn.brief import Brief, Past
 from bot.turn.single.prompting import BLOCK
@@ -72,15 +75,19 @@ async def scenes(store: Store, table: Table, first: int, last: int) -> tuple[Pas
 
 async def summaries(store: Store, table: Table, before: State | None = None) -> tuple[Summary, ...]:
     """The latest few that may be used, newest first. With `before`, those that the turn after that state may use."""
+    return await store.memory.fetch(lambda db: _summaries(db, table, before))
+
+
+def _summaries(db: View, table: Table, before: State | None) -> tuple[Summary, ...]:
     state = before or table.state
     if state.turn < BLOCK:
         return ()
-    stored = await store.memory.summaries(table.campaign.id, SUMMARIES_READ, before.turn if before else None)
+    stored = read_summaries(db, table.campaign.id, SUMMARIES_READ, before.turn if before else None)
     sound = (each for each in stored if each.last <= state.turn and not hidden_since(table, each.cards, 0, each.last))
     return tuple(replace(each, text=recallable(each.text, each.last, state)) for each in sound)
 
 
-async def _recall(store: Store, table: Table, after: Turn, cues: list[str]) -> tuple[Recalled, ...]:
+def _recall(db: View, table: Table, after: Turn, cues: list[str]) -> tuple[Recalled, ...]:
     hidden, state, campaign = table.hidden, after.state, table.campaign
 
     def allowed(found: Found) -> str:
@@ -88,10 +95,10 @@ async def _recall(store: Store, table: Table, after: Turn, cues: list[str]) -> t
 
     if not cues or campaign.mode == "classic":
         return ()
-    told = await Search(store.memory, await store.memory.shelf(campaign.id, after.id), state, allowed).recall(cues)
+    told = Search(db, shelf_at(db, campaign.id, after.id), state, allowed).recall(cues)
     if not table.world.lore:
         return told
-    return told + await Search(store.memory, Shelf(campaign.world_hash), state, allowed).lore(cues)
+    return told + Search(db, Shelf(campaign.world_hash), state, allowed).lore(cues)
 
 
 def bare_brief(table: Table, state: State, story: Story, history: tuple[Past, ...]) -> Brief:
@@ -105,17 +112,15 @@ async def brief_for(
     store: Store, table: Table, after: Turn, story: Story, said: tuple[Speech, ...] = (), question: str = ""
 ) -> Brief:
     """The brief for a story turn that follows `after`, which is on the selected path, or for a `question`."""
-    return await store.turns.at_once(lambda: _gather(store, table, after, story, said, question))
+    return await store.memory.fetch(lambda db: _gather(db, table, after, story, said, question))
 
 
-async def _gather(
-    store: Store, table: Table, after: Turn, story: Story, said: tuple[Speech, ...], question: str
-) -> Brief:
+def _gather(db: View, table: Table, after: Turn, story: Story, said: tuple[Speech, ...], question: str) -> Brief:
     state, hidden = after.state, table.hidden
     since: list[Event] = []
     refused: tuple[Verdict, ...] = ()
     first = max(0, state.turn // BLOCK - RECENT_BLOCKS) * BLOCK
-    records = await store.turns.records(table.campaign.id, first, after.depth)
+    records = read_records(db, table.campaign.id, first, after.depth)
     for turn_id, _, record in records:
         if isinstance(record.change, Retract):  # what was done before it may name what it took away
             since = []
@@ -141,6 +146,6 @@ async def _gather(
         pins=tuple(pin.text for pin in table.pins),
         steer=any(abs(state.turn - note.number) < STEERED_TURNS for note in cards),
         instruction=table.round.instruction,
-        summaries=await summaries(store, table, state),
-        recalled=await _recall(store, table, after, cues[:MAX_CUES]),
+        summaries=_summaries(db, table, state),
+        recalled=_recall(db, table, after, cues[:MAX_CUES]),
     )

@@ -4,11 +4,12 @@ import re
 from contextlib import suppress
 
 from bot.asking.model_client import ModelClient, plain
-from bot.asking.prompt import Prompt, Section, estimate_tokens
+from bot.asking.prompt import Prompt, Section
 from bot.asking.prompts import phrase
 from bot.game.scene import Scene
 from bot.llm.chat import ModelError, Request
 from bot.text.catalogue import is_english
+from bot.text.tokens import estimate_tokens
 from bot.turn.brief import Brief, Telling
 
 NUMBERED = re.compile(r"^\s*([0-9]{1,3})[.、．]\s*(\S.*)$", re.MULTILINE)

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from bot.game.world import Lore, World
 from bot.text.catalogue import words_for
-from bot.worldfiles.passages import head, tokens
+from bot.text.tokens import estimate_tokens
+from bot.worldfiles.passages import head
 
 WORLD_TOKENS = {"premise": 250, "tone": 100, "opening": 500}
 COMPANION_TOKENS = {"role": 30, "mind": 120, "voice": 80}
@@ -24,10 +25,10 @@ def fitted(world: World) -> World:
     changes: dict[str, object] = {name: fit(getattr(world, name), WORLD_TOKENS[name]) for name in ("premise", "tone")}
     if ally := world.companion:
         ally = ally.but(**{name: fit(getattr(ally, name), limit) for name, limit in COMPANION_TOKENS.items()})
-        if tokens(opinions := " ".join(ally.opinions)) > OPINIONS_TOKENS:
+        if estimate_tokens(opinions := " ".join(ally.opinions)) > OPINIONS_TOKENS:
             ally = ally.but(opinions=(fit(opinions, OPINIONS_TOKENS),))
         changes["companion"] = ally
-    if sum(tokens(secret.hint) for secret in world.secrets) > HINTS_TOKENS:
+    if sum(estimate_tokens(secret.hint) for secret in world.secrets) > HINTS_TOKENS:
         share = HINTS_TOKENS // len(world.secrets)
         changes["secrets"] = tuple(secret.but(hint=_shortened(secret.hint, share)) for secret in world.secrets)
     lore = (*world.lore, *(Lore(kind="other", text=text) for text in cut if text))
@@ -37,9 +38,9 @@ def fitted(world: World) -> World:
 def overlong(world: World) -> Iterator[str]:
     """A note for each of the world's own parts that `fitted` would cut."""
     for name, limit in WORLD_TOKENS.items():
-        if tokens(getattr(world, name)) > limit:
+        if estimate_tokens(getattr(world, name)) > limit:
             yield words_for()(f"left_out.long_{name}", words=limit * 3 // 4)
 
 
 def _shortened(text: str, limit: int) -> str:
-    return text if tokens(text) <= limit else head(text, limit)
+    return text if estimate_tokens(text) <= limit else head(text, limit)

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from bot.text.tokens import estimate_tokens
+
 SENTENCE = re.compile(r"(?s:.+?)(?:[.!?…][\"”’')\]*]*\s+|[。！？]+[」』”]?|\n+|\Z)")
 # A word long enough to tell passages apart, or each pair of Chinese or Japanese characters.
 TERM = re.compile(r"(?=([\u3040-\u30ff\u3400-\u9fff]{2}))|([^\W\d_\u3040-\u30ff\u3400-\u9fff]{4,})")
@@ -12,12 +14,6 @@ COMMON = frozenset(
     "than that their them then there these they thing this those though through under very want well were what when "
     "where which while will with without would your".split()
 )
-
-
-def tokens(text: str) -> int:
-    """The same estimate that prompts are measured with."""
-    wide = (len(text.encode(errors="replace")) - len(text)) // 2
-    return (len(text) - wide + 3) // 4 + wide
 
 
 def terms(text: str) -> set[str]:
@@ -30,7 +26,7 @@ def split(text: str, limit: int) -> Iterator[str]:
     """All of the text in passages of at most `limit` tokens, broken between sentences where it can be."""
     passage = ""
     for piece in _pieces(text, limit):
-        if passage.strip() and tokens((passage + piece).strip()) > limit:
+        if passage.strip() and estimate_tokens((passage + piece).strip()) > limit:
             yield passage.strip()
             passage = ""
         passage += piece
@@ -50,7 +46,7 @@ def first_sentence(text: str) -> str:
 
 def _pieces(text: str, limit: int) -> Iterator[str]:
     for sentence in SENTENCE.finditer(text):
-        if tokens(sentence[0]) <= limit:
+        if estimate_tokens(sentence[0]) <= limit:
             yield sentence[0]
         else:
             yield from re.findall(rf"\S{{1,{limit // 4}}}\s?", sentence[0])

@@ -7,8 +7,9 @@ from itertools import islice
 
 from bot.game.names import one_line
 from bot.game.world import Lore, World
+from bot.text.tokens import estimate_tokens
 from bot.worldfiles.index import KeyIndex, Pacer
-from bot.worldfiles.passages import split, terms, tokens
+from bot.worldfiles.passages import split, terms
 from bot.worldfiles.patterns import is_pattern
 
 PASSAGE_TOKENS = 110  # with its label, one fits the smallest prompt's room for lore
@@ -32,8 +33,8 @@ class _Book:
         self._reserve_by_term: dict[str, list[int]] = defaultdict(list)
         room = CONSTANT_TOKENS
         for passage in _standing(lore):
-            if tokens(passage) < room:
-                room -= tokens(passage) + 1
+            if estimate_tokens(passage) < room:
+                room -= estimate_tokens(passage) + 1
                 self.constant.append(passage)
             else:
                 for term in terms(passage):
@@ -76,7 +77,7 @@ def _book_of(world: World, paced: Pacer = iter) -> _Book:
 
 def _passages(entry: Lore) -> list[str]:
     """Those after the first say what they are about."""
-    if tokens(entry.text) <= PASSAGE_TOKENS:
+    if estimate_tokens(entry.text) <= PASSAGE_TOKENS:
         return [entry.text] if entry.text.strip() else []
     subject = next((key for key in entry.keys if not is_pattern(key)), entry.name)
     label = f"({one_line(subject, MAX_LABEL)}) " if subject else ""

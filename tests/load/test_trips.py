@@ -113,20 +113,14 @@ async def test_a_query_does_not_share_the_older_view_of_an_open_read(database):
 
 
 async def test_a_reading_sees_one_view_throughout(database, tmp_path):
-    async def reading():
-        before = await servers(database)
+    def reading(db):
+        before = db.execute(SERVERS).fetchall()
         with closing(sqlite3.connect(tmp_path / "game.sqlite3")) as other, other:
             add(other, "late")
-        return before, await servers(database)
+        return before, db.execute(SERVERS).fetchall()
 
-    assert await database.at_once(reading) == ([], [])
+    assert await database.fetch(reading) == ([], [])
     assert await servers(database) == ["late"]
-
-
-async def test_a_reading_that_awaits_anything_else_is_a_bug_and_harms_nothing(database):
-    with pytest.raises(RuntimeError, match="awaited something other"):
-        await database.at_once(lambda: asyncio.sleep(0))
-    assert await servers(database) == []
 
 
 async def test_writers_queued_behind_a_locked_file_fail_with_the_first(database, tmp_path):

@@ -4,13 +4,13 @@ from itertools import pairwise
 
 from benchmarks import memory
 from benchmarks.long_game import long_game, play_round
-from bot.asking.prompt import estimate_tokens
 from bot.game.changes import Act, Forget, Story
 from bot.game.items import Item, Stack
 from bot.game.state import Npc
 from bot.llm.chat import ModelError
 from bot.memory.bard import SUMMARY_TOKENS, read_summary
 from bot.table.commands import history, safety_card
+from bot.text.tokens import estimate_tokens
 from bot.turn.briefing import brief_for
 from bot.turn.single import SingleNarrator, prompting
 from tests.memory.playing import side_calls, walk

@@ -2,9 +2,9 @@
 
 import pytest
 
-from bot.asking.prompt import estimate_tokens
 from bot.table.commands import asides, history, play
 from bot.table.config import Config
+from bot.text.tokens import estimate_tokens
 from bot.turn.single import SingleNarrator
 from tests.harness import Game
 

@@ -2,8 +2,9 @@ import random
 from typing import get_args
 
 from benchmarks.lore import key_by_key
-from bot.asking.prompt import estimate_tokens, within
+from bot.asking.prompt import within
 from bot.game.world import Lore, Match, World
+from bot.text.tokens import estimate_tokens
 from bot.worldfiles import passages
 from bot.worldfiles.index import KeyIndex
 from bot.worldfiles.triggers import CONSTANT_TOKENS, constant, triggered
@@ -67,7 +68,6 @@ def test_text_without_spaces_is_split_and_none_is_lost():
 
     assert "".join(pieces) == text
     assert max(map(estimate_tokens, pieces)) <= 110
-    assert passages.tokens("Ferry, паром, 渡船") == estimate_tokens("Ferry, паром, 渡船")
 
 
 def test_a_pattern_that_runs_too_long_in_play_is_dropped_and_the_rest_still_match():

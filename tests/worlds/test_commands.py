@@ -2,13 +2,13 @@ from dataclasses import replace
 
 import pytest
 
-from bot.asking.prompt import estimate_tokens
 from bot.game.refusal import RefusalError
 from bot.game.world import Lore, World
 from bot.store.worlds import MAX_WORLDS
 from bot.table.commands import suggestions, world_library, worlds
 from bot.text.card import plain_text
 from bot.text.catalogue import words_for
+from bot.text.tokens import estimate_tokens
 from bot.worldfiles.importing import import_world
 from bot.worldfiles.library import DEFAULT_WORLD, bundled_worlds
 from bot.worldfiles.reader import MAX_BYTES

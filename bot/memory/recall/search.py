@@ -9,9 +9,10 @@ from itertools import zip_longest
 
 from bot.game.state import State
 from bot.memory.recall.words import content_words, forms_of, is_specific, kin_of, root
+from bot.store.database import View
 from bot.store.indexing import SLOTS
-from bot.store.memory import Found, Memory, Shelf
 from bot.store.passages import UNSPACED, Kind
+from bot.store.recall import Found, Shelf, holding, read_passages
 
 MAX_WORDS = 32  # of one action
 MAX_KIN = 120
@@ -50,36 +51,36 @@ class Recalled:
 class Search:
     """`allowed` gives a passage's text less anything hidden or struck out, or "" if none of it may be used."""
 
-    memory: Memory
+    db: View
     shelf: Shelf
     state: State
     allowed: Callable[[Found], str]
     _holding: dict[str, list[int] | None] = field(default_factory=dict)
 
-    async def recall(self, cues: Iterable[str]) -> tuple[Recalled, ...]:
+    def recall(self, cues: Iterable[str]) -> tuple[Recalled, ...]:
         """Best first, taking each cue in turn, so that every hero's action gets its share."""
-        lists = [await self._hits(cue) for cue in cues]
+        lists = [self._hits(cue) for cue in cues]
         hits: dict[str, Recalled] = {}
         for hit in (hit for rank in zip_longest(*lists) for hit in rank if hit):
             hits.setdefault(hit.text, hit)
         return tuple(hits.values())
 
-    async def lore(self, cues: Iterable[str]) -> tuple[Recalled, ...]:
+    def lore(self, cues: Iterable[str]) -> tuple[Recalled, ...]:
         """Lore has keys to call it up. Without one, it takes more than one of its words."""
         best: Weights = {}
         for words in (content_words(cue)[:MAX_WORDS] for cue in cues):
-            await self._look_up((form for word in words for form in forms_of(word)), COMMON)
+            self._look_up((form for word in words for form in forms_of(word)), COMMON)
             totals = _totals(map(self._own, words))
             best |= {id_: total for id_, total in totals.items() if total >= max(LORE_FLOOR, best.get(id_, 0))}
-        return tuple((await self._read(nlargest(MAX_LORE, best, key=lambda id_: (best[id_], id_)))).values())
+        return tuple((self._read(nlargest(MAX_LORE, best, key=lambda id_: (best[id_], id_)))).values())
 
-    async def _hits(self, cue: str) -> list[Recalled]:
+    def _hits(self, cue: str) -> list[Recalled]:
         words = content_words(cue)[:MAX_WORDS]
         kin = self._kin(words)
-        await self._look_up((form for word in words for form in forms_of(word)), COMMON)
-        await self._look_up((other for others in kin.values() for other in others), COMMON_KIN)
+        self._look_up((form for word in words for form in forms_of(word)), COMMON)
+        self._look_up((other for others in kin.values() for other in others), COMMON_KIN)
         scores = _in_context([self._weights(word, kin[word]) for word in words])
-        found = await self._read(nlargest(CANDIDATES, scores, key=lambda id_: (scores[id_], id_)))
+        found = self._read(nlargest(CANDIDATES, scores, key=lambda id_: (scores[id_], id_)))
         common = {root(word) for word in words if self._holding[word] is None}
         party = {part for member in self.state.members for part in member.name.split()}
         for id_, hit in found.items():
@@ -89,7 +90,7 @@ class Search:
         ranked = sorted(found, key=lambda id_: (-scores[id_], -id_))
         spare = [id_ for id_ in ranked if found[id_].kind == "tried"][MAX_TRIED:]
         hits = [found[id_] for id_ in ranked if scores[id_] >= FLOOR and id_ not in spare][:MAX_HITS]
-        followed = [each for hit in hits[:FOLLOWED] for each in (*await self._sequel(hit), hit)]
+        followed = [each for hit in hits[:FOLLOWED] for each in (*self._sequel(hit), hit)]
         return [*followed, *hits[FOLLOWED:]]
 
     def _kin(self, words: Sequence[str]) -> dict[str, list[str]]:
@@ -101,9 +102,9 @@ class Search:
                 kin[word] = [*content_words(npc.name), *kin[word]][:MAX_KIN]
         return kin
 
-    async def _look_up(self, words: Iterable[str], most: int) -> None:
+    def _look_up(self, words: Iterable[str], most: int) -> None:
         if new := [word for word in dict.fromkeys(words) if word not in self._holding]:
-            self._holding |= await self.memory.holding(self.shelf, new, most)
+            self._holding |= holding(self.db, self.shelf, new, most)
 
     def _weight(self, passages: int) -> float:
         """Squared, so that a few everyday words do not outweigh one name."""
@@ -123,20 +124,20 @@ class Search:
             weights |= dict.fromkeys(ids, KIN * min(KIN_CEILING, self._weight(len(ids))))
         return weights | self._own(word)
 
-    async def _sequel(self, hit: Recalled) -> list[Recalled]:
+    def _sequel(self, hit: Recalled) -> list[Recalled]:
         """The latest passage that takes up a hit's rare words, since that is where a change would be told."""
         if hit.kind == "tried":
             return []
         words = content_words(hit.text)[:MAX_WORDS]
-        await self._look_up((form for word in words for form in forms_of(word)), COMMON_KIN)
+        self._look_up((form for word in words for form in forms_of(word)), COMMON_KIN)
         rare = (own for own in map(self._own, words) if own and next(iter(own.values())) >= SEQUEL_WORD)
         scores = _totals(rare)
         later = [id_ for id_ in scores if id_ // SLOTS > hit.order // SLOTS and scores[id_] >= SEQUEL_FLOOR]
-        found = await self._read(nlargest(FOLLOWED, later, key=lambda id_: (scores[id_], id_)))
+        found = self._read(nlargest(FOLLOWED, later, key=lambda id_: (scores[id_], id_)))
         return [each for each in found.values() if each.kind != "tried"][:1]
 
-    async def _read(self, ids: Sequence[int]) -> dict[int, Recalled]:
-        found = {each.id: each for each in await self.memory.passages(self.shelf, ids)} if ids else {}
+    def _read(self, ids: Sequence[int]) -> dict[int, Recalled]:
+        found = {each.id: each for each in read_passages(self.db, self.shelf, ids)} if ids else {}
         texts = {id_: self.allowed(found[id_]) for id_ in ids if id_ in found}
         return {id_: Recalled(found[id_].kind, text, found[id_].number, id_) for id_, text in texts.items() if text}
 

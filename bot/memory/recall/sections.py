@@ -3,11 +3,12 @@
 from collections.abc import Container, Iterable
 from itertools import groupby
 
-from bot.asking.prompt import Section, estimate_tokens
+from bot.asking.prompt import Section
 from bot.asking.prompts import phrase
 from bot.game.corrections import mentions
 from bot.game.state import State
 from bot.memory.recall.search import Recalled
+from bot.text.tokens import estimate_tokens
 
 LABEL_TOKENS = 4  # for a passage's turn number
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import get_args
 
-from bot.asking.prompt import GAP, HISTORY, Prompt, Section, estimate_tokens, fixed, headed, within
+from bot.asking.prompt import GAP, HISTORY, Prompt, Section, fixed, headed, within
 from bot.asking.prompts import phrase
 from bot.game import adventure, plot
 from bot.game.changes import Act
@@ -17,6 +17,7 @@ from bot.game.world import World
 from bot.memory.bard import SUMMARY_TOKENS
 from bot.text.catalogue import words_for
 from bot.text.events import changes
+from bot.text.tokens import estimate_tokens
 from bot.turn.brief import Brief, Past
 from bot.turn.single.dossier import dossier
 from bot.turn.single.snapshot import Snapshot

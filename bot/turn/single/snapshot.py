@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from bot.asking.prompt import Section, estimate_tokens, headed, within
+from bot.asking.prompt import Section, headed, within
 from bot.asking.prompts import phrase
 from bot.game import adventure, people, places
 from bot.game.adventure import Lead
@@ -11,6 +11,7 @@ from bot.game.items import Bag, Stack
 from bot.game.names import words_of
 from bot.game.state import Hero, Holder, Npc, QuestEntry, State
 from bot.game.world import World
+from bot.text.tokens import estimate_tokens
 from bot.turn.single.dossier import reward_of
 
 BAG_SHOWN = 12
