@@ -32,7 +32,7 @@ class Lead(NamedTuple):
     dead: str = ""  # their name
 
 
-class Trial(NamedTuple):
+class NumberedChallenge(NamedTuple):
     id: str
     challenge: Challenge
 
@@ -125,18 +125,18 @@ def _place_of(world: World, step: Step) -> Place | None:
     return None
 
 
-def trials_at(world: World, place: Place | None) -> list[Trial]:
+def challenges_at(world: World, place: Place | None) -> list[NumberedChallenge]:
     listed = enumerate(((each, challenge) for each in world.places for challenge in each.challenges), 1)
-    return [Trial(f"challenge{n}", challenge) for n, (each, challenge) in listed if each is place]
+    return [NumberedChallenge(f"challenge{n}", challenge) for n, (each, challenge) in listed if each is place]
 
 
-def is_passed(state: State, trial: Trial) -> bool:
-    return flag("pass", trial.name) in state.done
+def is_passed(state: State, numbered: NumberedChallenge) -> bool:
+    return flag("pass", numbered.name) in state.done
 
 
-def open_trials(world: World, state: State) -> list[Trial]:
+def open_challenges(world: World, state: State) -> list[NumberedChallenge]:
     """The challenges that are left where the party stands."""
-    return [trial for trial in trials_at(world, places.here(world, state)) if not is_passed(state, trial)]
+    return [numbered for numbered in challenges_at(world, places.here(world, state)) if not is_passed(state, numbered)]
 
 
 def stock_of(world: World, npc: Npc) -> list[Item]:

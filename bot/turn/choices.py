@@ -98,7 +98,7 @@ def _doings(words: Words, world: World, state: State) -> Iterator[Choice]:
     place = places.here(world, state)
     if encounter := places.danger(state, place):
         yield Choice(text=encounter.name, intent=Intent(do="fight"))
-    for challenge in adventure.open_trials(world, state):
+    for challenge in adventure.open_challenges(world, state):
         yield Choice(text=challenge.name, intent=Intent(do="try", target=challenge.name))
     if adventure.unfound(world, state):
         yield Choice(text=words("choice.search", place=state.place), intent=Intent(do="search"))

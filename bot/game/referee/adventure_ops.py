@@ -7,7 +7,7 @@ from bot.game.adventure import Lead
 from bot.game.changes import Act
 from bot.game.names import Fit, matching, resolve
 from bot.game.ops import Attempt, Deed, RevealClue, Talk
-from bot.game.referee.hearing import Hearing
+from bot.game.referee.context import Referee
 from bot.game.refusal import RefusalError
 from bot.game.state import Ally, Npc, flag
 
@@ -16,12 +16,12 @@ ATTEMPT_XP = 5
 TALK_WARMTH = 2
 
 
-def take_step(hearing: Hearing, lead: Lead, heroes: Sequence[str]) -> None:
+def take_step(referee: Referee, lead: Lead, heroes: Sequence[str]) -> None:
     """A secret or the ending may hang on one of the world's quests, so it goes a step a turn, on the spot."""
-    book = hearing.book
-    if lead.place and lead.place not in (places.region(book.world, state) for state in (hearing.before, book.state)):
+    book = referee.book
+    if lead.place and lead.place not in (places.region(book.world, state) for state in (referee.before, book.state)):
         raise RefusalError("step_elsewhere", name=lead.place.name)
-    if not hearing.allowance.draw(1, 1, ("step", lead.quest.id)):
+    if not referee.allowance.draw(1, 1, ("step", lead.quest.id)):
         raise RefusalError("one_step", name=lead.quest.name)
     if lead.step.do in ("pass", "win"):
         book.set_flag(lead.step.do, lead.step.target)
@@ -29,49 +29,49 @@ def take_step(hearing: Hearing, lead: Lead, heroes: Sequence[str]) -> None:
     quests.catch_up(book, heroes)
 
 
-def reveal_clue(hearing: Hearing, op: RevealClue) -> None:
-    book, act = hearing.book, hearing.doers(op.target)
+def reveal_clue(referee: Referee, op: RevealClue) -> None:
+    book, act = referee.book, referee.doers(op.target)
     clue = resolve(op.clue, adventure.clues(book.world), "no_such_clue", Fit.SAME)
     if lead := next((lead for lead in adventure.leads(book.world, book.state) if lead.clue.id == clue.id), None):
         if lead.step.do in ("pass", "win"):  # those come of their challenge or their fight
             raise RefusalError("no_such_clue")
-        return take_step(hearing, lead, hearing.party(act))
+        return take_step(referee, lead, referee.party(act))
     if adventure.is_found(book.state, clue):
         raise RefusalError("nothing_to_do")
-    if not any(clue in adventure.unfound(book.world, state) for state in (hearing.before, book.state)):
+    if not any(clue in adventure.unfound(book.world, state) for state in (referee.before, book.state)):
         raise RefusalError("no_such_clue")
-    return quests.discover(book, clue, [hearing.luckiest(act)])
+    return quests.discover(book, clue, [referee.luckiest(act)])
 
 
-def attempt(hearing: Hearing, op: Attempt) -> None:
-    book, act = hearing.book, hearing.doers(op.target)
-    hero = hearing.luckiest(act)
-    hearing.check_may_lose(hero, hero)
-    if not hearing.allowance.draw(1, 1, ("attempt", act.heroes[0])):
+def attempt(referee: Referee, op: Attempt) -> None:
+    book, act = referee.book, referee.doers(op.target)
+    hero = referee.luckiest(act)
+    referee.check_may_lose(hero, hero)
+    if not referee.allowance.draw(1, 1, ("attempt", act.heroes[0])):
         raise RefusalError("nothing_to_do")
     if not op.challenge:
-        return _improvise(hearing, act, op)
+        return _improvise(referee, act, op)
     at_hand = [
         each
-        for state in (hearing.before, book.state)
-        for each in adventure.trials_at(book.world, places.here(book.world, state))
+        for state in (referee.before, book.state)
+        for each in adventure.challenges_at(book.world, places.here(book.world, state))
     ]
-    trial = resolve(op.challenge, dict.fromkeys(at_hand), "no_such_challenge", Fit.SURE)
-    if adventure.is_passed(book.state, trial):
-        raise RefusalError("nothing_to_do" if flag("pass", trial.name) not in hearing.before.done else "passed_already")
-    challenge, name = trial.challenge, book.state.name_of(hero)
-    if (result := hearing.roll(act, challenge.skill)) == "failure":
+    found = resolve(op.challenge, dict.fromkeys(at_hand), "no_such_challenge", Fit.SURE)
+    if adventure.is_passed(book.state, found):
+        raise RefusalError("nothing_to_do" if flag("pass", found.name) not in referee.before.done else "passed_already")
+    challenge, name = found.challenge, book.state.name_of(hero)
+    if (result := referee.roll(act, challenge.skill)) == "failure":
         book.note("stumbled", hero, challenge.failure.replace("{hero}", name))
         return book.hurt(hero, challenge.harm)
     book.note("passed", hero, challenge.success.replace("{hero}", name))
     book.set_flag("pass", challenge.name)
     book.hurt(hero, (challenge.harm + 1) // 2 if result == "cost" else 0)
     quests.reward(book, challenge, [hero])
-    return quests.catch_up(book, hearing.party(act))
+    return quests.catch_up(book, referee.party(act))
 
 
-def _improvise(hearing: Hearing, act: Act, op: Attempt) -> None:
-    book, hero, result = hearing.book, hearing.luckiest(act), hearing.roll(act, op.skill)
+def _improvise(referee: Referee, act: Act, op: Attempt) -> None:
+    book, hero, result = referee.book, referee.luckiest(act), referee.roll(act, op.skill)
     book.note("tried", hero, result)
     if result != "failure":
         book.award_xp(hero, ATTEMPT_XP)
@@ -80,22 +80,22 @@ def _improvise(hearing: Hearing, act: Act, op: Attempt) -> None:
         toll(hero, SCRAPE if result == "failure" else 1)
 
 
-def do(hearing: Hearing, op: Deed) -> None:
+def do(referee: Referee, op: Deed) -> None:
     if op.op == "rest":
-        return upkeep.rest(hearing.book, hearing.hero(op.target))
-    book, act = hearing.book, hearing.doers(op.target)
-    hero = hearing.luckiest(act)
+        return upkeep.rest(referee.book, referee.hero(op.target))
+    book, act = referee.book, referee.doers(op.target)
+    hero = referee.luckiest(act)
     if lead := adventure.waiting_on(book.world, book.state, "search", book.state.place):
-        return take_step(hearing, lead, hearing.party(act))  # a clue that the plot needs never hangs on a roll
+        return take_step(referee, lead, referee.party(act))  # a clue that the plot needs never hangs on a roll
     left = adventure.unfound(book.world, book.state)
-    if not left or (result := hearing.roll(act, "wits")) == "failure":
+    if not left or (result := referee.roll(act, "wits")) == "failure":
         return book.note("found_nothing", hero)
     book.tire(hero, 1 if result == "cost" else 0)
     return quests.discover(book, left[0], [hero])
 
 
-def talk(hearing: Hearing, op: Talk) -> None:
-    book, act, companion = hearing.book, hearing.doers(op.target), hearing.book.state.companion
+def talk(referee: Referee, op: Talk) -> None:
+    book, act, companion = referee.book, referee.doers(op.target), referee.book.state.companion
     company: list[Npc | Ally] = [*people.nearby(book.state), *([companion] if companion else [])]
     if not matching(op.npc_name, company, Fit.MAYBE):
         raise RefusalError("not_here", name=book.state.name_of(op.npc_name))
@@ -106,7 +106,7 @@ def talk(hearing: Hearing, op: Talk) -> None:
         book.shift_bond(listener.talks < len(lines))
     elif lead := adventure.waiting_on(book.world, book.state, "talk", listener.name):
         people.warm(book, listener, TALK_WARMTH)
-        return take_step(hearing, lead, hearing.party(act))
+        return take_step(referee, lead, referee.party(act))
     elif offered := adventure.offered_by(book.world, book.state, listener.name):
         offer = offered.offer or offered.description
         book.note("told" if '"' in offer or "“" in offer else "said", listener.id, offer)  # a passage, or bare speech

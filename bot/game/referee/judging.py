@@ -7,10 +7,10 @@ from bot.game import ops, people, places, quests
 from bot.game.changes import Story
 from bot.game.events import Verdict
 from bot.game.ledger import Ledger
-from bot.game.referee import adventure_ops, deals, hero_ops, story_ops, thing_ops
+from bot.game.referee import adventure_ops, deals, hero_ops, mark_ops, people_ops, quest_ops, thing_ops, travel_ops
 from bot.game.referee.allowance import MAX_NEW_NPCS
-from bot.game.referee.docket import Case, docket
-from bot.game.referee.hearing import Hearing
+from bot.game.referee.context import Referee
+from bot.game.referee.reading import PendingOp, read_ops
 from bot.game.refusal import RefusalError
 from bot.game.state import State
 
@@ -22,109 +22,109 @@ def judge(book: Ledger, story: Story, before: State, seed: int) -> None:
 
     When an op falls, others may have to fall with it. The turn is then heard again without them.
     """
-    cases, start, told = docket(book.world, book.state, story), book.state, len(book.events)
+    entries, start, told = read_ops(book.world, book.state, story), book.state, len(book.events)
     while True:
-        _hear(Hearing(book, story, before, seed), cases)
-        if not (fallen := deals.fallen(book.state, story, cases)):
+        _apply_all(Referee(book, story, before, seed), entries)
+        if not (fallen := deals.fallen(book.state, story, entries)):
             break
-        for case, why in fallen:
-            case.barred = case.barred or why
+        for entry, why in fallen:
+            entry.barred = entry.barred or why
         book.state, book.checks = start, []
         del book.events[told:]
-    book.verdicts += map(_verdict, cases)
+    book.verdicts += map(_verdict, entries)
 
 
-def _hear(hearing: Hearing, cases: Sequence[Case]) -> None:
+def _apply_all(referee: Referee, entries: Sequence[PendingOp]) -> None:
     """In the order given, with a fight last. One that fails is tried again after the rest, which it may have needed."""
-    book = hearing.book
-    hearing.buyers = {case.taker for case in cases if case.name == "add_item"}
-    specs = filter(None, map(ops.read_npc, hearing.story.npcs[:MAX_NEW_NPCS]))
+    book = referee.book
+    referee.buyers = {entry.taker for entry in entries if entry.name == "add_item"}
+    specs = filter(None, map(ops.read_npc, referee.story.npcs[:MAX_NEW_NPCS]))
     newcomers = [(npc, spec) for spec in specs if (npc := people.introduce(book, spec))]
-    fights = [case for case in cases if case.name == "start_combat"]
-    others = [case for case in cases if case.name != "start_combat" and not case.follows]
-    for case in [case for case in others if not _try(hearing, case)]:
-        _try(hearing, case)
+    fights = [entry for entry in entries if entry.name == "start_combat"]
+    others = [entry for entry in entries if entry.name != "start_combat" and not entry.follows]
+    for entry in [entry for entry in others if not _try(referee, entry)]:
+        _try(referee, entry)
     for npc, spec in newcomers:
         if not next((now.place for now in book.state.npcs if now.id == npc.id), "gone"):
             book.change(npc.id, place=places.whereabouts(book, spec.location).id if spec.location else book.state.at)
-    quests.catch_up(book, hearing.party())
-    for case in fights:
-        _try(hearing, case)
-    story_ops.spring_ambush(hearing)
-    for case in cases:
-        if case.follows:
-            case.refusal = case.follows.refusal
+    quests.catch_up(book, referee.party())
+    for entry in fights:
+        _try(referee, entry)
+    travel_ops.spring_ambush(referee)
+    for entry in entries:
+        if entry.follows:
+            entry.refusal = entry.follows.refusal
 
 
-def _try(hearing: Hearing, case: Case) -> bool:
-    book = hearing.book
-    state, told, checks, allowance = book.state, len(book.events), [*book.checks], hearing.allowance.copy()
-    hearing.clamped, case.refusal, case.clamp, case.events = None, case.barred, None, ()
-    if case.op is None or case.barred:
+def _try(referee: Referee, entry: PendingOp) -> bool:
+    book = referee.book
+    state, told, checks, allowance = book.state, len(book.events), [*book.checks], referee.allowance.copy()
+    referee.clamped, entry.refusal, entry.clamp, entry.events = None, entry.barred, None, ()
+    if entry.op is None or entry.barred:
         return True
     try:
-        _check_phase(hearing, case)
-        _apply(hearing, case.op)
+        _check_phase(referee, entry)
+        _apply(referee, entry.op)
     except RefusalError as refusal:
-        book.state, book.checks, hearing.allowance, case.refusal = state, checks, allowance, refusal
+        book.state, book.checks, referee.allowance, entry.refusal = state, checks, allowance, refusal
         del book.events[told:]
         return False
-    case.clamp, case.events = hearing.clamped, book.events[told:]
+    entry.clamp, entry.events = referee.clamped, book.events[told:]
     return True
 
 
-def _check_phase(hearing: Hearing, case: Case) -> None:
+def _check_phase(referee: Referee, entry: PendingOp) -> None:
     """A fight has settled its own wounds and spoils. A quest that it completes still earns its reward."""
-    rewarded = any(event.kind == "quest_completed" for event in hearing.book.events)
-    spoils = case.name in deals.REWARDS and not rewarded
-    if hearing.story.phase == "aftermath" and (spoils or case.name in SETTLED_BY_THE_FIGHT):
+    rewarded = any(event.kind == "quest_completed" for event in referee.book.events)
+    spoils = entry.name in deals.REWARDS and not rewarded
+    if referee.story.phase == "aftermath" and (spoils or entry.name in SETTLED_BY_THE_FIGHT):
         raise RefusalError("settled_by_the_fight")
 
 
-def _apply(hearing: Hearing, op: ops.Op) -> None:  # noqa: C901  (one case an op)
+def _apply(referee: Referee, op: ops.Op) -> None:  # noqa: C901  (one case an op)
     match op:
         case ops.ByAmount():
-            hero_ops.shift(hearing, op)
+            hero_ops.shift(referee, op)
         case ops.AddItem():
-            thing_ops.add_item(hearing, op)
+            thing_ops.add_item(referee, op)
         case ops.RemoveItem():
-            thing_ops.remove_item(hearing, op)
+            thing_ops.remove_item(referee, op)
         case ops.MoveItem():
-            thing_ops.move_item(hearing, op)
+            thing_ops.move_item(referee, op)
         case ops.Trade():
-            thing_ops.trade(hearing, op)
+            thing_ops.trade(referee, op)
         case ops.UseItem():
-            thing_ops.use_item(hearing, op)
+            thing_ops.use_item(referee, op)
         case ops.RevealClue():
-            adventure_ops.reveal_clue(hearing, op)
+            adventure_ops.reveal_clue(referee, op)
         case ops.Attempt():
-            adventure_ops.attempt(hearing, op)
+            adventure_ops.attempt(referee, op)
         case ops.Talk():
-            adventure_ops.talk(hearing, op)
+            adventure_ops.talk(referee, op)
         case ops.Deed():
-            adventure_ops.do(hearing, op)
+            adventure_ops.do(referee, op)
         case ops.AddQuest():
-            story_ops.add_quest(hearing, op)
+            quest_ops.add_quest(referee, op)
         case ops.UpdateQuest():
-            story_ops.update_quest(hearing, op)
+            quest_ops.update_quest(referee, op)
         case ops.UpdateNpc():
-            story_ops.update_npc(hearing, op)
+            people_ops.update_npc(referee, op)
         case ops.Mark():
-            story_ops.mark(hearing, op)
+            mark_ops.mark(referee, op)
         case ops.MoveTo():
-            story_ops.move_to(hearing, op)
+            travel_ops.move_to(referee, op)
         case ops.StartCombat():
-            story_ops.start_combat(hearing, op)
+            travel_ops.start_combat(referee, op)
         case ops.CompanionMood():
-            story_ops.set_mood(hearing, op)
+            people_ops.set_mood(referee, op)
         case _:
             assert_never(op)
 
 
-def _verdict(case: Case) -> Verdict:
-    proposed = case.raw.model_dump(exclude_defaults=True) if isinstance(case.raw, ops.Op) else case.raw
-    if why := case.refusal or case.clamp:
+def _verdict(entry: PendingOp) -> Verdict:
+    proposed = entry.raw.model_dump(exclude_defaults=True) if isinstance(entry.raw, ops.Op) else entry.raw
+    if why := entry.refusal or entry.clamp:
         return Verdict(
-            op=proposed, verdict="refused" if case.refusal else "clamped", reason=why.reason, details=why.details
+            op=proposed, verdict="refused" if entry.refusal else "clamped", reason=why.reason, details=why.details
         )
     return Verdict(op=proposed, verdict="applied")

@@ -7,7 +7,7 @@ from bot.game.names import Fit, best_fits, key, matching, resolve, same_name, si
 from bot.game.ops import AddItem, MoveItem, RemoveItem, Trade, UseItem
 from bot.game.party import UNNAMED
 from bot.game.referee.allowance import MAX_NEW_ITEMS, MAX_NEW_OF_AN_ITEM, tamed
-from bot.game.referee.hearing import Hearing, check_positive
+from bot.game.referee.context import Referee, check_positive
 from bot.game.refusal import RefusalError
 from bot.game.state import Hero, Holder, Npc, Site
 from bot.game.world import World
@@ -22,8 +22,8 @@ def is_money(world: World, name: str, coins: bool = False) -> bool:
     return bool(words) and (money.issuperset(words) or (coins and not money.isdisjoint(words)))
 
 
-def add_item(hearing: Hearing, op: AddItem) -> None:
-    book, spec, who = hearing.book, op.item, hearing.hero(op.target)
+def add_item(referee: Referee, op: AddItem) -> None:
+    book, spec, who = referee.book, op.item, referee.hero(op.target)
     check_positive(spec.qty)
     if any(same_name(prize.item, spec.name) for quest in book.world.quests for prize in (quest, *quest.steps)):
         raise RefusalError("comes_with_quest", name=spec.name)
@@ -31,38 +31,38 @@ def add_item(hearing: Hearing, op: AddItem) -> None:
     if here and (lying := next((stack for stack in here.bag if same_name(stack.name, spec.name)), None)):
         return book.hand(here.id, who, lying, spec.qty)  # or it would be in two places
     paid = sum(event.amount for event in book.events if event.kind == "gold_spent" and event.who == who)
-    sharers = set(hearing.act_of(who).heroes) - {who}
+    sharers = set(referee.act_of(who).heroes) - {who}
     if not paid and any(
         e.kind == "item_gained" and e.who in sharers and same_name(e.what, spec.name) for e in book.events
     ):
         raise RefusalError("shared_reward", name=spec.name)
-    qty = hearing.allowance.draw(spec.qty, MAX_NEW_OF_AN_ITEM, ("item", who, key(spec.name)))
-    if not qty or not hearing.allowance.draw(1, MAX_NEW_ITEMS, ("items", who)):
+    qty = referee.allowance.draw(spec.qty, MAX_NEW_OF_AN_ITEM, ("item", who, key(spec.name)))
+    if not qty or not referee.allowance.draw(1, MAX_NEW_ITEMS, ("items", who)):
         raise RefusalError("too_many_things", name=spec.name)
     proposed = next((item for item in book.world.items if same_name(item.name, spec.name)), spec.item())
     bought = 0 < proposed.price * qty <= paid  # only the world's own items have a price, and no limit binds the world
-    item = proposed if bought else tamed(proposed, hearing.limit("bonus", who))
+    item = proposed if bought else tamed(proposed, referee.limit("bonus", who))
     if qty < spec.qty:
-        hearing.clamp("count_limit", name=spec.name, limit=MAX_NEW_OF_AN_ITEM)
+        referee.clamp("count_limit", name=spec.name, limit=MAX_NEW_OF_AN_ITEM)
     elif item != proposed:
-        hearing.clamp("bonus_limit", name=spec.name)
+        referee.clamp("bonus_limit", name=spec.name)
     return book.give(who, item, qty)
 
 
-def remove_item(hearing: Hearing, op: RemoveItem) -> None:
-    book, who = hearing.book, hearing.hero(op.target)
+def remove_item(referee: Referee, op: RemoveItem) -> None:
+    book, who = referee.book, referee.hero(op.target)
     check_positive(op.qty)
-    hearing.check_may_lose(who, op.by, paying=True)
+    referee.check_may_lose(who, op.by, paying=True)
     held = surely(op.item_name, book.state.hero(who).bag, "not_held")
     book.take(who, held, op.qty)
     book.note("item_lost", who, held.name, op.qty)
 
 
-def holder_named(hearing: Hearing, name: str) -> Holder:
+def holder_named(referee: Referee, name: str) -> Holder:
     """The hero, person or place that a name surely means."""
-    book = hearing.book
+    book = referee.book
     if key(name) in UNNAMED:
-        return book.state.hero(hearing.hero(""))
+        return book.state.hero(referee.hero(""))
     if key(name) == "here" and book.state.here:
         return book.state.here
     everything = [
@@ -76,34 +76,34 @@ def holder_named(hearing: Hearing, name: str) -> Holder:
     return places.learn_of(book, found) if isinstance(found, Site) else found
 
 
-def move_item(hearing: Hearing, op: MoveItem) -> None:
+def move_item(referee: Referee, op: MoveItem) -> None:
     """A transfer makes nothing new, so no limit on gains binds it."""
-    book = hearing.book
+    book = referee.book
     check_positive(op.qty)
-    giver, taker = holder_named(hearing, op.giver), holder_named(hearing, op.to)
+    giver, taker = holder_named(referee, op.giver), holder_named(referee, op.to)
     if giver.id == taker.id:
         raise RefusalError("nothing_to_do")
     for end in (giver, taker):
         where = end.place if isinstance(end, Npc) else end.id if isinstance(end, Site) else ""
-        if where and not hearing.is_at_hand(where):
+        if where and not referee.is_at_hand(where):
             raise RefusalError("not_here", name=end.name)
     if isinstance(giver, Hero):
-        hearing.check_may_lose(giver.id, op.by, paying=True)
+        referee.check_may_lose(giver.id, op.by, paying=True)
     if is_money(book.world, op.item_name) and isinstance(giver, Hero) and isinstance(taker, Hero):
         return book.hand_gold(giver.id, taker.id, op.qty)
     if isinstance(giver, Npc) and not matching(op.item_name, giver.bag) and isinstance(taker, Hero):
         return add_item(
-            hearing, AddItem(op="add_item", target=taker.id, item=op.as_new())
+            referee, AddItem(op="add_item", target=taker.id, item=op.as_new())
         )  # people own more than is listed
     held = surely(op.item_name, giver.bag, "not_held" if isinstance(giver, Hero) else "not_there")
     return book.hand(giver.id, taker.id, held, op.qty)
 
 
-def trade(hearing: Hearing, op: Trade) -> None:
-    book, who = hearing.book, hearing.hero(op.target)
+def trade(referee: Referee, op: Trade) -> None:
+    book, who = referee.book, referee.hero(op.target)
     check_positive(op.qty)
-    hearing.check_may_lose(who, op.by or who)
-    stock = adventure.wares(book.world, book.state) or adventure.wares(book.world, hearing.before)
+    referee.check_may_lose(who, op.by or who)
+    stock = adventure.wares(book.world, book.state) or adventure.wares(book.world, referee.before)
     if not stock:
         raise RefusalError("no_trade")
     if op.op == "buy":
@@ -125,9 +125,9 @@ def _on_sale(name: str, stock: list[Item]) -> Item:
     return found[0]
 
 
-def use_item(hearing: Hearing, op: UseItem) -> None:
-    book, who = hearing.book, hearing.hero(op.target)
-    hearing.check_may_lose(who, op.by or who)
+def use_item(referee: Referee, op: UseItem) -> None:
+    book, who = referee.book, referee.hero(op.target)
+    referee.check_may_lose(who, op.by or who)
     held = surely(op.item_name, book.state.hero(who).bag, "not_held")
     if held.item.slot:
         upkeep.equip(book, Equip(hero=who, item=held.id))

@@ -27,7 +27,7 @@ async def intent_of(brief: Brief, act: Act, caller: ModelClient) -> Intent:
         "places": ways,
         "people": company,
         "wares": {item.name: "" for item in adventure.wares(world, state)},
-        "challenges": {trial.name: "" for trial in adventure.open_trials(world, state)},
+        "challenges": {trial.name: "" for trial in adventure.open_challenges(world, state)},
         "foes": dict.fromkeys(danger.enemies if danger else (), ""),
         "bag": {stack.name: "" for stack in hero.bag[::-1]},
     }

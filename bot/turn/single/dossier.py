@@ -49,7 +49,7 @@ def _knowledge(world: World, npc: Npc) -> str:
 def _offerings(world: World, place: Place) -> Iterator[str]:
     for clue in adventure.finds_at(world, place):
         yield phrase("adventure.find", id=clue.id, text=clue.source.text, reward=reward_of(clue.source))
-    for trial in adventure.trials_at(world, place):
+    for trial in adventure.challenges_at(world, place):
         yield phrase("adventure.challenge", id=trial.id, reward=reward_of(trial.challenge), **dict(trial.challenge))
     if encounter := place.encounter:
         yield phrase("adventure.danger", name=encounter.name, text=encounter.text, enemies=", ".join(encounter.enemies))

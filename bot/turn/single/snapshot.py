@@ -64,7 +64,7 @@ class Snapshot:
         yield " ".join([_say("place", place=here.name), *self._belongings(here, "lying")])
         place = places.here(world, state)
         spent = [clue.id for clue in adventure.finds_at(world, place) if adventure.is_found(state, clue)]
-        spent += [trial.id for trial in adventure.trials_at(world, place) if adventure.is_passed(state, trial)]
+        spent += [trial.id for trial in adventure.challenges_at(world, place) if adventure.is_passed(state, trial)]
         spent += [place.encounter.name] if place and place.encounter and not places.danger(state, place) else []
         yield _say("spent", ids=", ".join(spent)) if spent else ""
         ways = places.ways(world, state)

@@ -30,7 +30,7 @@ def check_positive(amount: int) -> None:
         raise RefusalError("negative" if amount else "nothing_to_do")
 
 
-class Hearing:
+class Referee:
     """An op's rule changes `book` or raises `RefusalError`, and calls `clamp` if it allows less than was asked."""
 
     def __init__(self, book: Ledger, story: Story, before: State, seed: int) -> None:

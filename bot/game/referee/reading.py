@@ -10,7 +10,7 @@ from bot.game.events import Event
 from bot.game.names import Fit, matching, same_name
 from bot.game.ops import AddItem, ByAmount, MoveItem, OnHero, Op, RemoveItem, read_op
 from bot.game.referee.allowance import MAX_OPS
-from bot.game.referee.hearing import targets
+from bot.game.referee.context import targets
 from bot.game.referee.thing_ops import is_money
 from bot.game.refusal import RefusalError
 from bot.game.state import State
@@ -19,7 +19,7 @@ from bot.game.world import World
 
 
 @dataclass(eq=False)
-class Case:
+class PendingOp:
     """One op. `giver` and `taker` are the heroes whom it costs and whom it serves, where that is clear."""
 
     raw: Any
@@ -28,22 +28,22 @@ class Case:
     giver: str = ""
     taker: str = ""
     barred: RefusalError | None = None  # before it is heard: it cannot be read, or its deal is off
-    follows: "Case | None" = None  # the transfer that it has become a part of
+    follows: "PendingOp | None" = None  # the transfer that it has become a part of
     refusal: RefusalError | None = None
     clamp: RefusalError | None = None
     events: Sequence[Event] = ()
 
 
-def docket(world: World, state: State, story: Story) -> list[Case]:
-    cases = [_case(world, state, story, raw) for raw in story.ops]
-    for case in cases[MAX_OPS:]:
-        case.barred = RefusalError("too_many_ops")
-    for case in cases[:MAX_OPS]:
-        _join_transfers(case, cases[:MAX_OPS])
-    return cases
+def read_ops(world: World, state: State, story: Story) -> list[PendingOp]:
+    entries = [_read(world, state, story, raw) for raw in story.ops]
+    for entry in entries[MAX_OPS:]:
+        entry.barred = RefusalError("too_many_ops")
+    for entry in entries[:MAX_OPS]:
+        _join_transfers(entry, entries[:MAX_OPS])
+    return entries
 
 
-def _case(world: World, state: State, story: Story, raw: Any) -> Case:
+def _read(world: World, state: State, story: Story, raw: Any) -> PendingOp:
     def hero(name: object) -> str:
         with suppress(RefusalError):
             return targets(state, story, name if isinstance(name, str) else "")[0]
@@ -53,15 +53,15 @@ def _case(world: World, state: State, story: Story, raw: Any) -> Case:
         op = _in_money(world, state, read_op(raw))
     except RefusalError as refusal:  # even so, it may have been the price of something
         fields = raw if isinstance(raw, dict) else {}
-        return Case(raw, str(fields.get("op")), giver=hero(fields.get("target")), barred=refusal)
-    case = Case(raw, op.op, op)
+        return PendingOp(raw, str(fields.get("op")), giver=hero(fields.get("target")), barred=refusal)
+    entry = PendingOp(raw, op.op, op)
     if isinstance(op, MoveItem):
-        case.giver, case.taker = hero(op.giver), hero(op.to)
+        entry.giver, entry.taker = hero(op.giver), hero(op.to)
     elif isinstance(op, OnHero) and op.op in ("spend_gold", "remove_item"):
-        case.giver = hero(op.target)
+        entry.giver = hero(op.target)
     elif isinstance(op, OnHero):
-        case.taker = hero(op.target)
-    return case
+        entry.taker = hero(op.target)
+    return entry
 
 
 def _in_money(world: World, state: State, op: Op) -> Op:
@@ -81,23 +81,25 @@ def _in_money(world: World, state: State, op: Op) -> Op:
     return op
 
 
-def _join_transfers(loss: Case, cases: Sequence[Case]) -> None:
+def _join_transfers(loss: PendingOp, entries: Sequence[PendingOp]) -> None:
     """What one hero loses and others gain in the same turn has only changed hands."""
-    others = [case for case in cases if case.taker not in ("", loss.giver) and not case.barred]
+    others = [entry for entry in entries if entry.taker not in ("", loss.giver) and not entry.barred]
     match loss.op:
         case ByAmount(op="spend_gold", amount=total) if loss.giver:
             name = GOLD
             gains = [
-                (case, case.op.amount) for case in others if case.name == "add_gold" and isinstance(case.op, ByAmount)
+                (entry, entry.op.amount)
+                for entry in others
+                if entry.name == "add_gold" and isinstance(entry.op, ByAmount)
             ]
             if sum(amount for _, amount in gains) != total:
                 gains = [gain for gain in gains if gain[1] == total][:1]
         case RemoveItem(item_name=name, qty=total) if loss.giver:
             gains = [
-                (case, case.op.item.qty)
-                for case in others
-                if isinstance(case.op, AddItem)
-                and (same_name(name, case.op.item.name) or matching(name, [case.op.item], Fit.SURE))
+                (entry, entry.op.item.qty)
+                for entry in others
+                if isinstance(entry.op, AddItem)
+                and (same_name(name, entry.op.item.name) or matching(name, [entry.op.item], Fit.SURE))
             ]
         case _:
             return

@@ -1,0 +1,56 @@
+"""The ops that change a person, or the companion."""
+
+from bot.game import people, places, quests
+from bot.game.audience import EVERYONE, GAME_MASTER, Audience
+from bot.game.names import Fit, best_fits, is_named_in
+from bot.game.ops import CompanionMood, NpcPatch, UpdateNpc
+from bot.game.referee.allowance import (
+    MAX_BOND_SHIFT,
+    MAX_RELATIONSHIP_SHIFT,
+)
+from bot.game.referee.context import Referee
+from bot.game.refusal import RefusalError
+from bot.game.state import COMPANION, Npc
+
+
+def update_npc(referee: Referee, op: UpdateNpc) -> None:
+    book, patch, companion = referee.book, op.patch, referee.book.state.companion
+    cast = people.everyone(book.world, book.state)
+    if companion and best_fits(op.npc_name, [companion])[0] > max(Fit.MENTION, best_fits(op.npc_name, cast)[0]):
+        if patch.alive is False:
+            raise RefusalError("not_for_companion")
+        return book.shift_bond(_regard(referee, patch, MAX_BOND_SHIFT, COMPANION))
+    npc = people.find_npc(book, op.npc_name, Fit.SURE if patch.alive is False else Fit.MAYBE)
+    if not npc.alive and (patch.alive or patch.relationship or patch.location):
+        raise RefusalError("dead", name=npc.name)
+    npc = people.warm(book, npc, _regard(referee, patch, MAX_RELATIONSHIP_SHIFT, npc.id))
+    if patch.fact:
+        npc = people.remember(book, npc, patch.fact, _audience(referee, npc, patch))
+    if patch.location and (site := places.whereabouts(book, patch.location)).id != npc.place:
+        npc = people.amend(book, npc, place=site.id)
+        book.note("npc_moved", npc.id, site.name)
+    if patch.alive is False and npc.alive:
+        quests.kill(book, npc)
+    return None
+
+
+def _regard(referee: Referee, patch: NpcPatch, limit: int, who: str) -> int:
+    if (shift := referee.allowance.draw(patch.relationship, limit, ("regard", who))) != patch.relationship:
+        referee.clamp("regard_limit", name=referee.book.state.name_of(who))
+    return shift
+
+
+def _audience(referee: Referee, npc: Npc, patch: NpcPatch) -> Audience:
+    """Where a reply does not say, a fact is a secret unless its subject is a walk-on, with nothing to hide."""
+    if patch.secret is not None:
+        return GAME_MASTER if patch.secret else EVERYONE
+    concerns_a_hero = any(is_named_in(patch.fact, hero.name) for hero in referee.book.state.heroes)
+    walk_on = not (people.written(referee.book.world, npc) or npc.mind or npc.aim or concerns_a_hero)
+    return EVERYONE if walk_on else GAME_MASTER
+
+
+def set_mood(referee: Referee, op: CompanionMood) -> None:
+    if not referee.book.state.companion:
+        raise RefusalError("no_companion")
+    referee.book.change(COMPANION, mood=op.mood)
+    referee.book.note("mood_changed", COMPANION, op.mood)
