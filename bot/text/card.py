@@ -10,9 +10,9 @@ Verb = Literal[
 ]  # fmt: skip
 CONFIRMATIONS: tuple[Verb, ...] = ("end", "reset", "undo", "halt")
 Tone = Literal["story", "fight", "notice", "trouble", "faded"]
-# Overrides, embeddings and isolates, which reorder the text after them. A display drops them. Right-to-left
-# languages read correctly without, and keep the marks and joiners that they do need.
-DIRECTION_CONTROLS = re.compile(r"[\u202a-\u202e\u2066-\u206f]")
+# Marks, overrides, embeddings and isolates, which reorder the text around them. A display drops them. Right-to-left
+# languages read correctly without, and keep the joiners that they do need.
+DIRECTION_CONTROLS = re.compile(r"[\u061c\u200e\u200f\u202a-\u202e\u2066-\u206f]")
 
 
 class Line(Frozen):

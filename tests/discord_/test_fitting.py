@@ -131,7 +131,11 @@ def test_an_invite_in_any_form_loses_the_slashes_that_make_it_a_link(link):
 
 @pytest.mark.parametrize(
     "text",
-    ["https://example.org/map", "Sow discord. Go north/south.", "שלום\u200f (Rhen)", "می\u200cخواهم", "👩\u200d🚀"],
+    ["https://example.org/map", "Sow discord. Go north/south.", "שלום (Rhen)", "می\u200cخواهم", "👩\u200d🚀"],
 )
 def test_other_links_and_right_to_left_text_are_left_as_they_are(text):
     assert harmless(text) == text
+
+
+def test_direction_marks_are_dropped():
+    assert harmless("a\u200eb\u200fc\u061cd") == "abcd"
