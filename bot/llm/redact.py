@@ -7,7 +7,9 @@ from collections.abc import Iterable
 MASK = "[hidden]"
 SHORTEST_SECRET = 3
 PIECE = 8  # so many characters of a secret in a row count as an echo of it
-WORD_PIECE = 12  # letters alone need more, or the key "sk-no-key-required" would censor "required"
+WORD_PIECE = 12  # letters alone need more, or the key "required-0123" would censor "required"
+PROSE_PIECE = 16  # a secret of plain words, such as the header value "production", could be the story's own up to this
+PLAIN_WORDS = re.compile(r"(?:(?:[A-Z]?[a-z]+|[A-Z]+)\b[ ',.-]*)+")
 ABRIDGED = re.compile(r"[\w-]{0,64}(?:\*{3,}|\.{3}|…)[\w-]{2,64}|[\w-]{2,64}\*{3,}")  # such as sk-ab****wxyz
 
 
@@ -22,7 +24,7 @@ class Redactor(logging.Filter):
         self._openings = {piece[:end] for piece in self._pieces for end in range(1, len(piece))}
 
     def story(self, text: str) -> str:
-        """What the model wrote, without secrets. A placeholder key such as "none" is a word here, and stays."""
+        """What the model wrote, without secrets. A key or a header such as "none" is a word here, and stays."""
         spans = sorted(
             found.span() for piece in self._pieces if piece in text for found in re.finditer(re.escape(piece), text)
         )
@@ -42,11 +44,11 @@ class Redactor(logging.Filter):
 
     def ends_in_secret(self, text: str, fresh: int) -> bool:
         """Whether a piece of a secret lies in or just before the last `fresh` characters. Cheap for every chunk."""
-        return self._any_piece.search(text, max(0, len(text) - fresh - WORD_PIECE + 1)) is not None
+        return self._any_piece.search(text, max(0, len(text) - fresh - PROSE_PIECE + 1)) is not None
 
     def settled(self, text: str) -> str:
         """Unfinished text, less an ending that may yet turn out to be a secret."""
-        for size in range(min(WORD_PIECE - 1, len(text)), 0, -1):
+        for size in range(min(PROSE_PIECE - 1, len(text)), 0, -1):
             if text[-size:] in self._openings:
                 return text[:-size]
         return text
@@ -62,6 +64,8 @@ class Redactor(logging.Filter):
 
 
 def _pieces(secret: str) -> set[str]:
+    if PLAIN_WORDS.fullmatch(secret):
+        return {secret[at : at + PROSE_PIECE] for at in range(len(secret) - PROSE_PIECE + 1)}
     if len(secret) < PIECE:
         return set() if secret.isalpha() or secret.isdigit() else {secret}
     short = {secret[at : at + PIECE] for at in range(len(secret) - PIECE + 1)}

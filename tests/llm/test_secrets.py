@@ -52,6 +52,26 @@ async def test_a_header_is_hidden_in_the_story_unless_it_names_the_app(server, c
     assert (await model.complete(ask())).raw == "Tablekeeper reads [hidden]."
 
 
+@pytest.mark.parametrize(
+    "value", ["production", "Salt Marsh", "Salt Marsh campaign, weekly", "well-known", "PRODUCTION"]
+)
+async def test_a_header_of_plain_words_stays_in_the_story_but_not_in_an_error(server, connect, caplog, value):
+    story = "The well-known salt production of the Salt Marsh has stopped. NO PRODUCTION, says a sign."
+    server.answers += [says(story), refuses(403, f"Not {value}.")]
+    model = connect(headers={"helicone-property-env": value})
+    assert (await model.complete(ask())).text == story
+    assert "Not [hidden]." in await everything_said(model, caplog)
+
+
+@pytest.mark.parametrize("key", ["correct-horse-battery-staple", "qzvkwhdnrtplmxbcgfjs", "qZvKwHdNrT"])
+async def test_a_key_of_letters_that_no_story_would_write_is_still_hidden(server, connect, key):
+    server.answers.append(says(f"It reads {key} in chalk."))
+    seen = []
+    reply = await connect(key=key).complete(ask(), seen.append)
+    assert reply.text == "It reads [hidden] in chalk."
+    assert all(reply.text.startswith(text) for text in seen)
+
+
 async def test_credentials_in_the_url_are_sent_but_never_shown(server, connect, caplog):
     model = connect(server.url.replace("//", "//ada:p%40ss-w0rd-77@") + "/?key=q7Zk-93xLm2", key="")
     server.answers.append(refuses(401, "Not p@ss-w0rd-77, nor q7Zk-93xLm2"))
