@@ -26,7 +26,7 @@ MAX_SHARDS = 4096
 MAX_PAYLOAD_DAYS = 36500
 PRICE = r" *([^=;]+=)? *[0-9]*\.?[0-9]+ *, *[0-9]*\.?[0-9]+ *"
 QUOTES = ('""', "''", "“”", "‘’")
-NOT_TEXT = "{} mixes text encodings or is not text: write it again and save it as UTF-8."
+NOT_TEXT = "{} mixes text encodings, or its encoding cannot be told: write it again and save it as UTF-8."
 
 
 class SetupError(Exception):

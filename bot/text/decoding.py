@@ -4,13 +4,24 @@ import re
 
 import chardet
 
-# Unicode, and the "ANSI" of Western and Chinese Windows. With more code pages to choose from, short files are misread.
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "gb18030")
+# Unicode, and the "ANSI" of Western and Chinese Windows.
+READ = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "gb18030")
+# Almost any bytes are valid cp1252, so a file in another code page shows only by fitting that one much better.
+REFUSED = ("cp1250", "cp1251", "koi8-r", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "cp949", "big5hkscs")
+LEAST_CONFIDENCE = 0.4  # as a share of the best guess's, since every guess at a short file scores close to nothing
 
 
 def text_of(data: bytes) -> str:
-    """With plain line endings. Raises `UnicodeError` for what is not text."""
-    encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)["encoding"]
-    if encoding is None:
-        raise UnicodeError("not text")
-    return re.sub(r"\r\r?\n|\r", "\n", data.decode(encoding).lstrip("\ufeff"))
+    """With plain line endings. Raises `UnicodeError` for what is not text, or is likely in another encoding."""
+    guesses = chardet.detect_all(
+        data,
+        ignore_threshold=True,
+        include_encodings=READ + REFUSED,
+        no_match_encoding=None,
+        compat_names=False,
+        max_bytes=len(data) + 1,
+    )
+    for guess in guesses:
+        if guess["encoding"] in READ and guess["confidence"] >= LEAST_CONFIDENCE * guesses[0]["confidence"]:
+            return re.sub(r"\r\r?\n|\r", "\n", data.decode(guess["encoding"]).lstrip("\ufeff"))
+    raise UnicodeError("not text in an encoding that is read")
