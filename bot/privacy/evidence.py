@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from pydantic import BaseModel
 
-from bot.game.changes import Begin, Clash, Correct, Enlist
+from bot.game.changes import Begin, Clash, Correct, Enlist, Story
 from bot.game.names import key
 from bot.game.party import names_in_use
 from bot.game.state import Hero
@@ -20,12 +20,13 @@ from bot.store.table import Table
 ALWAYS, NOW = -math.inf, math.inf  # other moments are counted in turns read
 
 
-def _strings(value: object) -> Iterator[str]:
+def _strings(value: object, field: str = "") -> Iterator[tuple[str, str]]:
+    """Each with the name of its field."""
     if isinstance(value, str):
-        yield value
+        yield field, value
     elif isinstance(value, dict | list):
-        for inner in value.values() if isinstance(value, dict) else value:
-            yield from _strings(inner)
+        for name, inner in value.items() if isinstance(value, dict) else ((field, each) for each in value):
+            yield from _strings(inner, name)
 
 
 @dataclass
@@ -36,6 +37,9 @@ class Evidence:
     moment: int = 0
     campaigns: list[str] = field(default_factory=list)  # oldest first
     texts: dict[str, float] = field(default_factory=dict)
+    played: set[float] = field(default_factory=set)  # the moments at which the hero was playing
+    appeared: bool = False  # in any scene
+    titles: set[str] = field(default_factory=set)  # the names of everything else in the world and the state
     names: dict[str, float] = field(default_factory=dict)  # the hero's, as are the next two
     typed: dict[str, float] = field(default_factory=dict)
     answers: dict[str, float] = field(default_factory=dict)
@@ -48,8 +52,10 @@ class Evidence:
         for text in texts:
             self.texts[text] = min(at, self.texts.get(text, NOW))
 
-    def read(self, value: BaseModel, at: float) -> None:
-        self.note(_strings(value.model_dump(mode="json")), at)
+    def read(self, value: BaseModel, at: float, titled: bool = True) -> None:
+        strings = [*_strings(value.model_dump(mode="json"))]
+        self.note((text for _, text in strings), at)
+        self.titles.update(text for name, text in strings if titled and name == "name")
 
     def read_table(self, table: Table) -> None:
         """What lies outside the tree. It blocks."""
@@ -60,17 +66,25 @@ class Evidence:
         self.note((line for name, line in table.words.lines.items() if name != "trace.heroes"), ALWAYS)
         self.taken |= names_in_use(table.world, table.state)
         self.others |= {table.campaign.options.style, *(pin.text for pin in table.pins)}
+        self.played.discard(NOW)
         for seat in table.seats:
+            if seat.hero == self.hero and seat.seated:
+                self.played.add(NOW)
             if seat.joining:
                 self._read_hero(seat.joining, seat.hero, NOW)
         for action in table.actions:
             self._read_words(action.text, action.hero == self.hero, NOW)
+        self.note(self.others, NOW)
 
     def read_turn(self, turn: Turn) -> None:
         self.moment += 1
         change, scene, at = turn.record.change, turn.record.scene, self.moment
-        self.read(turn.record, at)
-        self.read(turn.state, at)
+        if self._is_playing(turn):
+            self.played.add(at)
+            self.appeared |= scene is not None
+        self.read(turn.record, at, titled=False)
+        heroes = tuple(hero.but(name="") if hero.id == self.hero else hero for hero in turn.state.heroes)
+        self.read(turn.state.but(heroes=heroes), at)
         self.taken.update(key(npc.name) for npc in turn.state.npcs)
         for member in turn.state.heroes:
             self._read_hero(member, member.id, at)
@@ -88,6 +102,15 @@ class Evidence:
                 self._read_words(act.text, act.heroes == (self.hero,), at)
             for speech in scene.said:
                 self._read_words(speech.text, speech.speaker == self.hero, at)
+
+    def _is_playing(self, turn: Turn) -> bool:
+        """A command between scenes goes with the scene before it."""
+        change, scene = turn.record.change, turn.record.scene
+        if isinstance(change, Story | Clash):
+            return self.hero in (*change.present, *(speech.speaker for speech in (scene.said if scene else ())))
+        if isinstance(change, Begin):
+            return turn.state.has_hero(self.hero)
+        return getattr(change, "hero", "") == self.hero or self.moment - 1 in self.played
 
     def _read_hero(self, hero: Hero | Enlist, hero_id: str, at: float) -> None:
         self.taken.add(key(hero.name))

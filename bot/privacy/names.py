@@ -5,12 +5,13 @@ import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 
 from bot.game.frozen import Frozen
-from bot.game.names import key, words_of
+from bot.game.names import POSSESSIVE, key, words_of
 from bot.privacy.quotes import LETTER
 from bot.store.passages import UNSPACED, WORD
 
 SHORTEST_PART = 3  # letters of one word in a longer name
 SHORTEST_NUMBER = 5  # digits of a name that has nothing else
+OPENING = r"""(?:^|(?<=[.!?…]\s)|(?<=["“\n]))"""  # of a sentence
 
 
 class Spelling(Frozen):
@@ -55,20 +56,36 @@ def spellings_of(name: str) -> set[Spelling]:
 
 
 class Names:
-    """`others` are the names that stay, even where they hold one of the spellings."""
+    """`others` are people, who keep their names and each word of them. `titles` stay wherever they stand whole.
 
-    def __init__(self, spellings: Iterable[Spelling], others: Collection[str] = ()) -> None:
+    In what someone else `typed`, only a whole name counts.
+    """
+
+    def __init__(
+        self,
+        spellings: Iterable[Spelling],
+        others: Collection[str] = (),
+        titles: Iterable[str] = (),
+        typed: bool = False,
+    ) -> None:
         taken, shared = set(map(key, others)), {word for name in others for word in words_of(name)}
-        own = [each for each in spellings if key(each.text) not in (taken if each.whole else shared)]
-        patterns = {name: f"({bounded(name)})" for name in others if name}
-        for each in own:
-            not_lower = f"(?!{re.escape(each.text.lower())})" if each.ordinary else ""
-            patterns[each.text] = not_lower + bounded(each.text)
+        patterns = {name.lower(): f"({bounded(name)})" for name in (*others, *titles) if name}
+        for each in sorted(spellings, key=lambda each: (each.whole, each.ordinary)):
+            if key(each.text) in (taken if each.whole else shared) or (typed and not each.whole):
+                continue
+            guard = f"(?!{re.escape(each.text.lower())})" if each.ordinary else ""
+            if each.ordinary and (typed or not each.whole):  # "Will you help?" has its capital for another reason
+                guard += rf"(?!{OPENING}{bounded(each.text)}\s)"
+            patterns[each.text.lower()] = guard + bounded(each.text)
         longest_first = sorted(patterns, key=len, reverse=True)
         self._pattern = re.compile("|".join(patterns[name] for name in longest_first) or "(?!)")
 
     def found(self, text: str) -> bool:
         return self._pattern.search(text) is not None
+
+    def owns(self, title: str) -> bool:
+        """Whether a thing is named after them, as "Mira's Debt" and "A Letter to Mira Voss" are."""
+        return any(" " in name[0] or POSSESSIVE.match(title, name.end()) for name in self._pattern.finditer(title))
 
     def replaced(self, text: str, alias: str) -> str:
         return self._pattern.sub(lambda found: found[0] if found.lastindex else alias, text)

@@ -22,14 +22,13 @@ from bot.text.catalogue import words_for
 M = TypeVar("M", bound=BaseModel)
 REMEMBERED = 20_000  # texts, most of which recur in every state
 ID = re.compile(r"(?:h|e|person|place|quest|thing|clue|challenge)[0-9]+|companion")
-KEYED = re.compile(r"([a-z]+:)([^\sA-Z]+)|()([^\sA-Z]+-[^\sA-Z]+)")  # a mark, or the key of a longer name
 # Fields by name, as our own models and a model's ops spell them.
-VERBATIM = frozenset({"engine", "ref", "arg", "link", "post", "origin", "turn_id"})
-HERO_FIELDS = frozenset({"target", "to", "from", "on", "checks"})
+VERBATIM = frozenset({"engine", "ref", "arg", "link", "post", "origin", "turn_id", "done"})
+HERO_FIELDS = frozenset({"target", "to", "from", "on", "by", "checks"})
 AIMED = (Intent.model_fields.keys(), Move.model_fields.keys())  # whose `target` is a thing, or an id
-NAME_FIELDS = HERO_FIELDS | frozenset(
-    "name title place region giver item who encounter loot phrase location itemName questTitle npcName locationName "
-    "giverNpcName item_name quest_title npc_name location_name giver_npc_name".split()
+NAME_FIELDS = HERO_FIELDS - {"by"} | frozenset(
+    "name title place region giver item who encounter loot phrase foes location itemName questTitle npcName "
+    "locationName giverNpcName item_name quest_title npc_name location_name giver_npc_name".split()
 )
 
 
@@ -47,50 +46,41 @@ class Redactor:
 
     def __init__(self, traces: Traces, user_id: str, hero: str) -> None:
         self.alias, self._traces, self._hero = traces.alias, traces, hero
-        self._quotes, self._own = Quotes(traces.phrases), set(map(key, traces.names))
+        self._quotes = Quotes(traces.phrases)
         self._mention = re.compile(rf"<@!?{user_id}>|(?<![0-9]){user_id}(?![0-9])" if user_id.isdecimal() else "(?!)")
-        self._clashes = lru_cache(REMEMBERED)(Names(traces.spellings).found)
-        self._holds_whole = Names(each for each in traces.spellings if each.whole).found
         self.text = lru_cache(REMEMBERED)(self._text)
         self._others: set[str] | None = None
         self.stand_at(State())
 
     def stand_at(self, state: State) -> None:
-        """Others keep their names. A person who was named after the hero, such as their ghost, is renamed too."""
-        self._state, current = state, key(state.name_of(self._hero))
-
-        def named_after(name: str) -> bool:
-            return key(name) == current if key(name) in self._own else self._holds_whole(name)
-
-        others = {hero.name for hero in state.heroes if hero.id != self._hero and self._clashes(hero.name)}
-        others |= {npc.name for npc in state.npcs if self._clashes(npc.name) and not named_after(npc.name)}
+        """Others keep their names, even one that the hero gave up. Someone named after the hero is renamed too."""
+        self._state, traces = state, self._traces
+        people = {each.name for each in (*state.members, *state.npcs) if each.id != self._hero}
+        others = {name for name in people & traces.titles if key(name) != key(state.name_of(self._hero))}
         if others != self._others:
-            kept = others | {self.alias} if self._clashes(self.alias) else others
-            self._others, self._names = others, Names(self._traces.spellings, kept)
+            self._others, titles = others, {*traces.titles, self.alias}
+            self._names = {typed: Names(traces.spellings, others, titles, typed) for typed in (False, True)}
             self.text.cache_clear()
 
     def _text(self, text: str, quoting: bool = True) -> str:
         if text in _keywords() or ID.fullmatch(text):
             return text
-        if keyed := KEYED.fullmatch(text):  # it follows the name that it was made from
-            if title := self._traces.titles.get(keyed[2] or keyed[4]):
-                return (keyed[1] or "") + key(self._names.replaced(title, self.alias))
-            if keyed[1]:
-                return text
-        text = self._quotes.blanked(text) if quoting else text
-        return self._names.replaced(self._mention.sub(lambda _: self.alias, text), self.alias)
+        spared = text in self._traces.kept or text in self._traces.titles
+        names = self._names[text in self._traces.typed]
+        text = self._mention.sub(lambda _: self.alias, self._quotes.blanked(text) if quoting else text)
+        return text if spared else names.replaced(text, self.alias)
 
     def is_theirs(self, name: str) -> bool:
         """Whether the hero bears this name, or did and nobody else does."""
         others = [hero.name for hero in self._state.heroes if hero.id != self._hero]
         return name in self._traces.names and name not in others + [npc.name for npc in self._state.npcs]
 
-    def hero(self, name: str) -> str:
-        """For a field that names a hero, which is read as the rules read it: even a common word is a name there."""
+    def hero(self, name: str, quoting: bool = False) -> str:
+        """For a field that may name a hero, which is read as the rules read it: even a common word is a name there."""
         if ID.fullmatch(name):
             return name
-        meant = [member.id for member in matching(name, self._state.members, Fit.SURE)]
-        return self.alias if meant == [self._hero] else self.text(name, False)
+        meant = [holder.id for holder in matching(name, self._state.holders, Fit.SURE)]
+        return self.alias if meant == [self._hero] else self.text(name, quoting)
 
     def model(self, value: M) -> M:
         before = value.model_dump(mode="json")
@@ -101,7 +91,7 @@ class Redactor:
         if field in VERBATIM:
             return value
         if isinstance(value, str):
-            return self.hero(value) if field in HERO_FIELDS else self.text(value, field not in NAME_FIELDS)
+            return (self.hero if field in HERO_FIELDS else self.text)(value, field not in NAME_FIELDS)
         if isinstance(value, list):
             return [self._json(inner, field) for inner in value]
         if not isinstance(value, dict):

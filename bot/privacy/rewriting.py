@@ -30,9 +30,8 @@ class Rewriter:
 
     def is_told_in(self, turn: Turn, rewritten: Turn) -> bool:
         """Whether a summary or a chapter that read this turn may hold their name or words."""
-        scene = turn.record.scene
-        acted = scene is not None and any(self._hero in act.heroes for act in scene.acts)
-        return acted or scene != rewritten.record.scene
+        present = isinstance(change := turn.record.change, Story | Clash) and self._hero in change.present
+        return present or turn.record.scene != rewritten.record.scene
 
     def is_pictured_in(self, turn: Turn, rewritten: Turn) -> bool:
         """Whether a picture that was painted for this turn may show them, or is filed under their name."""

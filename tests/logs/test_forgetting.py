@@ -15,7 +15,7 @@ from bot.llm.chat import ModelError
 from bot.modes.adventure.cave import Cave
 from bot.modes.adventure.wordless import wordless
 from bot.store.shards import Shards, hold
-from bot.table.commands import asides, heroes, history, hosting, lobby, options, play, privacy
+from bot.table.commands import asides, heroes, history, hosting, lobby, options, play, privacy, safety_card
 from bot.text.card import plain_text
 from bot.text.catalogue import words_for
 from tests.logs.reading import download, inspect, transcript
@@ -55,9 +55,9 @@ async def play_a_history(game):
     await round_of(game, "an undone gruzzle")
     await game.confirm("Rhen", history.ask_to_undo)
     await game.do("Rhen", heroes.give, "gold", "quixby", 2)
-    await game.do("Rhen", history.correct, Correct(subject="fact", value=f"{ZELPH} owes VORLAG nothing"))
-    await game.do("Rhen", history.pin, f"Quixby is {mention(game, ZELPH)}")
-    await game.do("Rhen", options.settings, {"style": "as Quixby likes it"})
+    await game.do("Rhen", history.correct, Correct(subject="fact", value=f"{ZELPH} owes QUIXBY VORLAG nothing"))
+    await game.do("Rhen", history.pin, f"Quixby Vorlag is {mention(game, ZELPH)}")
+    await game.do("Rhen", options.settings, {"style": "as Quixby Vorlag likes it"})
     await game.do(ZELPH, asides.ask, "what is a manticorn?")
     debt = {"op": "add_quest", "quest": {"title": "Quixby's Debt"}}
     await round_of(game, mark="Her jorvish freckles glow.", state_ops=[debt, gold(1, "Vorlag"), RAT])
@@ -98,7 +98,7 @@ async def test_nothing_of_a_forgotten_player_is_left_and_the_others_play_on(game
 
     assert holding(stored(game), needles) == {}
     assert "backups remain" in reply
-    assert await game.hero("Nameless") == before.but(name="Nameless", pronouns="", looks="", past="")
+    assert await game.hero("Nameless") == before.but(name="Nameless", pronouns="", looks="", past="", aliases=())
     game.display.faults.clear()
     await game.do("Rhen", history.regenerate)
     await game.confirm("Rhen", history.ask_to_undo)
@@ -112,12 +112,14 @@ async def test_nothing_of_a_forgotten_player_is_left_and_the_others_play_on(game
     assert rows(game, "PRAGMA integrity_check") == [("ok",)]
 
 
-@pytest.mark.parametrize("name", ["X", "amount", "damage", "story", "a.*(b", "米拉", "12", "h1"])
+@pytest.mark.parametrize("name", ["X", "amount", "damage", "story", "a.*(b", "米拉", "12", "h2"])
 async def test_whatever_the_name_the_rewritten_turns_replay_to_the_same_state(game, name):
     await game.open("Rhen", name)
     await game.act(name, "look about")
     ops = [gold(3, name), {"op": "damage", "target": name, "amount": 2}, gold(999, "Rhen")]
-    await game.act("Rhen", "keep watch", "The story has 12 doors.", state_ops=ops)
+    await game.act("Rhen", "keep watch", state_ops=ops)
+    await game.act(name, "look about")
+    await game.act("Rhen", "count", "The story has 12 doors.")
     await game.do("Rhen", heroes.give, "gold", name, 2)
     before = await game.state()
 
@@ -126,7 +128,7 @@ async def test_whatever_the_name_the_rewritten_turns_replay_to_the_same_state(ga
     table, state = await game.table(), State()
     for turn in await path(game):
         state = apply(table.world, state, turn.record.change, table.campaign.seed).state
-    assert state == table.state == before.with_hero(before.hero("h2").but(name="Nameless"))
+    assert state == table.state == before.with_(before.hero("h2").but(name="Nameless"))
     assert "The story has 12 doors." in await transcript(game)
 
 
@@ -140,22 +142,92 @@ async def test_only_the_payloads_made_since_they_joined_are_deleted_and_the_logs
     await forget(game, ZELPH)
 
     assert rows(game, "PRAGMA freelist_count") == [(0,)]  # the file was rewritten, and no page holds a stale copy
-    assert len((await download(game))["payloads.jsonl"].splitlines()) == 2
+    assert len((await download(game))["payloads.jsonl"].splitlines()) == 4  # two scenes, and their checks
     assert "normal · scripted" in await inspect(game, 2)
-    assert "lost 1 of its model calls because a player used /forget-me" in await inspect(game, 3)
+    assert "lost 2 of its model calls because a player used /forget-me" in await inspect(game, 3)
 
 
-async def test_a_mention_of_them_from_before_they_joined_goes_too(game):
+@pytest.mark.parametrize("invitation", ["Ysolde, come and play", "ysolde come and play"])
+@pytest.mark.parametrize("name", ["Ysolde", "Ysolde Marr"])
+async def test_being_named_before_they_joined_does_not_keep_the_name_in_their_scenes(game, invitation, name):
     await game.open()
-    game.clock.time += 10
-    await game.act("Rhen", f"send for @{ZELPH}")
-    game.clock.time += 10
-    await game.join(ZELPH)
+    await game.do("Rhen", play.say, invitation)
+    await game.act("Rhen", "wait")
+    await game.join(name)
+    for _ in range(2):
+        await game.act(name, "juggle")
+        await game.act("Rhen", f"watch {name.lower()}", "Ysolde drops a ball.")
+
+    await forget(game, name)
+
+    story = await transcript(game)
+    assert invitation in story
+    assert (story.lower().count("ysolde"), story.count("Nameless drops a ball.")) == (1, 2)
+
+
+@pytest.mark.parametrize(("name", "item"), [("Bill", "Swordfish Bill"), ("Ash", "Ash Staff")])
+async def test_a_name_goes_though_an_item_of_the_world_holds_it(game, name, item):
+    await game.open("Rhen", name)
+    assert item in [each.name for each in (await game.table()).world.items]
+    await game.act(name, "juggle")
+    await game.act("Rhen", f"follow {name}", f"{name} dreams of the {item}.")
+
+    await forget(game, name)
+
+    story = await transcript(game)
+    assert f"Nameless dreams of the {item}." in story
+    assert name not in story.replace(item, "")
+
+
+async def test_a_name_that_the_story_has_no_other_use_for_goes_from_the_scenes_after_they_left(game):
+    await game.open("Rhen", ZELPH)
+    await round_of(game)
+    await game.do(ZELPH, heroes.away, for_good=True)
+    game.model.heroes = ["Rhen"]
+    await game.act("Rhen", "walk on", f"The road is quiet without {ZELPH}.")
+
+    await forget(game, ZELPH)
+
+    assert "quiet without Nameless." in await transcript(game)
+    assert holding(stored(game), NAMES) == {}
+
+
+async def test_a_typed_fight_move_goes_with_the_calls_that_read_and_checked_it(game):
+    await game.open("Rhen", ZELPH)
+    await round_of(game, "hum the voxglim lullaby", state_ops=[RAT])
+    await game.act(ZELPH, "fling a glurbo at it")
+    assert {"check", "intent"} <= {source for (source,) in rows(game, "SELECT source FROM payload")}
+
+    await forget(game, ZELPH)
+
+    assert holding(stored(game), NAMES + WORDS) == {}
+
+
+async def test_marks_places_things_left_behind_and_a_hidden_scene_lose_the_name(game):
+    await game.open("Rhen", ZELPH)
+    locket = {"name": f"{ZELPH}'s Locket", "desc": f"{ZELPH} wore it."}
+    camp = {"op": "move_to", "locationName": f"{ZELPH}'s Camp", "description": f"Pitched by {ZELPH}."}
+    ops = [{"op": "add_item", "target": ZELPH, "item": locket}, camp]
+    await round_of(game, state_ops=ops, new_entities={"npcs": [{"name": "Old Tam", "aim": f"To rob {ZELPH}"}]})
+    ops = [
+        {"op": "move_item", "itemName": locket["name"], "from": ZELPH, "to": camp["locationName"], "by": ZELPH},
+        {"op": "mark", "on": ZELPH, "note": f"{ZELPH} limps"},
+        {"op": "mark", "on": camp["locationName"], "note": f"Scorched by {ZELPH}"},
+        {"op": "update_npc", "npcName": "Old Tam", "patch": {"fact": f"Spies on {ZELPH}", "secret": True}},
+    ]
+    await round_of(game, "leave my locket at the camp", state_ops=ops)
+    await round_of(game, state_ops=[{"op": "update_npc", "npcName": "Old Tam", "patch": {"fact": f"Bit {ZELPH}"}}])
+    await game.do("Rhen", safety_card.safety_card)
 
     await forget(game, ZELPH)
 
     assert holding(stored(game), NAMES) == {}
-    assert "send for @Nameless" in (await transcript(game)).replace("\\", "")
+    table, state = await game.table(), State()
+    for turn in await path(game):
+        state = apply(table.world, state, turn.record.change, table.campaign.seed).state
+    assert state == table.state
+    assert (state.place, state.here.bag[0].name) == ("Nameless's Camp", "Nameless's Locket")
+    assert [mark.text for mark in state.hero("h2").marks] == ["Nameless limps"]
 
 
 async def test_an_onlooker_erases_their_own_questions_and_nobody_elses(game):

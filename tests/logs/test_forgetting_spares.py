@@ -4,6 +4,7 @@ import pytest
 
 from bot.table.commands import heroes, history, lobby, options, play
 from tests.harness import Game
+from tests.logs.reading import transcript
 from tests.logs.searching import forget, holding, rows, stored
 from tests.store.test_backups import sql
 from tests.table.shorthand import gold
@@ -34,7 +35,7 @@ async def pass_by(game, name, text="juggle a quillwort", mark="", **reply):
 
 
 @pytest.mark.parametrize("way", ["joining", "renaming", "a sequel"])
-async def test_a_name_that_the_story_had_first_stays_in_all_but_the_hero(game, way):
+async def test_older_texts_and_the_names_of_things_stay(game, way):
     await game.open()
     await game.act("Rhen", "ask about the Wyvern", "The Wyvern is asleep.", **HOARD)
     await game.do("Rhen", history.pin, "The Wyvern is friendly")
@@ -46,24 +47,24 @@ async def test_a_name_that_the_story_had_first_stays_in_all_but_the_hero(game, w
     await game.do(player, heroes.join, heroes.Details(name="Wyvern"))
     game.model.heroes = ["Rhen", "Wyvern"]
     await game.act(player, "juggle a quillwort")
-    await game.act("Rhen", "poke the Wyvern", "The Wyvern wakes.", state_ops=[gold(3, "Wyvern")])
+    await game.act("Rhen", "poke the Wyvern Keeper", "Wyvern eyes the Wyvern Tooth.", state_ops=[gold(3, "Wyvern")])
     before = await game.table()
 
     await forget(game, player)
 
     table = await game.table()
     assert (await turns(game, first))[: len(older)] == older
-    assert table.state == before.state.with_hero(before.state.hero("h2").but(name="Nameless"))
+    assert table.state == before.state.with_(before.state.hero("h2").but(name="Nameless", aliases=()))
     assert table.pins == before.pins
     scene = table.story.record.scene
-    assert sorted(act.text for act in scene.acts) == ["poke the Wyvern", "…"]
-    assert "The Wyvern wakes." in scene.narration
+    assert sorted(act.text for act in scene.acts) == ["poke the Wyvern Keeper", "…"]
+    assert "Nameless eyes the Wyvern Tooth." in scene.narration
     assert table.story.record.change.ops[0]["target"] == "Nameless"
     assert holding(stored(game), ["uillwort", "elphin"]) == {}
 
 
 @pytest.mark.parametrize("source", ["an action", "a speech", "a pin", "an undated pin", "the style"])
-async def test_another_players_words_alone_make_a_word_the_storys_own(game, source):
+async def test_what_another_player_wrote_before_they_came_stays(game, source):
     await game.open()
     if source == "an action":
         await game.act("Rhen", "look for a Wyvern")
@@ -85,6 +86,62 @@ async def test_another_players_words_alone_make_a_word_the_storys_own(game, sour
     table = await game.table()
     assert (await turns(game))[: len(older)] == older
     assert (table.pins, table.campaign.options) == (before.pins, before.campaign.options)
+
+
+@pytest.mark.parametrize("acted", [False, True])
+async def test_what_was_played_after_they_left_stays(game, acted):
+    await game.open()
+    if acted:
+        await pass_by(game, "Wyvern")
+    else:
+        await game.join("Wyvern")
+        await game.do("Wyvern", heroes.away, for_good=True)
+        game.model.heroes = ["Rhen"]
+    await game.act("Rhen", "ask about the Wyvern", "The Wyvern is asleep.", **HOARD)
+    await game.do("Rhen", history.pin, "The Wyvern is friendly")
+    await game.act("Rhen", "whistle", state_ops=[{"op": "start_combat", "enemies": [{"name": "Wyvern"}]}])
+    before, later = await game.table(), (await turns(game))[-2:]
+
+    await forget(game, "Wyvern")
+
+    table = await game.table()
+    assert [turn.record for turn in (await turns(game))[-2:]] == [turn.record for turn in later]
+    assert table.state == before.state.with_(before.state.hero("h2").but(name="Nameless"))
+    assert table.pins == before.pins
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [
+        ("Will", "Will you help us?"),
+        ("Mark", "Mark the door with chalk"),
+        ("Captain Nemo", "ask the Captain of the guard"),
+        ("Iron Wolf", "buy an iron pot"),
+        ("小白兔", "追那只白兔"),
+    ],
+)
+async def test_another_players_words_that_only_resemble_the_name_stay(game, name, typed):
+    await game.open("Rhen", name)
+    await game.do("Rhen", play.say, f"come here, {name}")
+    await game.act(name, "juggle")
+    await game.act("Rhen", typed, f"{name} drops a ball.")
+
+    await forget(game, name)
+
+    story = await transcript(game)
+    assert typed in story
+    assert name not in story.replace(typed, "")
+
+
+async def test_a_thing_that_was_found_in_their_scene_keeps_a_name_that_merely_holds_the_word(game):
+    await game.open()
+    tooth, quest = HOARD["state_ops"]
+    await pass_by(game, "Wyvern", mark="Wyvern finds a Wyvern Tooth.", state_ops=[tooth | {"target": "Rhen"}, quest])
+
+    await forget(game, "Wyvern")
+
+    assert "Nameless finds a Wyvern Tooth." in await transcript(game)
+    assert (await game.state()).quests[-1].name == "Wake the Wyvern"
 
 
 async def test_typing_a_sentence_of_the_story_or_of_another_player_does_not_blank_it(game):

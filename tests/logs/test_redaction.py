@@ -3,7 +3,7 @@
 import pytest
 
 from bot.game.state import Hero, Npc, State
-from bot.privacy.evidence import Evidence
+from bot.privacy.evidence import ALWAYS, Evidence
 from bot.privacy.redaction import Redactor
 from bot.privacy.traces import traces_in
 
@@ -11,13 +11,15 @@ BEFORE = ["An old lantern burns, and they will see. The inn is shut.", "Cuthbert
 BODY = {"calling": "", "hp": 1, "max_hp": 1, "mp": 0, "max_mp": 0, "base_attack": 0, "base_defence": 0, "skills": {}}
 
 
-def redactor(*names, typed="", heroes=(), people=(), before=(), since=()):
+def redactor(*names, typed="", heroes=(), people=(), things=(), before=(), since=()):
     evidence = Evidence("h1", names=dict.fromkeys(names, 5), typed={typed: 5}, narration=set(since))
-    evidence.note([*BEFORE, *before], 1)
-    evidence.note(since, 6)
+    evidence.played, evidence.titles = {5, 6}, {"Cuthbert Loame", "Odo", *heroes, *people, *things}
+    evidence.note([*BEFORE, *(f"The {n}th: 我们" for n in range(10))], ALWAYS)
+    evidence.note(before, 1)
+    evidence.note([*since, *evidence.titles], 6)
     made = Redactor(traces_in(evidence, "N", None), "123456789", "h1")
     party = [Hero(id=f"h{n}", name=name, **BODY) for n, name in enumerate([names[-1], *heroes], 1)]
-    made.stand_at(State(heroes=party, npcs=[Npc(name=name) for name in people]))
+    made.stand_at(State(heroes=party, npcs=[Npc(id=f"person{n}", name=name) for n, name in enumerate(people)]))
     return made
 
 
@@ -34,10 +36,9 @@ def redactor(*names, typed="", heroes=(), people=(), before=(), since=()):
         ("Old Wystan", "Old Wystan is old. Old men like Wystan.", "N is old. Old men like N."),
         ("A", "A door.", "A door."),
         ("The", "The door, the key.", "The door, the key."),
-        ("Cuthbert", "Cuthbert is Cuthbert Loame.", "Cuthbert is Cuthbert Loame."),
+        ("Cuthbert", "Cuthbert is Cuthbert Loame.", "N is Cuthbert Loame."),
         ("Cuthbert Vex", "Cuthbert greets Vex.", "Cuthbert greets N."),
         ("Odo 2", "Odo 2 greets Odo.", "N greets Odo."),
-        ("odo", "Odo, ODO and odo.", "Odo, ODO and odo."),
         ("[a-z]+ \\1", "Then [a-z]+ \\1 left.", "Then N left."),
         ("🦊", "🦊 grins.", "N grins."),
         ("...", "Wait...", "Wait..."),
@@ -49,8 +50,8 @@ def redactor(*names, typed="", heroes=(), people=(), before=(), since=()):
     ],
 )
 def test_a_name_is_replaced_and_nothing_else_is(name, text, left):
-    assert redactor(name).text(text) == left
-    assert redactor(name).text(left) == left
+    assert redactor(name, people=BEFORE[1:3]).text(text) == left
+    assert redactor(name, people=BEFORE[1:3]).text(left) == left
 
 
 def test_a_word_that_the_narrator_writes_without_a_capital_is_an_ordinary_one():
@@ -64,11 +65,11 @@ def test_a_name_that_another_has_now_is_theirs_but_a_person_named_after_the_hero
     assert made.text("Mira, Mira 2, Wystan, Ebba and Mira's Ghost.") == "N, Mira 2, Wystan, Ebba and N's Ghost."
 
 
-def test_a_key_follows_the_name_that_it_was_made_from():
-    made = redactor("Will", before=["Free will"], since=["Will's Debt"])
+def test_a_thing_is_renamed_only_if_it_was_named_after_them_while_they_played():
+    things = ["Mira's Debt", "A Letter to Mira Voss", "Mira的剑", "Mira Tooth", "Voss's Ferry"]
+    made = redactor("Mira Voss", things=things, before=["Voss's Ferry"])
 
-    keys = ("quest:wills-debt", "wills-debt", "quest:free-will", "will")
-    assert [*map(made.text, keys)] == ["quest:ns-debt", "ns-debt", "quest:free-will", "will"]
+    assert [*map(made.text, things)] == ["N's Debt", "A Letter to N", "N的剑", "Mira Tooth", "Voss's Ferry"]
 
 
 def test_a_field_that_names_a_hero_is_read_as_the_rules_read_it():

@@ -87,7 +87,7 @@ async def test_the_logs_say_what_has_expired_and_a_turn_is_retold_from_the_same_
 
     await game.wait(2 * DAY)
 
-    said = "lost 2 of its model calls to their age (PAYLOAD_DAYS)"
+    said = "lost 4 of its model calls to their age (PAYLOAD_DAYS)"
     for kind in (None, "report"):
         async with logs.export(game.engine, game.visitor("Rhen"), ROOMY, kind) as export:
             assert said in plain_text(export.card)
