@@ -12,7 +12,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from benchmarks.long_game import long_game, play_round, text_of
-from bot.memory.recall.words import content_words, forms_of, root
+from bot.store.passages import words_in
 from bot.table.commands import history
 from bot.text.sentences import sentences
 from bot.text.tokens import estimate_tokens
@@ -20,6 +20,7 @@ from tests.harness import Game
 
 FROZEN = Path(__file__).parent / "data" / "recall-facts.jsonl"
 TURNS = 1000
+LONG_WORD = 4  # letters
 
 
 class Telling(BaseModel):
@@ -46,8 +47,9 @@ class Fact(Telling):
 
     @property
     def shares_a_word(self) -> bool:
-        asked = {root(form) for word in content_words(self.question) for form in forms_of(word)}
-        return not asked.isdisjoint(map(root, content_words(f"{self.text} {self.latest.text}")))
+        """Whether the question has a long word of the fact, letter for letter."""
+        asked = {word for word in words_in(self.question) if len(word) >= LONG_WORD}
+        return not asked.isdisjoint(words_in(f"{self.text} {self.latest.text}"))
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,7 @@ async def plant(game: Game, facts: Sequence[Fact], fillers: Sequence[str], turns
         game.model.planted = plan[turn]
         await (play_round(game) if turn > 1 else game.open("Rhen"))
         _, told = await game.do("Rhen", history.narration)
-        if cut := [text for text in plan[turn] if text not in told]:  # by the audit, which is not on trial here
+        if cut := [text for text in plan[turn] if text not in told]:  # by the check, which is not on trial here
             await game.do("Rhen", history.edit_narration, " ".join([told, *cut]))
     game.model.planted = []
 
@@ -107,7 +109,7 @@ def report(results: Sequence[Result]) -> str:
     changed = [result for result in results if result.fact.update]
     groups = {
         "all questions": results,
-        "sharing a content word with the fact": [result for result in results if result.fact.shares_a_word],
+        "sharing a long word with the fact": [result for result in results if result.fact.shares_a_word],
         "sharing none": [result for result in results if not result.fact.shares_a_word],
         "changed facts, as they now stand": changed,
     }

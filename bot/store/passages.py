@@ -10,18 +10,15 @@ from bot.game.names import key, named
 from bot.game.scene import Scene
 from bot.game.state import State
 from bot.store.records import Turn
+from bot.text.sentences import sentence_spans
 
 Kind = Literal["told", "said", "tried", "fact", "lore"]
 
-JOINED_LENGTH = 260  # characters, up to which a sentence is kept with the one that it leans on
+JOINED_LENGTH = 260  # characters, up to which a sentence is kept with the one before
 MAX_LENGTH = 480
-FRAGMENT = 12
+FRAGMENT = 24  # bytes, under which a sentence says too little alone
 UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff]+")
 WORD = re.compile(r"[^\W_]+")
-SENTENCE = re.compile(r"\S.*?(?:[.!?…][\"”’'»*]*(?=\s+[^\sa-z])|[。！？]+[”」』]?|$)", re.MULTILINE)
-LEANING = re.compile(
-    r"[\"“‘']?(?:(?:he|she|it|they|his|her|its|their|that|this|these|those|inside|but)\b|[他她它这那])", re.IGNORECASE
-)
 
 
 class Passage(NamedTuple):
@@ -48,19 +45,18 @@ def words_in(text: str) -> list[str]:
 
 
 def split(prose: str) -> list[str]:
-    """Sentences, each with those after it that would make no sense alone."""
+    """Sentences, of which very short ones, and those of one speech, stay together."""
     spans: list[tuple[int, int]] = []
-    for sentence in SENTENCE.finditer(prose):
-        start, end = sentence.span()
-        if spans and end - spans[-1][0] <= JOINED_LENGTH and _leans(sentence[0], prose[slice(*spans[-1])]):
+    for start, end in sentence_spans(prose):
+        if spans and end - spans[-1][0] <= JOINED_LENGTH and _joins(prose[start:end], prose[slice(*spans[-1])]):
             start = spans.pop()[0]
         spans.append((start, end))
     return [piece for start, end in spans for piece in _pieces(" ".join(prose[start:end].split()))]
 
 
-def _leans(sentence: str, before: str) -> bool:
+def _joins(sentence: str, before: str) -> bool:
     in_speech = before.count('"') % 2 == 1 or before.count("“") > before.count("”")
-    return in_speech or min(len(sentence.encode()), len(before.encode())) < FRAGMENT or bool(LEANING.match(sentence))
+    return in_speech or any(len(each.encode(errors="replace")) < FRAGMENT for each in (sentence, before))
 
 
 def _pieces(text: str) -> Iterator[str]:

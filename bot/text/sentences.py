@@ -2,17 +2,24 @@
 
 import re
 
-# A stop does not end a sentence before a small letter, or after an initial or a two-letter title such as "Dr".
-SENTENCE = re.compile(
-    r"\S.*?(?:(?:(?<!\b[A-Z])(?<!\b[A-Z][b-df-hj-np-tv-xz])\.|[!?…])[\"”’'»*)\]]*(?=\s+[^\sa-zß-ÿа-я])|[。！？]+[”」』]?|$)",
-    re.MULTILINE,
+CLOSERS = r"[\"”’'»」』*_)\]]*+"
+# A stop, and what closes round it. After a stop that also serves inside sentences there must be a space, and the next
+# letter is captured. A full stop does not count after an initial, or a two-letter title such as "Dr".
+END = re.compile(
+    rf"[。！？]++{CLOSERS}|\n"
+    rf"|(?:(?<!\b[A-Z])(?<!\b[A-Z][b-df-hj-np-tv-xz])\.|[!?…।؟])(?>(?: »(?!\w))?{CLOSERS})(?=[^\S\n]++(\S))"
 )
-STOP = re.compile(r"[.!?…。！？][\"”’'»」』*)\]]*\s*\Z")
+STOP = re.compile(rf"[.!?…।؟。！？](?: »)?{CLOSERS}\s*\Z")
 
 
 def sentence_spans(text: str) -> list[tuple[int, int]]:
-    """A line break always ends one."""
-    return [(found.start(), found.start() + len(found[0].rstrip())) for found in SENTENCE.finditer(text)]
+    """Without the space round each. A line break always ends one, and a stop before a small letter never does."""
+    ends = [found.end() for found in END.finditer(text) if not (found[1] or "").islower()]
+    spans = []
+    for start, end in zip([0, *ends], [*ends, len(text)], strict=True):
+        if kept := text[start:end].lstrip():
+            spans.append((end - len(kept), end - len(kept) + len(kept.rstrip())))
+    return spans
 
 
 def sentences(text: str) -> list[str]:

@@ -7,8 +7,8 @@ from bot.game.dice import SKILLS
 from bot.game.names import key, one_line
 from bot.game.world import Arc, Challenge, Companion, Encounter, Enemy, Lore, Person, Place, World
 from bot.text.catalogue import words_for
+from bot.text.sentences import finished, sentences
 from bot.worldfiles.furnishing import distinct, furnished, linked, stock
-from bot.worldfiles.passages import SENTENCE
 
 Piece = dict[str, str]  # always with a name
 Answers = dict[str, list[Piece]]  # by part
@@ -51,16 +51,13 @@ def _short(text: str, limit: int = MAX_NAME) -> str:
     clause = re.split(r"(?<=\w{4})\. |[,;:(!?。，]| [-–—] ", text)[0].strip(". ") or text
     if len(clause) > limit:
         clause = clause[: limit + 1].rpartition(" ")[0] or clause[:limit]
-        clause = re.sub(r"(?: (?:a|an|and|by|for|in|is|of|on|that|the|to|who|with))+$", "", clause)
+        clause = re.sub(r"(?: [a-z]{1,3})+$", "", clause)  # a name that is cut should not end on a small word
     return clause[:1].upper() + clause[1:]
 
 
 def _whole(text: str) -> str:
     """Without a sentence said twice, or a last one that was cut off."""
-    sentences = [*dict.fromkeys(found[0].strip() for found in SENTENCE.finditer(text))]
-    if len(sentences) > 1 and sentences[-1][-1] not in '.!?。！？"”':
-        sentences.pop()
-    return " ".join(sentences)
+    return " ".join(dict.fromkeys(sentences(finished(text))))
 
 
 def _companion(piece: Piece) -> Companion | None:
@@ -135,12 +132,15 @@ def _encounter(enemy: Enemy) -> Encounter:
 
 
 def _lore(places: list[Place], people: tuple[Person, ...], enemies: tuple[Enemy, ...]) -> tuple[Lore, ...]:
-    """So that the `single` narrator, which is told only their names, knows what they are."""
+    """So that the `single` narrator, which is told only their names, knows what they are.
+
+    A key does without a name's short first word, which players tend to leave out.
+    """
     about = [(place.name, place.description) for place in places]
     about += [(person.name, person.mind) for person in people]
     about += [(enemy.name, enemy.description) for enemy in enemies]
     return tuple(
-        Lore(keys=(re.sub(r"^The ", "", name),), text=words_for()("drafted.lore", name=name, text=text))
+        Lore(keys=(re.sub(r"^\w{1,3} (?=\w{4})", "", name),), text=words_for()("drafted.lore", name=name, text=text))
         for name, text in about
         if text
     )

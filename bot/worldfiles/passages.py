@@ -2,24 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
+from bot.text.sentences import sentence_spans
 from bot.text.tokens import estimate_tokens
 
-SENTENCE = re.compile(r"(?s:.+?)(?:[.!?…][\"”’')\]*]*\s+|[。！？]+[」』”]?|\n+|\Z)")
 # A word long enough to tell passages apart, or each pair of Chinese or Japanese characters.
 TERM = re.compile(r"(?=([\u3040-\u30ff\u3400-\u9fff]{2}))|([^\W\d_\u3040-\u30ff\u3400-\u9fff]{4,})")
-COMMON = frozenset(
-    "about after again also always around back because been before being could does down each even ever every from "
-    "have here hero into just like look make many more most much never only other over party should some such take "
-    "than that their them then there these they thing this those though through under very want well were what when "
-    "where which while will with without would your".split()
-)
 
 
 def terms(text: str) -> set[str]:
-    """The words that say what a text is about."""
-    words = (pair or word for pair, word in TERM.findall(text.casefold()))
-    return {word.removesuffix("s") for word in words if word not in COMMON}
+    return {pair or word for pair, word in TERM.findall(text.casefold())}
 
 
 def split(text: str, limit: int) -> Iterator[str]:
@@ -39,14 +32,10 @@ def head(text: str, limit: int) -> str:
     return next(split(text, limit), "")
 
 
-def first_sentence(text: str) -> str:
-    found = SENTENCE.match(text)
-    return found[0].strip() if found else ""
-
-
 def _pieces(text: str, limit: int) -> Iterator[str]:
-    for sentence in SENTENCE.finditer(text):
-        if estimate_tokens(sentence[0]) <= limit:
-            yield sentence[0]
+    """Each sentence with the space after it, or the words of one that is too long."""
+    for start, end in pairwise([*(start for start, _ in sentence_spans(text)), len(text)]):
+        if estimate_tokens(sentence := text[start:end]) <= limit:
+            yield sentence
         else:
-            yield from re.findall(rf"\S{{1,{limit // 4}}}\s?", sentence[0])
+            yield from re.findall(rf"\S{{1,{limit // 4}}}\s?", sentence)

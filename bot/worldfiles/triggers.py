@@ -86,11 +86,14 @@ def _passages(entry: Lore) -> list[str]:
 
 
 def _ranked(entry: Lore, about: set[str]) -> list[str]:
+    """Its passages, led by those that share the rarest words with a text."""
     passages = _passages(entry)
     if len(passages) < 2:
         return passages
     beyond_keys = about - terms(" ".join(entry.keys))
-    return sorted(passages, key=lambda passage: -len(terms(passage) & beyond_keys))
+    shared = {passage: terms(passage) & beyond_keys for passage in passages}
+    counts = Counter(term for each in shared.values() for term in each)
+    return sorted(passages, key=lambda passage: -sum(MAX_PASSAGES // counts[term] for term in shared[passage]))
 
 
 def _standing(lore: Sequence[Lore]) -> list[str]:

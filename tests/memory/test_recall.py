@@ -3,25 +3,48 @@ from contextlib import closing
 
 import pytest
 
-from bot.game.changes import Correct, Forget
+from bot.game.changes import Correct, Forget, Story
 from bot.store.passages import MAX_LENGTH, split
 from bot.store.records import Record
 from bot.table.commands import history, lobby, safety_card
+from bot.turn.briefing import brief_for
 
 PASSWORD = "The ferry password is quillwort."
 
 
-async def test_other_forms_other_words_and_chinese_find_their_passage(game, recalled):
+async def test_other_forms_of_a_word_and_other_languages_find_their_passage(game, recalled):
     await game.open()
     await game.act("Rhen", "listen", "The thieves hid a locket in the well. A carter mends his wheel.")
     await game.act("Rhen", "listen", "老船夫低声说，渡口的暗号是青苔。雨还在下。")
-    await game.act("Rhen", "listen", "The ferryman names his toll. It is a goose.")
+    await game.act("Rhen", "listen", "Паромщик прячет ключ под лодкой.")
+    await game.act("Rhen", "listen", "The ferryman names his toll at last. He wants a fat grey goose.")
 
-    assert "locket" in await recalled("where do they like hiding?")
-    assert "locket" in await recalled("look for the necklace")
-    assert "It is a goose" in await recalled("what does the boatman charge")
+    assert "locket" in await recalled("look for lockets")
+    assert "goose" in await recalled("what did the ferryman charge")
+    assert "под лодкой" in await recalled("где ключ?")
     assert "青苔" in await recalled("我想起暗号")
     assert await recalled("juggle") == ""
+
+
+async def test_a_rare_word_outweighs_many_everyday_ones(game):
+    await game.open()
+    await game.act("Rhen", "listen", "Quillwort grows beside the sluice gate.")
+    for n in range(12):
+        await game.act("Rhen", "wait", f"There is something about this place, thinks traveller {n}.")
+    table = await game.table()
+
+    question = "is there something about this quillwort?"
+    brief = await brief_for(game.store, table, table.head, Story(present=table.present), question=question)
+
+    assert "sluice gate" in "".join(section.text for section in brief.memories(100))
+
+
+async def test_a_role_finds_what_was_told_of_the_person_by_name(game, recalled):
+    await game.open()
+    await game.act("Rhen", "listen", "Harl waves.", new_entities={"npcs": [{"name": "Harl", "role": "boatman"}]})
+    await game.act("Rhen", "listen", "Harl keeps a tame otter aboard.")
+
+    assert "otter" in await recalled("greet our boatman")
 
 
 async def test_quotes_and_operators_stay_text(game, recalled):

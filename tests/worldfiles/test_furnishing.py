@@ -18,14 +18,14 @@ def test_places_and_people_come_from_entries_that_say_what_they_are():
     assert problems(world) == []
 
 
-def test_places_and_people_are_recognised_in_plain_entries():
-    texts = ["The Gilded Eel is a noisy tavern on the quay.", "Old Brack is the harbour's ferryman.", "Magic is rare."]
-    entries = [{"key": ["x"], "content": text} for text in texts]
+def test_a_title_marks_a_place_and_plain_entries_in_any_language_become_rumours():
+    texts = {"Eel": "The Gilded Eel is a noisy tavern.", "渡口": "渡口夜里不开船。", "Brack": "[Brack: ferryman, old]"}
+    entries = [{"key": [key], "content": text} for key, text in texts.items()]
     world = furnished(world_of(world_info(*entries, {"key": ["y"], "content": "Damp.", "comment": "Location: Crypt"})))
 
-    assert [place.name for place in world.places[:2]] == ["Crypt", "The Gilded Eel"]
-    assert (world.people[0].name, world.people[0].role) == ("Old Brack", "the harbour's ferryman")
-    assert texts[0] in world.people[0].lines
+    assert world.places[0].name == "Crypt"
+    assert [key for key, text in texts.items() if text in world.people[0].lines] == ["Eel", "渡口"]
+    assert problems(world) == []
 
 
 def test_a_world_with_one_place_keeps_it_and_gets_things_to_do_there():

@@ -46,6 +46,12 @@ def test_a_long_entry_gives_the_passage_that_the_text_is_about():
     assert lantern.endswith("Its lantern is haunted.")
 
 
+def test_words_that_are_all_over_an_entry_count_for_less_than_a_rare_one():
+    world = world_with(Lore(keys=("ferry",), text=f"{FILLER}\n{'Nobody minds. ' * 40}Its lantern is haunted."))
+
+    assert "lantern" in triggered(world, "ferry a lantern past the river bends, to a milestone")[0]
+
+
 def test_a_long_entry_does_not_crowd_out_the_next():
     world = world_with(Lore(keys=("ferry",), text=FILLER, order=9), Lore(keys=("ferry",), text="It leaks."))
 
@@ -58,7 +64,7 @@ def test_always_on_lore_with_no_room_comes_when_it_is_spoken_of():
     assert within(constant(world), CONSTANT_TOKENS) == constant(world)
     assert "Magic is rare." in constant(world)
     assert "herons" not in " ".join(constant(world))
-    assert "She fears herons." in triggered(world, "point at the heron")[0]
+    assert "She fears herons." in triggered(world, "point at the herons")[0]
     assert triggered(world, "wait") == []
 
 
