@@ -8,7 +8,7 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from benchmarks.export import LONG, PAUSE, QUIET_TURNS, build_apart
+from benchmarks.long_campaign import LONG, PAUSE, QUIET_TURNS, build_apart
 from bot.table.commands import play
 from tests.harness import Game
 
@@ -16,7 +16,7 @@ from tests.harness import Game
 async def turn_seconds(game: Game) -> float:
     """From an action until its turn is stored."""
     began, turn = time.perf_counter(), (await game.state()).turn
-    await play.act(game.engine, game.visitor("Mira"), f"look about for the {turn}th time")
+    await game.call(play.act, game.visitor("Mira"), f"look about for the {turn}th time")
     while (await game.state()).turn == turn:  # noqa: ASYNC110  (the engine is never idle meanwhile)
         await asyncio.sleep(0.002)
     seconds = time.perf_counter() - began
@@ -29,7 +29,7 @@ async def measure(path: Path) -> None:
         await game.open("Mira")
         alone = [await turn_seconds(game) for _ in range(QUIET_TURNS)]
         user_id, began, beside = game.visitor("Rhen").user_id, time.perf_counter(), []
-        forgetting = asyncio.create_task(game.engine.forgetting.forget(user_id))
+        forgetting = asyncio.create_task(game.parts.forgetting.forget(user_id))
         while not forgetting.done():
             beside.append(await turn_seconds(game))
         print(f"Finished: {forgetting.result()}, in {time.perf_counter() - began:.0f} s")

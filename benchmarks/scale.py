@@ -90,24 +90,24 @@ def admin(game: Game) -> Visitor:
 
 async def start(game: Game) -> None:
     """Until the opening has been posted."""
-    await lobby.start(game.engine, admin(game), "large")
+    await game.call(lobby.start, admin(game), "large")
     await game.settle()
 
 
 async def export(kind: logs.Kind, game: Game) -> None:
-    async with logs.export(game.engine, admin(game), USUAL_LIMIT, kind):
+    async with game.call(logs.export, admin(game), USUAL_LIMIT, kind):
         pass
 
 
 async def novel(game: Game) -> None:
-    async with book.novel(game.engine, admin(game), USUAL_LIMIT):
+    async with game.call(book.novel, admin(game), USUAL_LIMIT):
         pass
 
 
 JOBS: dict[str, Job] = {
     "/start": start,
-    "/inspect, an old name": lambda game: logs.inspect(game.engine, admin(game), word=ELDER),
-    "/inspect, an unused word": lambda game: logs.inspect(game.engine, admin(game), word="zeppelin"),
+    "/inspect, an old name": lambda game: game.call(logs.inspect, admin(game), word=ELDER),
+    "/inspect, an unused word": lambda game: game.call(logs.inspect, admin(game), word="zeppelin"),
     **{kind: partial(export, kind) for kind in ("transcript", "payloads", "report")},
     "/novel": novel,
 }
@@ -120,7 +120,7 @@ async def other_turn(game: Game) -> float:
     game.model.requests.clear()
     game.display.edits.clear()
     mark = new_id()
-    await play.act(game.engine, game.visitor("Rhen"), f"take step {mark}")
+    await game.call(play.act, game.visitor("Rhen"), f"take step {mark}")
     while not any(mark in str(card.blocks) and card.rows for card in game.cards[-3:]):  # noqa: ASYNC110  (no event)
         await asyncio.sleep(0.002)
     return time.perf_counter() - due

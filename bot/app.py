@@ -1,4 +1,4 @@
-"""The Discord bot: the cogs, wired to an engine."""
+"""The Discord bot: the cogs, wired to the parts of the game."""
 
 import asyncio
 import logging
@@ -12,7 +12,8 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.delivery.display import Display
-from bot.table.core import Engine
+from bot.table import wiring
+from bot.table.wiring import Parts
 from bot.text.catalogue import languages
 from bot.ui.account import connector, invite_link
 from bot.ui.channel import ChannelDisplay
@@ -54,28 +55,28 @@ log = logging.getLogger(__name__)
 class Tree(app_commands.CommandTree["Tablekeeper"]):
     async def interaction_check(self, interaction: discord.Interaction["Tablekeeper"]) -> bool:
         """No command runs on a server outside ALLOWED_GUILDS, or gets Discord's markup in place of names."""
-        engine = interaction.client.engine
-        allowed = engine.config.allows(str(interaction.guild_id))
+        parts = interaction.client.parts
+        allowed = parts.config.allows(str(interaction.guild_id))
         if interaction.type is discord.InteractionType.application_command:
             if allowed:
-                await name_options(engine, interaction)
+                await name_options(parts.store, parts.sender, interaction)
             else:
                 await interaction.response.send_message(words_of(interaction)("failure.not_allowed"), ephemeral=True)
         return allowed
 
 
 class Tablekeeper(commands.AutoShardedBot):
-    """`open_engine` is entered once the bot has logged in, and left when it closes.
+    """`open_parts` is entered once the bot has logged in, and left when it closes.
 
     With no `shard_count`, Discord says how many shards there are. With no `shard_ids`, this process runs them all.
     """
 
-    engine: Engine
+    parts: Parts
     visibility: Visibility
 
     def __init__(
         self,
-        open_engine: Callable[[Display], AbstractAsyncContextManager[Engine]],
+        open_parts: Callable[[Display], AbstractAsyncContextManager[Parts]],
         chat_actions: bool = False,
         *,
         shard_count: int | None = 1,
@@ -97,8 +98,8 @@ class Tablekeeper(commands.AutoShardedBot):
             shard_count=shard_count,
             **optional,
         )
-        self.serving = False  # whether `engine` is open
-        self._open_engine, self._chat_actions, self._sync_commands = open_engine, chat_actions, sync_commands
+        self.serving = False  # whether `parts` can be used
+        self._open_parts, self._chat_actions, self._sync_commands = open_parts, chat_actions, sync_commands
         self._resources = AsyncExitStack()
         self._live_shards: set[int] = set()
         self._leaving: asyncio.Task[None] | None = None
@@ -109,27 +110,27 @@ class Tablekeeper(commands.AutoShardedBot):
         return not self._leaving and len(self._live_shards) == len(self.shard_ids or range(self.shard_count or 1))
 
     async def setup_hook(self) -> None:
-        engine = self.engine = await self._resources.enter_async_context(self._open_engine(ChannelDisplay(self)))
-        self.visibility = Visibility(engine.courier.traffic, engine.clock)
-        await engine.store.scratch.empty()
+        parts = self.parts = await self._resources.enter_async_context(self._open_parts(ChannelDisplay(self)))
+        self.visibility = Visibility(parts.sender.requests, parts.clock)
+        await parts.store.scratch.empty()
         self.serving = True
         for cog in COGS:
-            await self.add_cog(cog(engine))
-        await self.add_cog(ReachCog(engine, self))
+            await self.add_cog(cog(parts))
+        await self.add_cog(ReachCog(parts, self))
         if self._chat_actions:
-            await self.add_cog(ChatCog(engine))
+            await self.add_cog(ChatCog(parts))
         await self.tree.set_translator(CatalogueTranslator(self.tree, languages()))
         tried = asyncio.Event()
-        engine.tasks.spawn(self._sync(tried), "the sync of the slash commands")
+        parts.tasks.spawn(self._sync(tried), "the sync of the slash commands")
         with suppress(TimeoutError):
             await asyncio.wait_for(tried.wait(), FIRST_SYNC_SECONDS)
         # In a context of its own, or the gateway's log would name a campaign.
-        await asyncio.create_task(engine.resume())
+        await asyncio.create_task(wiring.resume(parts))
         assert self.application_id is not None
         log.info("Invite the bot to a server with %s", invite_link(self.application_id, self._chat_actions))
 
     async def _sync(self, tried: asyncio.Event) -> None:
-        syncer = Syncer(self.tree, self.engine.store.installation, self.engine.clock)
+        syncer = Syncer(self.tree, self.parts.store.installation, self.parts.clock)
         try:
             settled = await syncer.attempt(self._sync_commands)
         finally:
@@ -138,7 +139,7 @@ class Tablekeeper(commands.AutoShardedBot):
             await syncer.retry(self._sync_commands)
 
     def dispatch(self, event_name: str, /, *args: Any, **kwargs: Any) -> None:
-        """No listener starts once the engine is closing. Some events, such as `ready`, come from a timer."""
+        """No listener starts once the game is closing. Some events, such as `ready`, come from a timer."""
         if not self._leaving:
             super().dispatch(event_name, *args, **kwargs)
 
@@ -161,7 +162,7 @@ class Tablekeeper(commands.AutoShardedBot):
         await super().close()
 
     async def _leave(self) -> None:
-        """Take no more requests, answer those that were taken, and only then close the engine under them."""
+        """Take no more requests, answer those that were taken, and only then close the store under them."""
         try:
             with suppress(TimeoutError):  # the network may be gone
                 async with asyncio.timeout(PARTING_SECONDS):

@@ -27,6 +27,10 @@ MAX_PAYLOAD_DAYS = 36500
 PRICE = r" *([^=;]+=)? *[0-9]*\.?[0-9]+ *, *[0-9]*\.?[0-9]+ *"
 QUOTES = ('""', "''", "“”", "‘’")
 NOT_TEXT = "{} mixes text encodings, or its encoding cannot be told: write it again and save it as UTF-8."
+NO_TOKEN = (
+    "DISCORD_TOKEN is not set: write DISCORD_TOKEN=your-bot-token in .env, "
+    "or start Tablekeeper in a terminal with no arguments to be guided through it."
+)
 
 
 class SetupError(Exception):

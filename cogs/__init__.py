@@ -1,1 +1,1 @@
-"""Slash commands and buttons: acknowledge, call the engine once, render."""
+"""Slash commands and buttons: acknowledge, call the table once, render."""

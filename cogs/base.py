@@ -12,8 +12,8 @@ from bot.game.refusal import RefusalError
 from bot.store import StoreError
 from bot.table.commands import campaigns
 from bot.table.commands.suggestions import Topic, suggest
-from bot.table.core import Engine
 from bot.table.seats import Visitor
+from bot.table.wiring import Parts
 from bot.text.card import Card
 from bot.ui.fitting import clip, harmless, size
 from bot.ui.replies import answer, visitor_of, words_of
@@ -24,8 +24,10 @@ Choices = list[app_commands.Choice[str]]
 
 
 class GameCog(commands.Cog):
-    def __init__(self, engine: Engine) -> None:
-        self.engine = engine
+    def __init__(self, parts: Parts) -> None:
+        self.parts, self.config, self.store, self.locks = parts, parts.config, parts.store, parts.locks
+        self.editor, self.runner, self.sender, self.limits = parts.editor, parts.runner, parts.sender, parts.limits
+        self.models, self.library = parts.models, parts.library
         self._answers: OrderedDict[str, Card] = OrderedDict()
 
     async def answer_once(
@@ -36,7 +38,7 @@ class GameCog(commands.Cog):
         question = f"confirm:{interaction.message.id}:{interaction.user.id}"
 
         async def once(visitor: Visitor) -> Card:
-            async with self.engine.lock(question):
+            async with self.locks.of(question):
                 if question not in self._answers:
                     self._answers[question] = await work(visitor)
                     if len(self._answers) > ANSWERS_KEPT:
@@ -57,9 +59,9 @@ def offering(topic: Topic | campaigns.Purpose) -> Callable[[discord.Interaction,
             visitor = visitor_of(interaction)
             match topic:
                 case "export" | "novel" | "resume":
-                    offered = await campaigns.offered(cog.engine, visitor, words_of(interaction), topic, typed)
+                    offered = await campaigns.offered(cog.store, visitor, words_of(interaction), topic, typed)
                 case _:
-                    offered = await suggest(cog.engine, visitor, topic, typed)
+                    offered = await suggest(cog.store, cog.library, visitor, topic, typed)
         except (RefusalError, StoreError):
             return []
         # A name is looked up by its letters and digits, so a harmless value still means the same.

@@ -13,14 +13,17 @@ from cogs.base import GameCog, offering
 class BookCog(GameCog):
     @app_commands.command(description="The story so far")
     async def recap(self, interaction: discord.Interaction) -> None:
-        await answer(interaction, lambda visitor: book.recap(self.engine, visitor))
+        await answer(interaction, lambda visitor: book.recap(self.store, visitor))
 
     @app_commands.command(description="Download the story as a book, in Markdown and EPUB")
     @app_commands.describe(campaign="Any of this channel's campaigns (default: the latest)")
     @app_commands.autocomplete(campaign=offering("novel"))
     async def novel(self, interaction: discord.Interaction, campaign: str = "") -> None:
         async def work(visitor: Visitor) -> None:
-            async with book.novel(self.engine, visitor, upload_limit(interaction), campaign) as (card, files):
+            async with book.novel(self.store, self.locks, visitor, upload_limit(interaction), campaign) as (
+                card,
+                files,
+            ):
                 await send_files(interaction, card, files)
 
         await answer(interaction, work)

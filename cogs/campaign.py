@@ -6,13 +6,13 @@ from typing import Literal
 import discord
 from discord import app_commands
 
+from bot.delivery.outbox_sender import OutboxSender
 from bot.game.refusal import RefusalError
 from bot.game.state import MAX_HEROES
 from bot.store.records import Bard, Length, Rating, Steering
 from bot.table.cards.sheets import help_card
 from bot.table.commands import lobby, options, usage
 from bot.table.commands.hosting import MENTION
-from bot.table.core import Engine
 from bot.table.seats import Visitor
 from bot.text.card import Card
 from bot.ui.mentions import KEEPS_MENTIONS, person
@@ -31,13 +31,13 @@ Clearable = Literal[
 ]
 
 
-async def _friends(engine: Engine, interaction: discord.Interaction, players: str) -> dict[str, str]:
+async def _friends(sender: OutboxSender, interaction: discord.Interaction, players: str) -> dict[str, str]:
     mentioned = list(dict.fromkeys(MENTION.findall(players)))
     if players.strip() and not mentioned:
         raise RefusalError("mention_players")
     if len(mentioned) > MAX_HEROES:
         raise RefusalError("too_many_players", limit=MAX_HEROES)
-    people = await asyncio.gather(*(person(engine, interaction, user_id) for user_id in mentioned))
+    people = await asyncio.gather(*(person(sender, interaction, user_id) for user_id in mentioned))
     return {user_id: who.name for user_id, who in zip(mentioned, people, strict=True) if who and not who.bot}
 
 
@@ -59,20 +59,24 @@ class CampaignCog(GameCog):
         seed: int | None = None,
     ) -> None:
         async def work(visitor: Visitor) -> Card:
-            friends = await _friends(self.engine, interaction, players)
-            return await lobby.start(self.engine, visitor, world, friends, language, seed)
+            friends = await _friends(self.sender, interaction, players)
+            return await lobby.start(
+                self.store, self.editor, self.runner, self.limits, self.library, visitor, world, friends, language, seed
+            )
 
         await answer(interaction, work, posts=True)
 
     @app_commands.command(description="End this campaign and archive it (host)")
     async def end(self, interaction: discord.Interaction) -> None:
-        await answer(interaction, lambda visitor: lobby.ask_to_end(self.engine, visitor))
+        await answer(interaction, lambda visitor: lobby.ask_to_end(self.store, visitor))
 
     @app_commands.command(name="reset-scenario", description="Archive this campaign and start again (admins)")
     @app_commands.describe(mode="fresh carries nothing over; continue keeps the heroes", world="Another world")
     @app_commands.autocomplete(world=offering("world"))
     async def reset(self, interaction: discord.Interaction, mode: lobby.ResetMode, world: str = "") -> None:
-        await answer(interaction, lambda visitor: lobby.ask_to_reset(self.engine, visitor, mode, world), posts=True)
+        await answer(
+            interaction, lambda visitor: lobby.ask_to_reset(self.store, self.library, visitor, mode, world), posts=True
+        )
 
     @app_commands.command(description="Show or change your settings, the campaign's or the server's")
     @app_commands.describe(
@@ -116,11 +120,17 @@ class CampaignCog(GameCog):
             for name, value in interaction.namespace
             if name != "clear"
         }
-        await answer(interaction, lambda visitor: options.settings(self.engine, visitor, given, clear or ""))
+        await answer(
+            interaction,
+            lambda visitor: options.settings(self.store, self.runner, self.config, visitor, given, clear or ""),
+        )
 
     @app_commands.command(name="usage", description="The tokens that this server has spent (admins)")
     async def show_usage(self, interaction: discord.Interaction) -> None:
-        await answer(interaction, lambda visitor: usage.usage(self.engine, visitor, words_of(interaction)))
+        await answer(
+            interaction,
+            lambda visitor: usage.usage(self.store, self.config, self.parts.budget, visitor, words_of(interaction)),
+        )
 
     @app_commands.command(description="How to play")
     async def help(self, interaction: discord.Interaction) -> None:

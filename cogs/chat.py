@@ -7,6 +7,7 @@ from discord.ext import commands
 
 from bot.game.refusal import RefusalError
 from bot.table.commands import play
+from bot.table.editor import look
 from bot.text.catalogue import words_for
 from bot.ui.embeds import descriptions, embed_of
 from bot.ui.mentions import with_names
@@ -28,18 +29,25 @@ class ChatCog(GameCog):
         text = message.content.strip()
         if message.author.bot or message.type not in SPOKEN or not text or text.startswith(TABLE_TALK):
             return
-        if message.guild is None or not self.engine.config.allows(str(message.guild.id)):
+        if message.guild is None or not self.config.allows(str(message.guild.id)):
             return
-        courier, channel = self.engine.courier, message.channel
+        channel = message.channel
         if not isinstance(channel, discord.abc.GuildChannel | discord.Thread) or not may_post(channel):
             return
         with suppress(discord.HTTPException, *NETWORK):  # the action is stored, whether or not that can be shown
             try:
                 visitor = visitor_of(message)
-                table = await self.engine.look(visitor.channel_id)
-                courier.reopen(visitor.channel_id)
-                async with self.engine.turnstile.admit(visitor.guild_id):
-                    card = await play.act(self.engine, visitor, await with_names(self.engine, message, text))
+                table = await look(self.store, visitor.channel_id)
+                self.sender.reopen(visitor.channel_id)
+                async with self.parts.command_limiter.admit(visitor.guild_id):
+                    card = await play.act(
+                        self.store,
+                        self.runner,
+                        self.models,
+                        self.limits,
+                        visitor,
+                        await with_names(self.store, self.sender, message, text),
+                    )
             except Exception as error:  # noqa: BLE001  (the boundary of a command)
                 if not isinstance(error, RefusalError) or error.reason not in UNANSWERED:
                     embed = embed_of(apology(words_for(), error, message), 0)
@@ -55,8 +63,7 @@ class ChatCog(GameCog):
 
     async def _may_answer(self, channel: discord.abc.GuildChannel | discord.Thread, spare: bool = False) -> bool:
         """Unlike the answer to a command, this takes one of the bot's requests. A `spare` one gives way to scenes."""
-        courier = self.engine.courier
-        if not held_in(channel).read_message_history or (spare and not courier.traffic.has_room()):
+        if not held_in(channel).read_message_history or (spare and not self.sender.requests.has_room()):
             return False
-        await courier.traffic.turn(str(channel.guild.id))
+        await self.sender.requests.wait_turn(str(channel.guild.id))
         return True

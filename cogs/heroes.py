@@ -4,6 +4,7 @@ import discord
 from discord import app_commands
 
 from bot.table.commands import heroes
+from bot.table.editor import look
 from bot.table.seats import Visitor
 from bot.ui import forms
 from bot.ui.replies import answer, ask
@@ -16,54 +17,58 @@ class HeroesCog(GameCog):
     @app_commands.autocomplete(calling=offering("calling"))
     async def join(self, interaction: discord.Interaction, name: str = "", calling: str = "") -> None:
         async def form(visitor: Visitor) -> discord.ui.Modal:
-            table = await self.engine.look(visitor.channel_id)
+            table = await look(self.store, visitor.channel_id)
             hero = heroes.hero_of(table, visitor)
             return forms.hero_form(table.words, visitor.name, hero, table.world.callings, calling)
 
         if name or calling:
             details = heroes.Details(name=name, calling=calling)
-            await answer(interaction, lambda visitor: heroes.join(self.engine, visitor, details))
+            await answer(
+                interaction, lambda visitor: heroes.join(self.store, self.runner, self.limits, visitor, details)
+            )
         else:
             await ask(interaction, form)
 
     @app_commands.command(description="Step away: the table stops waiting for you")
     async def away(self, interaction: discord.Interaction) -> None:
-        await answer(interaction, lambda visitor: heroes.away(self.engine, visitor))
+        await answer(interaction, lambda visitor: heroes.away(self.runner, self.limits, visitor))
 
     @app_commands.command(description="Leave the table and free your seat")
     async def leave(self, interaction: discord.Interaction) -> None:
-        await answer(interaction, lambda visitor: heroes.away(self.engine, visitor, for_good=True))
+        await answer(interaction, lambda visitor: heroes.away(self.runner, self.limits, visitor, for_good=True))
 
     @app_commands.command(description="Your hero's health, abilities, gear and bag")
     async def sheet(self, interaction: discord.Interaction) -> None:
-        await answer(interaction, lambda visitor: heroes.sheet(self.engine, visitor))
+        await answer(interaction, lambda visitor: heroes.sheet(self.store, visitor))
 
     @app_commands.command(description="How everyone is doing")
     async def party(self, interaction: discord.Interaction) -> None:
-        await answer(interaction, lambda visitor: heroes.party(self.engine, visitor))
+        await answer(interaction, lambda visitor: heroes.party(self.store, visitor))
 
     @app_commands.command(description="Quests, people and places")
     async def journal(self, interaction: discord.Interaction) -> None:
-        await answer(interaction, lambda visitor: heroes.journal(self.engine, visitor))
+        await answer(interaction, lambda visitor: heroes.journal(self.store, visitor))
 
     @app_commands.command(description="Use something that restores HP or MP")
     @app_commands.describe(item="What to use", on="A friend to use it on")
     @app_commands.autocomplete(item=offering("usable"), on=offering("member"))
     async def use(self, interaction: discord.Interaction, item: str, on: str = "") -> None:
-        await answer(interaction, lambda visitor: heroes.use(self.engine, visitor, item, on))
+        await answer(interaction, lambda visitor: heroes.use(self.store, self.runner, self.limits, visitor, item, on))
 
     @app_commands.command(description="Wield a weapon, or wear armour or a trinket")
     @app_commands.describe(item="What to equip")
     @app_commands.autocomplete(item=offering("gear"))
     async def equip(self, interaction: discord.Interaction, item: str) -> None:
-        await answer(interaction, lambda visitor: heroes.equip(self.engine, visitor, item))
+        await answer(interaction, lambda visitor: heroes.equip(self.runner, self.limits, visitor, item))
 
     @app_commands.command(description="Give an item or gold to another hero")
     @app_commands.describe(item="An item, or gold", to="Who gets it", amount="How many")
     @app_commands.autocomplete(item=offering("gift"), to=offering("friend"))
     async def give(self, interaction: discord.Interaction, item: str, to: str, amount: int = 1) -> None:
-        await answer(interaction, lambda visitor: heroes.give(self.engine, visitor, item, to, amount))
+        await answer(
+            interaction, lambda visitor: heroes.give(self.store, self.runner, self.limits, visitor, item, to, amount)
+        )
 
     @app_commands.command(description="Recover your HP and MP, once in 5 turns")
     async def rest(self, interaction: discord.Interaction) -> None:
-        await answer(interaction, lambda visitor: heroes.rest(self.engine, visitor))
+        await answer(interaction, lambda visitor: heroes.rest(self.runner, self.limits, visitor))

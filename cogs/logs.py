@@ -27,7 +27,9 @@ class LogsCog(GameCog):
         self, interaction: discord.Interaction, kind: logs.Kind | None = None, campaign: str = ""
     ) -> None:
         async def work(visitor: Visitor) -> None:
-            async with logs.export(self.engine, visitor, upload_limit(interaction), kind, campaign) as export:
+            async with logs.export(
+                self.store, self.locks, visitor, upload_limit(interaction), kind, campaign
+            ) as export:
                 await send_files(interaction, export.card, export.files)
 
         await answer(interaction, work)
@@ -35,17 +37,15 @@ class LogsCog(GameCog):
     @app_commands.command(description="Explain a turn, or find where a word in the story came from (admin)")
     @app_commands.describe(turn="A turn's number (default: the latest)", word="A name or phrase to follow back")
     async def inspect(self, interaction: discord.Interaction, turn: int | None = None, word: str = "") -> None:
-        await answer(interaction, lambda visitor: logs.inspect(self.engine, visitor, turn, word))
+        await answer(interaction, lambda visitor: logs.inspect(self.store, visitor, turn, word))
 
     @app_commands.command(name="forget-me", description="Erase your name and words from every story that you played in")
     async def forget_me(self, interaction: discord.Interaction) -> None:
-        async def work(visitor: Visitor) -> Card | None:
+        async def work(visitor: Visitor) -> None:
             words = words_of(interaction)
-            card = await privacy.ask_to_forget(self.engine, visitor, words)
-            if card is None:
-                return await privacy.nothing_to_forget(self.engine, words)
+            card = await privacy.ask_to_forget(self.store, visitor, words)
+            card = card or await privacy.nothing_to_forget(self.store, words)
             await confirm(interaction, card, words("privacy.button"), FORGET)
-            return None
 
         await answer(interaction, work)
 
@@ -54,7 +54,7 @@ class LogsCog(GameCog):
         async def work(visitor: Visitor) -> Card:
             words = words_of(interaction)
             await show(interaction, notice(words("privacy.working")))  # which takes the button away
-            return await privacy.forget(self.engine, visitor, words)
+            return await privacy.forget(self.store, self.parts.forgetting, visitor, words)
 
         data: Any = interaction.data or {}
         if data.get("custom_id") == FORGET:

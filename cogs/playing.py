@@ -11,6 +11,7 @@ from discord.ext import commands
 from bot.game.refusal import RefusalError
 from bot.store import StoreError
 from bot.table.commands import asides, buttons, heroes, history, play, safety_card
+from bot.table.editor import look
 from bot.table.seats import Visitor
 from bot.text.card import CONFIRMATIONS, Card, Verb
 from bot.ui import forms
@@ -24,21 +25,28 @@ class PlayingCog(GameCog):
     @app_commands.command(description="Say what your hero tries to do this round")
     @app_commands.describe(action="Anything at all. Begin with OOC: to ask a question instead")
     async def act(self, interaction: discord.Interaction, action: str) -> None:
-        await answer(interaction, lambda visitor: play.act(self.engine, visitor, action), posts=True)
+        await answer(
+            interaction,
+            lambda visitor: play.act(self.store, self.runner, self.models, self.limits, visitor, action),
+            posts=True,
+        )
 
     @app_commands.command(description="Speak in character, without using your action")
     @app_commands.describe(words="What your hero says")
     async def say(self, interaction: discord.Interaction, words: str) -> None:
-        await answer(interaction, lambda visitor: play.say(self.engine, visitor, words), posts=True)
+        await answer(interaction, lambda visitor: play.say(self.store, self.runner, visitor, words), posts=True)
 
     @app_commands.command(description="Ask the game master something, outside the story")
     @app_commands.describe(question="About the rules, or what the party knows")
     async def ooc(self, interaction: discord.Interaction, question: str) -> None:
-        await answer(interaction, lambda visitor: asides.ask(self.engine, visitor, question))
+        await answer(interaction, lambda visitor: asides.ask(self.store, self.models, self.limits, visitor, question))
 
     @app_commands.command(description="Safety card: hide this scene and steer away from it, anonymously")
     async def x(self, interaction: discord.Interaction) -> None:
-        await answer(interaction, lambda visitor: safety_card.safety_card(self.engine, visitor))
+        await answer(
+            interaction,
+            lambda visitor: safety_card.safety_card(self.store, self.runner, self.limits, self.parts.art, visitor),
+        )
 
     @commands.Cog.listener()
     async def on_interaction(self, interaction: discord.Interaction) -> None:
@@ -46,7 +54,7 @@ class PlayingCog(GameCog):
         control = read_control(data.get("custom_id", ""))
         if control is None:
             return
-        if not self.engine.config.allows(str(interaction.guild_id)):
+        if not self.config.allows(str(interaction.guild_id)):
             await interaction.response.send_message(words_of(interaction)("failure.not_allowed"), ephemeral=True)
         elif control.verb == "write":
             await self._open_action_form(interaction, control.ref)
@@ -56,25 +64,27 @@ class PlayingCog(GameCog):
 
     async def _use(self, interaction: discord.Interaction, control: Control, visitor: Visitor) -> Card:
         typed = forms.submitted(interaction.data or {})
-        fields = {name: await with_names(self.engine, interaction, text) for name, text in typed.items()}
+        fields = {name: await with_names(self.store, self.sender, interaction, text) for name, text in typed.items()}
         if control.verb == forms.ACT:
-            return await play.act(self.engine, visitor, fields["action"], control.arg == forms.FIGHT)
+            return await play.act(
+                self.store, self.runner, self.models, self.limits, visitor, fields["action"], control.arg == forms.FIGHT
+            )
         if control.verb == forms.HERO:
-            return await heroes.join(self.engine, visitor, heroes.Details(**fields))
+            return await heroes.join(self.store, self.runner, self.limits, visitor, heroes.Details(**fields))
         if control.verb == forms.NARRATION:
-            return await history.edit_narration(self.engine, visitor, fields["narration"], control.ref)
+            return await history.edit_narration(self.store, self.runner, visitor, fields["narration"], control.ref)
         verbs: tuple[Verb, ...] = get_args(Verb)
         for verb in verbs:
             if verb == control.verb:
-                return await buttons.press(self.engine, visitor, verb, control.ref, control.arg)
+                return await buttons.press(self.parts, visitor, verb, control.ref, control.arg)
         raise RefusalError("stale")
 
     async def _open_action_form(self, interaction: discord.Interaction, scene_id: str) -> None:
         async def form(visitor: Visitor) -> discord.ui.Modal:
-            table = await self.engine.look(visitor.channel_id)
+            table = await look(self.store, visitor.channel_id)
             play.require_current(table, scene_id)
             return forms.action_form(table.words, scene_id, table.state.fighting)
 
         if await ask(interaction, form):
             with suppress(RefusalError, StoreError):
-                await play.start_typing(self.engine, visitor_of(interaction))
+                await play.start_typing(self.runner, visitor_of(interaction))

@@ -9,8 +9,8 @@ from discord.ext import commands
 
 from bot.store import StoreError
 from bot.store.shards import Shards
-from bot.table.core import Engine
 from bot.table.departure import depart
+from bot.table.wiring import Parts
 from bot.ui.channel import UNKNOWN_CHANNEL
 from bot.ui.permissions import held_in, may_post
 from bot.ui.replies import NETWORK
@@ -22,21 +22,21 @@ log = logging.getLogger(__name__)
 class ReachCog(GameCog):
     """A channel that is barred gets no request and no model call, until an event or a command says that it is open."""
 
-    def __init__(self, engine: Engine, client: discord.Client) -> None:
-        super().__init__(engine)
+    def __init__(self, parts: Parts, client: discord.Client) -> None:
+        super().__init__(parts)
         self._client = client
         self._asking = asyncio.Lock()
         self._surveyed: set[int] = set()  # servers
 
     async def cog_load(self) -> None:
         """Nothing is resumed until Discord has said that its channel is still there."""
-        for channel_id in await self.engine.store.tables.restless():
-            self.engine.courier.bar(channel_id)
+        for channel_id in await self.store.tables.restless():
+            self.sender.bar(channel_id)
 
     @commands.Cog.listener()
     async def on_ready(self) -> None:
         """A server that is merely down is still listed, so one that is missing has removed the bot."""
-        channels = await self.engine.store.outbox.channels()
+        channels = await self.store.outbox.channels()
         await self._leave([channel_id for channel_id, guild_id in channels.items() if self._has_left(guild_id)])
         for guild in self._client.guilds:  # discord.py does not announce one that arrives just as it stops waiting
             if not guild.unavailable and guild.id not in self._surveyed:
@@ -51,7 +51,7 @@ class ReachCog(GameCog):
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         self._surveyed.discard(guild.id)
-        await self._leave(await self.engine.store.outbox.channels(str(guild.id)))
+        await self._leave(await self.store.outbox.channels(str(guild.id)))
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
@@ -72,14 +72,14 @@ class ReachCog(GameCog):
     @commands.Cog.listener()
     async def on_thread_join(self, thread: discord.Thread) -> None:
         """Also for one that comes out of the archive."""
-        if str(thread.id) in await self.engine.store.outbox.channels(str(thread.guild.id)):
+        if str(thread.id) in await self.store.outbox.channels(str(thread.guild.id)):
             self._judge(thread)
 
     @commands.Cog.listener()
     async def on_thread_remove(self, thread: discord.Thread) -> None:
         """The bot was taken out of it, and yet it stays listed."""
         if thread.is_private() and not held_in(thread).manage_threads:
-            self.engine.courier.bar(str(thread.id))
+            self.sender.bar(str(thread.id))
 
     @commands.Cog.listener()
     async def on_guild_role_update(self, before: discord.Role, after: discord.Role) -> None:
@@ -106,7 +106,7 @@ class ReachCog(GameCog):
     async def _survey(self, guild: discord.Guild, within: int | None = None) -> list[str]:
         """Bar or reopen a server's tables, or those in one channel and its threads. Returns any that are unlisted."""
         unlisted = []
-        for channel_id in await self.engine.store.outbox.channels(str(guild.id)):
+        for channel_id in await self.store.outbox.channels(str(guild.id)):
             channel = guild.get_channel_or_thread(int(channel_id))
             if channel is None:
                 unlisted.append(channel_id)
@@ -116,31 +116,30 @@ class ReachCog(GameCog):
 
     def _judge(self, channel: discord.abc.GuildChannel | discord.Thread) -> None:
         if may_post(channel):
-            self.engine.courier.reopen(str(channel.id))
+            self.sender.reopen(str(channel.id))
         else:
-            self.engine.courier.bar(str(channel.id))
+            self.sender.bar(str(channel.id))
 
     async def _ask_about(self, guild: discord.Guild, unlisted: list[str]) -> None:
         """Each is an archived thread, or was deleted while the bot was away. Those with a story waiting come first."""
-        courier = self.engine.courier
-        for channel_id in sorted(unlisted, key=courier.barred, reverse=True):
+        for channel_id in sorted(unlisted, key=self.sender.barred, reverse=True):
             async with self._asking:
-                await courier.traffic.turn(str(guild.id))
+                await self.sender.requests.wait_turn(str(guild.id))
                 try:
                     channel = await guild.fetch_channel(int(channel_id))
                 except discord.HTTPException as error:
                     if error.code == UNKNOWN_CHANNEL:
                         await self._leave([channel_id])
-                    elif error.status >= 429:  # the courier can wait for Discord to come back
-                        courier.reopen(channel_id)
+                    elif error.status >= 429:  # the sender can wait for Discord to come back
+                        self.sender.reopen(channel_id)
                 except NETWORK:
-                    courier.reopen(channel_id)
+                    self.sender.reopen(channel_id)
                 else:
                     self._judge(channel)
 
     async def _leave(self, channel_ids: Iterable[str]) -> None:
         for channel_id in channel_ids:
             try:
-                await depart(self.engine, channel_id)
+                await depart(self.store, self.runner, self.sender, channel_id)
             except StoreError as error:  # it stays barred, and the next start-up finds it gone again
                 log.error("%s", error)

@@ -13,9 +13,10 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.game.refusal import RefusalError
-from bot.table.commands import world_library, worlds
-from bot.table.core import Engine
+from bot.table import world_library
+from bot.table.commands import worlds
 from bot.table.seats import Visitor
+from bot.table.wiring import Parts
 from bot.text.card import Card, notice
 from bot.ui.embeds import embed_of
 from bot.ui.files import upload_limit
@@ -54,16 +55,14 @@ async def _attach(interaction: discord.Interaction, card: Card, download: worlds
 class WorldsCog(GameCog):
     world = app_commands.Group(name="world", description="This server's worlds")
 
-    def __init__(self, engine: Engine) -> None:
-        super().__init__(engine)
+    def __init__(self, parts: Parts) -> None:
+        super().__init__(parts)
         self._imports = asyncio.Semaphore(IMPORTS_AT_ONCE)
         self._busy: set[str] = set()
 
     @world.command(name="list", description="The worlds that can be played here")
     async def list_worlds(self, interaction: discord.Interaction) -> None:
-        await answer(
-            interaction, lambda visitor: world_library.list_worlds(self.engine, visitor, words_of(interaction))
-        )
+        await answer(interaction, lambda visitor: world_library.list_worlds(self.store, visitor, words_of(interaction)))
 
     @world.command(name="import", description="Add a world from a world file, a lorebook or a character card (admins)")
     @app_commands.describe(file="TOML, JSON, PNG or CHARX", name="What to call it, if not what the file does")
@@ -73,7 +72,7 @@ class WorldsCog(GameCog):
             back = worlds.Handover(_room(interaction), partial(_attach, interaction))
             with self._one_at_a_time(visitor):
                 async with self._imports:
-                    return await worlds.import_file(self.engine, visitor, words_of(interaction), upload, back, name)
+                    return await worlds.import_file(self.store, visitor, words_of(interaction), upload, back, name)
 
         await answer(interaction, work)
 
@@ -83,7 +82,7 @@ class WorldsCog(GameCog):
     async def export(self, interaction: discord.Interaction, world: str) -> None:
         async def work(visitor: Visitor) -> None:
             back = worlds.Handover(upload_limit(interaction), partial(_attach, interaction))
-            await worlds.export(self.engine, visitor, words_of(interaction), world, back)
+            await worlds.export(self.store, self.library, visitor, words_of(interaction), world, back)
 
         await answer(interaction, work)
 
@@ -92,7 +91,9 @@ class WorldsCog(GameCog):
     async def create(self, interaction: discord.Interaction, premise: str) -> None:
         async def work(visitor: Visitor) -> Card:
             with self._one_at_a_time(visitor):
-                return await worlds.create(self.engine, visitor, words_of(interaction), premise)
+                return await worlds.create(
+                    self.store, self.models, self.limits, self.library, visitor, words_of(interaction), premise
+                )
 
         await answer(interaction, work)
 
@@ -101,7 +102,7 @@ class WorldsCog(GameCog):
     @app_commands.autocomplete(world=offering("world"))
     async def remove(self, interaction: discord.Interaction, world: str) -> None:
         async def work(visitor: Visitor) -> None:
-            listing, words = await worlds.removable(self.engine, visitor, world), words_of(interaction)
+            listing, words = await worlds.removable(self.store, self.library, visitor, world), words_of(interaction)
             card = notice(words("worlds.confirm_remove", name=listing.name))
             await confirm(interaction, card, words("worlds.remove"), f"{REMOVE}{listing.id}:{listing.hash}")
 
@@ -115,7 +116,7 @@ class WorldsCog(GameCog):
             world_id, _, mark = custom_id.removeprefix(REMOVE).partition(":")
             words = words_of(interaction)
             await self.answer_once(
-                interaction, lambda visitor: worlds.remove(self.engine, visitor, words, world_id, mark)
+                interaction, lambda visitor: worlds.remove(self.store, visitor, words, world_id, mark)
             )
 
     @contextmanager

@@ -1,16 +1,18 @@
-"""A table to test with: the real engine, rules and SQLite, and a scripted model, a fake channel and a fake clock."""
+"""A table to test with: the real commands, rules and SQLite, and a scripted model, a fake channel and a fake clock."""
 
 import asyncio
+import inspect
 import json
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, takewhile
 
 from bot.delivery.display import DisplayError
 from bot.llm.chat import Origin, Reply
 from bot.store import Store
+from bot.table import wiring
 from bot.table.commands import buttons, heroes, lobby, play
 from bot.table.config import Config
-from bot.table.core import Engine
+from bot.table.editor import look
 from bot.table.seats import Visitor
 from bot.text.card import plain_text
 from bot.turn.single import SingleNarrator
@@ -181,13 +183,16 @@ class Game:
     clock: FakeClock = field(default_factory=FakeClock)
 
     async def __aenter__(self):
-        self.store = await Store.open(self.path)
-        self.engine = Engine(self.store, self.model, self.narrator, self.display, self.clock, self.config, self.painter)
-        await self.engine.resume()
+        self.wire(await Store.open(self.path))
+        await wiring.resume(self.parts)
         return self
 
+    def wire(self, store, model=None, display=None):
+        model, display, self.store = model or self.model, display or self.display, store
+        self.parts = wiring.wire(store, model, self.narrator, display, self.clock, self.config, self.painter)
+
     async def __aexit__(self, *_):
-        await self.engine.stop()
+        await wiring.stop(self.parts)
         await self.store.close()
         self.clock.alarms.clear()
 
@@ -201,11 +206,11 @@ class Game:
         return Visitor(user_id, name, "1", self.channel, str(next(_serial)), manages_server=name in self.admins)
 
     async def settle(self):
-        """Wait until the engine has nothing to do, or until a held model has been called."""
+        """Wait until there is nothing to do, or until a held model has been called."""
         if self.model.released.is_set():
-            await self.engine.tasks.idle()
+            await self.parts.tasks.idle()
             return
-        waits = [asyncio.ensure_future(work) for work in (self.engine.tasks.idle(), self.model.called.wait())]
+        waits = [asyncio.ensure_future(work) for work in (self.parts.tasks.idle(), self.model.called.wait())]
         await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
         for wait in waits:
             wait.cancel()
@@ -221,9 +226,15 @@ class Game:
             await self.settle()
         self.clock.time = until
 
+    def call(self, command, *args, **options):
+        """Call a function with the parts that its first parameters name, and then `args`. Nothing is waited for."""
+        known = vars(self.parts) | {"parts": self.parts}
+        parts = (known[name] for name in takewhile(known.__contains__, inspect.signature(command).parameters))
+        return command(*parts, *args, **options)
+
     async def do(self, name, command, *args, **options):
-        """Run one of the engine's commands as a player, and return the private reply."""
-        reply = await command(self.engine, self.visitor(name), *args, **options)
+        """Run a command as a player, wait for all that follows, and return the private reply."""
+        reply = await self.call(command, self.visitor(name), *args, **options)
         await self.settle()
         return reply
 
@@ -254,7 +265,7 @@ class Game:
         return await self.press(name, next(b.label for b in asked.rows[0] if b.style == "danger"), asked)
 
     async def table(self):
-        return await self.engine.look(self.channel)
+        return await look(self.store, self.channel)
 
     async def state(self):
         return (await self.table()).state

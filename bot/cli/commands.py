@@ -9,15 +9,12 @@ from collections.abc import Sequence
 
 from bot.cli.log import ScrubbingFormatter, scrub, set_up_logging
 from bot.cli.options import parser
-from bot.settings import Settings, SetupError, load_settings
+from bot.settings import NO_TOKEN, Settings, SetupError, load_settings
 
-__all__ = ["NO_TOKEN", "ScrubbingFormatter", "main", "parser", "scrub", "set_up_logging"]
+__all__ = ["ScrubbingFormatter", "main", "parser", "scrub", "set_up_logging"]
 
 INTERRUPTED = 130
-NO_TOKEN = (
-    "DISCORD_TOKEN is not set: write DISCORD_TOKEN=your-bot-token in .env, "
-    "or start Tablekeeper in a terminal with no arguments to be guided through it."
-)
+
 
 log = logging.getLogger(__name__)
 

@@ -4,14 +4,13 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 
-from bot.cli.commands import NO_TOKEN
 from bot.cli.log import scrub
 from bot.game.state import MAX_HEROES
 from bot.llm.chat import ModelError
 from bot.llm.embedded import EmbeddedModel
 from bot.llm.probe import GREETING, Health, probe_embedded, probe_remote
 from bot.llm.serve import CONTEXT_TOKENS
-from bot.settings import MIN_PROMPT_TOKENS, Settings
+from bot.settings import MIN_PROMPT_TOKENS, NO_TOKEN, Settings
 from bot.store import StoreError, backups
 from bot.turn.single.prompting import FURTHER_HERO_TOKENS, LONE_TOKENS
 from bot.ui.account import LoginError, identify, invite_link

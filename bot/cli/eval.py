@@ -23,7 +23,7 @@ from bot.selfplay.players import KINDS
 from bot.settings import Settings, SetupError
 from bot.store import StoreError
 from bot.store.packing import digest
-from bot.table.clock import WallClock
+from bot.timing.clock import WallClock
 from bot.worldfiles.library import bundled_worlds, id_of
 from bot.worldfiles.reader import MAX_BYTES, WorldError
 from bot.worldfiles.sandbox import import_safely

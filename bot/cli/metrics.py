@@ -21,9 +21,8 @@ from bot.app import Tablekeeper
 from bot.llm.chat import Fault
 from bot.monitoring.tally import TURN_SECONDS, Tally
 from bot.settings import Settings, SetupError
-from bot.store import StoreError
+from bot.store import Store, StoreError
 from bot.store.records import TurnKind
-from bot.table.core import Engine
 
 PROBE_SECONDS = 3
 ROUTES = ("channel", "interaction", "other")
@@ -91,15 +90,15 @@ class Watch(Collector):
             self._database = "closed"
             return
         if not self._probe or self._probe.done():
-            self._probe = asyncio.create_task(self._try_database(self._bot.engine))
+            self._probe = asyncio.create_task(self._try_database(self._bot.parts.store))
         probe = self._probe
         await asyncio.wait([probe], timeout=PROBE_SECONDS)
         self._database = probe.result() if probe.done() and not probe.cancelled() else "slow"
 
-    async def _try_database(self, engine: Engine) -> str:
+    async def _try_database(self, store: Store) -> str:
         try:
-            self._undelivered = await engine.store.installation.undelivered()
-            await engine.store.installation.set("probed", repr(time.time()))  # a full or locked file can still be read
+            self._undelivered = await store.installation.undelivered()
+            await store.installation.set("probed", repr(time.time()))  # a full or locked file can still be read
         except StoreError as error:
             if self._database != "failing":
                 log.error("%s", error)
@@ -107,7 +106,7 @@ class Watch(Collector):
         return "ok"
 
     def collect(self) -> Iterator[Metric]:
-        tally = self._bot.engine.tally if self._bot.serving else Tally()
+        tally = self._bot.parts.tally if self._bot.serving else Tally()
         faults = get_args(Fault)
         yield _gauge("gateway_up", "1 while every shard is connected.", self._bot.connected)
         yield _gauge("database_up", "1 while the database takes a write.", self._database == "ok")

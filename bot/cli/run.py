@@ -12,13 +12,13 @@ import aiohttp
 import discord
 
 from bot.app import Tablekeeper
-from bot.cli.wiring import open_engine, shards_for
+from bot.cli.wiring import open_parts, shards_for
 from bot.delivery.display import Display
 from bot.settings import Settings, SetupError
 from bot.store import StoreError
 from bot.store.claim import claimed
 from bot.store.shards import hold
-from bot.table.core import Engine
+from bot.table.wiring import Parts
 from bot.ui.account import UnreachableError, WrongTokenError
 
 AUTHENTICATION_FAILED = 4004  # how the gateway closes when the token is reset under a running bot
@@ -86,7 +86,7 @@ async def _serve(settings: Settings, sync_commands: bool) -> None:
 async def _open_bot(settings: Settings, sync_commands: bool, stack: AsyncExitStack) -> Tablekeeper:
     make = partial(
         Tablekeeper,
-        partial(_open_engine, settings),
+        partial(_open_parts, settings),
         settings.chat_actions,
         shard_count=settings.shard_count,
         shard_ids=settings.shard_ids,
@@ -103,10 +103,10 @@ async def _open_bot(settings: Settings, sync_commands: bool, stack: AsyncExitSta
 
 
 @asynccontextmanager
-async def _open_engine(settings: Settings, display: Display) -> AsyncIterator[Engine]:
-    async with open_engine(settings, display, settings.database) as engine:
-        await hold(engine.store.installation, shards_for(settings))
+async def _open_parts(settings: Settings, display: Display) -> AsyncIterator[Parts]:
+    async with open_parts(settings, display, settings.database) as parts:
+        await hold(parts.store.installation, shards_for(settings))
         gc.collect()
         gc.freeze()  # the code, the worlds and the catalogues stay for good, so no collection need walk them
         gc.set_threshold(YOUNG_OBJECTS)
-        yield engine
+        yield parts

@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 from bot.cli.reporting import explained, show_progress
-from bot.cli.wiring import at_the_keyboard, open_engine
+from bot.cli.wiring import at_the_keyboard, open_parts
 from bot.exports.markdown import escape
 from bot.exports.trace import write_trace
 from bot.game.people import nearby
@@ -21,10 +21,10 @@ from bot.selfplay.sitting import Sitting
 from bot.settings import Settings, SetupError
 from bot.store.records import Turn
 from bot.store.table import Table
-from bot.table.clock import Clock
-from bot.table.core import Engine
+from bot.table.wiring import Parts
 from bot.terminal.screen import Screen
 from bot.text.catalogue import words_for
+from bot.timing.clock import Clock
 
 TYPED_SHARE = 0.35  # of actions
 CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -57,14 +57,14 @@ class Timer:
             show_progress(words_for()("trace.progress", turn=turn.state.turn, seconds=self.seconds[turn.id]))
 
 
-async def traced(engine: Engine, world: str, seed: int, turns: int, heroes: int) -> tuple[str, bool]:
+async def traced(parts: Parts, world: str, seed: int, turns: int, heroes: int) -> tuple[str, bool]:
     """The trace of a new game, and whether all its turns were played."""
-    timer, text = Timer(engine.clock), io.StringIO()
-    sitting = Sitting(engine, [casual_player] * heroes, seed, on_wait=timer.start, on_turn=timer.stop)
+    timer, text = Timer(parts.clock), io.StringIO()
+    sitting = Sitting(parts, [casual_player] * heroes, seed, on_wait=timer.start, on_turn=timer.stop)
     await sitting.open(world)
     table, _ = await sitting.play(lambda table, rounds: table.state.turn > turns)
     options = f"--world {shlex.quote(table.campaign.world_id)} --seed {seed} --turns {turns} --heroes {heroes}"
-    await write_trace(engine.store, table, timer.seconds, f"tablekeeper trace {options}", text)
+    await write_trace(parts.store, table, timer.seconds, f"tablekeeper trace {options}", text)
     finished = table.state.turn > turns and table.round.status != "failed"
     if not finished:
         text.write(escape(table.words("trace.stopped")) + "\n")
@@ -92,10 +92,10 @@ def trace(settings: Settings, world: str | None, seed: int | None, turns: int, h
 
 
 async def _run(settings: Settings, database: Path, world: str, seed: int, turns: int, heroes: int) -> tuple[str, bool]:
-    async with open_engine(at_the_keyboard(settings), Screen(io.StringIO()), database) as engine:
+    async with open_parts(at_the_keyboard(settings), Screen(io.StringIO()), database) as parts:
         with explained():
-            await engine.model.prepare(show_progress)
-            return await traced(engine, world, seed, turns, heroes)
+            await parts.models.model.prepare(show_progress)
+            return await traced(parts, world, seed, turns, heroes)
 
 
 def _print(text: str) -> None:

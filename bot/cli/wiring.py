@@ -1,4 +1,4 @@
-"""Settings in, a running engine out."""
+"""Settings in, the parts of a running game out."""
 
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -12,9 +12,9 @@ from bot.llm.remote import RemoteModel
 from bot.settings import Settings, SetupError
 from bot.store import Store, StoreError
 from bot.store.shards import Shards
-from bot.table.clock import WallClock
 from bot.table.config import Config
-from bot.table.core import Engine
+from bot.table.wiring import Parts, stop, wire
+from bot.timing.clock import WallClock
 from bot.turn.brief import Narrator
 from bot.turn.guided import GuidedNarrator
 from bot.turn.single import SingleNarrator
@@ -73,7 +73,7 @@ def at_the_keyboard(settings: Settings) -> Settings:
 
 
 @asynccontextmanager
-async def open_engine(settings: Settings, display: Display, database: Path) -> AsyncIterator[Engine]:
+async def open_parts(settings: Settings, display: Display, database: Path) -> AsyncIterator[Parts]:
     """Raises `SetupError` when the database or a world cannot be read."""
     async with AsyncExitStack() as stack:
         try:
@@ -89,6 +89,6 @@ async def open_engine(settings: Settings, display: Display, database: Path) -> A
             key = settings.image_api_key.get_secret_value()
             painter = RemotePainter(settings.image_base_url, key, settings.image_model, settings.secrets)
             stack.push_async_callback(painter.close)
-        engine = Engine(store, model, narrator_for(settings), display, WallClock(), config_for(settings), painter)
-        stack.push_async_callback(engine.stop)
-        yield engine
+        parts = wire(store, model, narrator_for(settings), display, WallClock(), config_for(settings), painter)
+        stack.push_async_callback(stop, parts)
+        yield parts

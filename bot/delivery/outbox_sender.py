@@ -9,11 +9,11 @@ from bot.delivery.request_scheduler import RequestScheduler
 from bot.monitoring.subject import working_on
 from bot.store import StoreError
 from bot.store.outbox import Outbox, Post
-from bot.table.backoff import backoff
-from bot.table.clock import Alarm, Clock
-from bot.table.tasks import Tasks
 from bot.text.card import Card, notice
 from bot.text.catalogue import words_for
+from bot.timing.backoff import backoff
+from bot.timing.clock import Alarm, Clock
+from bot.timing.tasks import Tasks
 
 FIRST_PAUSE, LONGEST_PAUSE = 0.5, 300.0
 TAG_LENGTH = 6
@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass
-class Draft:
+class _Preview:
     """A narration as it streams in. It is never stored, and the outbox always has the last word."""
 
     key: str
@@ -34,7 +34,7 @@ class Draft:
 
 
 @dataclass
-class Lane:
+class _Channel:
     running: bool = False
     waiting: bool = False  # the outbox may hold something
     barred: bool = False  # from a refusal until a delivery has gone through
@@ -42,107 +42,102 @@ class Lane:
     failures: int = 0
     last_call: float = 0
     alarm: Alarm | None = None
-    draft: Draft | None = None
+    preview: _Preview | None = None
 
 
 class OutboxSender:
-    """`share` is this process's part of the display's calls. `on_lost` is awaited for a channel that is no more."""
+    """`share` is this process's part of the display's calls."""
 
-    def __init__(
-        self,
-        outbox: Outbox,
-        display: Display,
-        clock: Clock,
-        tasks: Tasks,
-        on_drained: Callable[[str], None],
-        on_lost: Callable[[str], Awaitable[None]] | None = None,
-        share: float = 1,
-    ) -> None:
+    on_drained: Callable[[str], None]  # told of a channel that shows all its posts. Both are set at start-up
+    on_lost: Callable[[str], Awaitable[None]]  # told of one that is no more
+
+    def __init__(self, outbox: Outbox, display: Display, clock: Clock, tasks: Tasks, share: float = 1) -> None:
         self._outbox, self._display, self._clock, self._tasks = outbox, display, clock, tasks
-        self._on_drained, self._on_lost = on_drained, on_lost
-        self._lanes: dict[str, Lane] = {}
+        self._channels: dict[str, _Channel] = {}
         limit = display.calls_a_second
-        self.traffic = RequestScheduler(clock, tasks, limit and max(1, int(limit * share)))
+        self.requests = RequestScheduler(clock, tasks, limit and max(1, int(limit * share)))
 
     def kick(self, channel_id: str) -> None:
         """Deliver whatever the outbox holds for a channel."""
-        lane = self._lanes.setdefault(channel_id, Lane())
-        lane.waiting = True
-        if not lane.barred:
+        channel = self._channels.setdefault(channel_id, _Channel())
+        channel.waiting = True
+        if not channel.barred:
             self._wake(channel_id)
 
     def barred(self, channel_id: str) -> bool:
         """Whether what is written for a channel could not be shown there."""
-        return channel_id in self._lanes and self._lanes[channel_id].barred
+        return channel_id in self._channels and self._channels[channel_id].barred
 
     def bar(self, channel_id: str) -> None:
         """Make no call to a channel until it is reopened. Discord bans a bot that is refused too often."""
-        lane = self._lanes.setdefault(channel_id, Lane())
-        lane.barred = lane.shut = True
+        channel = self._channels.setdefault(channel_id, _Channel())
+        channel.barred = channel.shut = True
 
     def reopen(self, channel_id: str) -> None:
         """Try a barred channel again, since something says that it may work. Repeated refusals space the tries out."""
-        lane = self._lanes.get(channel_id)
-        if lane and lane.shut:
-            lane.shut, lane.waiting = False, True
-            if lane.failures > 1:
-                self._wake_at(channel_id, lane.last_call + _pause(lane))
+        channel = self._channels.get(channel_id)
+        if channel and channel.shut:
+            channel.shut, channel.waiting = False, True
+            if channel.failures > 1:
+                self._wake_at(channel_id, channel.last_call + _pause(channel))
             else:
                 self._wake(channel_id)
 
     def preview(self, channel_id: str, key: str, card: Callable[[], Card]) -> None:
         """Show the newest `card()` on a post's message, when the display is ready for another edit."""
-        # Without a lane, the round's message has been sent already. The first word or two are not worth an edit.
-        lane = self._lanes.get(channel_id) or self._lanes.setdefault(channel_id, Lane(last_call=self._clock.now()))
-        if lane.draft and lane.draft.key == key:
-            lane.draft.card, lane.draft.fresh = card, True
+        # An unknown channel has the round's message already. The first word or two are not worth an edit.
+        channel = self._channels.get(channel_id) or self._channels.setdefault(
+            channel_id, _Channel(last_call=self._clock.now())
+        )
+        if channel.preview and channel.preview.key == key:
+            channel.preview.card, channel.preview.fresh = card, True
         else:
-            lane.draft = Draft(key, card)
-        if not lane.running and not lane.alarm and not lane.barred:
-            self._wake_at(channel_id, lane.last_call + self._display.preview_seconds)
+            channel.preview = _Preview(key, card)
+        if not channel.running and not channel.alarm and not channel.barred:
+            self._wake_at(channel_id, channel.last_call + self._display.preview_seconds)
 
     def end_preview(self, channel_id: str) -> None:
-        if lane := self._lanes.get(channel_id):
-            lane.draft = None
-            if not lane.barred:
+        if channel := self._channels.get(channel_id):
+            channel.preview = None
+            if not channel.barred:
                 self._wake(channel_id)
 
     def _wake_at(self, channel_id: str, when: float) -> None:
-        lane = self._lanes[channel_id]
-        if lane.alarm:
-            lane.alarm.cancel()
-        lane.alarm = self._clock.call_at(when, lambda: self._wake(channel_id))
+        channel = self._channels[channel_id]
+        if channel.alarm:
+            channel.alarm.cancel()
+        channel.alarm = self._clock.call_at(when, lambda: self._wake(channel_id))
 
     def _wake(self, channel_id: str) -> None:
-        lane = self._lanes[channel_id]
-        if lane.alarm:
-            lane.alarm.cancel()
-            lane.alarm = None
-        if not lane.running:
-            lane.running = True
-            self._tasks.spawn(self._run(channel_id, lane), f"delivery to channel {channel_id}")
+        channel = self._channels[channel_id]
+        if channel.alarm:
+            channel.alarm.cancel()
+            channel.alarm = None
+        if not channel.running:
+            channel.running = True
+            self._tasks.spawn(self._run(channel_id, channel), f"delivery to channel {channel_id}")
 
-    async def _run(self, channel_id: str, lane: Lane) -> None:
+    async def _run(self, channel_id: str, channel: _Channel) -> None:
         try:
-            while not lane.shut and (lane.waiting or self._preview_is_due(lane)):
-                await (self._drain(channel_id, lane) if lane.waiting else self._show_draft(channel_id, lane))
+            while not channel.shut and (channel.waiting or self._preview_is_due(channel)):
+                await (self._drain(channel_id, channel) if channel.waiting else self._show_preview(channel_id, channel))
         except (DisplayError, StoreError) as error:
             log.warning("Cannot post in channel %s (%s)", channel_id, error)
-            self._set_back(channel_id, lane, error)
+            self._set_back(channel_id, channel, error)
         else:
-            if lane.draft and lane.draft.fresh and not lane.draft.refused and not lane.shut:
-                self._wake_at(channel_id, lane.last_call + self._display.preview_seconds)
+            if channel.preview and channel.preview.fresh and not channel.preview.refused and not channel.shut:
+                self._wake_at(channel_id, channel.last_call + self._display.preview_seconds)
         finally:
-            lane.running = False
-            if not lane.alarm and not lane.draft and not lane.barred:
-                del self._lanes[channel_id]
+            channel.running = False
+            if not channel.alarm and not channel.preview and not channel.barred:
+                del self._channels[channel_id]
 
-    def _set_back(self, channel_id: str, lane: Lane, error: DisplayError | StoreError) -> None:
-        lane.waiting, lane.failures, lane.last_call = True, lane.failures + 1, self._clock.now()
+    def _set_back(self, channel_id: str, channel: _Channel, error: DisplayError | StoreError) -> None:
+        channel.waiting, channel.failures, channel.last_call = True, channel.failures + 1, self._clock.now()
         fault, hush = (error.fault, error.hush) if isinstance(error, DisplayError) else ("passing", 0)
-        self.traffic.hush(hush)
+        self.requests.hush(hush)
         if fault not in ("barred", "lost"):
-            self._wake_at(channel_id, lane.last_call + _pause(lane))
+            self._wake_at(channel_id, channel.last_call + _pause(channel))
             return
         self.bar(channel_id)
         if fault == "lost":
@@ -150,15 +145,14 @@ class OutboxSender:
 
     async def _give_up(self, channel_id: str) -> None:
         try:
-            if self._on_lost:
-                await self._on_lost(channel_id)
+            await self.on_lost(channel_id)
         except StoreError as error:  # it stays barred, and the next start-up finds it gone again
             log.error("%s", error)
 
-    async def _drain(self, channel_id: str, lane: Lane) -> None:
-        lane.waiting, more = False, True
+    async def _drain(self, channel_id: str, channel: _Channel) -> None:
+        channel.waiting, more = False, True
         while more and (post := await self._outbox.next(channel_id)):
-            if lane.shut:
+            if channel.shut:
                 return
             working_on(post.campaign_id)
             if not await self._accepted(post) and (post.card.rows or post.message_ids):
@@ -166,10 +160,10 @@ class OutboxSender:
                 post.card = stand_in.but(rows=post.card.rows)  # so that play can go on
                 await self._accepted(post)
             more = await self._outbox.note(post, delivered=True)
-            lane.failures, lane.last_call = 0, self._clock.now()
-        if not lane.shut:
-            lane.barred = False
-            self._on_drained(channel_id)
+            channel.failures, channel.last_call = 0, self._clock.now()
+        if not channel.shut:
+            channel.barred = False
+            self.on_drained(channel_id)
 
     async def _accepted(self, post: Post) -> bool:
         try:
@@ -187,7 +181,7 @@ class OutboxSender:
         for part in range(parts):
             page = _page(post.channel_id, post.key, post.card, part)
             if part < len(post.message_ids):
-                await self.traffic.turn(post.guild_id)
+                await self.requests.wait_turn(post.guild_id)
                 try:
                     await self._display.edit(page, post.message_ids[part])
                     continue
@@ -200,7 +194,7 @@ class OutboxSender:
         if post.begun > post.sent:
             await self._take_back(post)
         while len(post.message_ids) > parts:
-            await self.traffic.turn(post.guild_id)
+            await self.requests.wait_turn(post.guild_id)
             await self._display.delete(post.channel_id, post.message_ids[-1])
             post.message_ids.pop()
 
@@ -208,56 +202,56 @@ class OutboxSender:
         """Send once, however often this is cut off: the attempt is stored first, and looked for afterwards."""
         again, message_id = post.begun > post.sent, None
         if again:
-            await self.traffic.turn(post.guild_id)
+            await self.requests.wait_turn(post.guild_id)
             message_id = await self._display.find(page)
         else:
             post.begun += 1
             await self._outbox.note(post)
         if not message_id:
-            await self.traffic.turn(post.guild_id)
+            await self.requests.wait_turn(post.guild_id)
             message_id = await self._display.send(page, nonce=f"{post.key}-{post.begun}")
         post.message_ids[page.part : page.part + 1] = [message_id]
         post.sent = post.begun
         if again or page.part + 1 < self._display.parts(post.card):
             await self._outbox.note(post)
         if again:  # it may show an older card
-            await self.traffic.turn(post.guild_id)
+            await self.requests.wait_turn(post.guild_id)
             await self._display.edit(page, message_id)
 
     async def _take_back(self, post: Post) -> None:
         """A further part was being sent when that was cut off, and the card has since become too short to need it."""
-        await self.traffic.turn(post.guild_id)
+        await self.requests.wait_turn(post.guild_id)
         if stray := await self._display.find(_page(post.channel_id, post.key, post.card, len(post.message_ids))):
             post.message_ids.append(stray)
         post.sent = post.begun
 
-    def _preview_is_due(self, lane: Lane) -> bool:
-        rested = self._clock.now() >= lane.last_call + self._display.preview_seconds
-        return lane.draft is not None and lane.draft.fresh and not lane.draft.refused and rested
+    def _preview_is_due(self, channel: _Channel) -> bool:
+        rested = self._clock.now() >= channel.last_call + self._display.preview_seconds
+        return channel.preview is not None and channel.preview.fresh and not channel.preview.refused and rested
 
-    async def _show_draft(self, channel_id: str, lane: Lane) -> None:
-        draft = lane.draft
-        assert draft is not None
-        lane.last_call = self._clock.now()
-        if not self.traffic.has_room():
+    async def _show_preview(self, channel_id: str, channel: _Channel) -> None:
+        preview = channel.preview
+        assert preview is not None
+        channel.last_call = self._clock.now()
+        if not self.requests.has_room():
             return
-        draft.fresh = False
-        draft.message_id = draft.message_id or next(iter(await self._outbox.message_ids(draft.key)), "")
-        card = draft.card()
-        if draft.message_id and card != draft.shown and lane.draft is draft:
-            draft.shown = card
-            self.traffic.count()
+        preview.fresh = False
+        preview.message_id = preview.message_id or next(iter(await self._outbox.message_ids(preview.key)), "")
+        card = preview.card()
+        if preview.message_id and card != preview.shown and channel.preview is preview:
+            preview.shown = card
+            self.requests.count()
             try:
-                await self._display.edit(_page(channel_id, draft.key, card, 0), draft.message_id)
+                await self._display.edit(_page(channel_id, preview.key, card, 0), preview.message_id)
             except DisplayError as error:
                 if error.fault in ("barred", "lost") or error.hush:
                     raise
-                draft.refused = error.fault != "passing"
+                preview.refused = error.fault != "passing"
                 log.debug("A preview in channel %s was skipped (%s)", channel_id, error)
 
 
-def _pause(lane: Lane) -> float:
-    return backoff(lane.failures, FIRST_PAUSE, LONGEST_PAUSE)
+def _pause(channel: _Channel) -> float:
+    return backoff(channel.failures, FIRST_PAUSE, LONGEST_PAUSE)
 
 
 def _page(channel_id: str, key: str, card: Card, part: int) -> Page:

@@ -3,8 +3,8 @@
 import asyncio
 from collections import deque
 
-from bot.table.clock import Clock
-from bot.table.tasks import Tasks
+from bot.timing.clock import Clock
+from bot.timing.tasks import Tasks
 
 PREVIEW_SHARE = 0.625  # of the limit. Past it, the rest is kept for messages that matter
 
@@ -30,7 +30,7 @@ class RequestScheduler:
         """Note a call that did not wait for a turn."""
         self._calls.append(self._clock.now())
 
-    async def turn(self, guild_id: str) -> None:
+    async def wait_turn(self, guild_id: str) -> None:
         """Return when a server may make one call."""
         if not self._queues:
             if self._wait(self._limit) <= 0:

@@ -1,18 +1,16 @@
 """The campaign as a book."""
 
 import re
-from dataclasses import replace
 
 from bot.exports.epub import Book
 from bot.exports.markdown import escape, inline
+from bot.memory.history import Past, as_told, heading_of, scenes
 from bot.store import Store
 from bot.store.memory import Chapter
 from bot.store.pacing import Pace, paced
 from bot.store.passages import UNSPACED
 from bot.store.table import Table
-from bot.text.catalogue import Words, find_language, languages
-from bot.turn.brief import Past
-from bot.turn.briefing import hidden_since, recallable, scenes
+from bot.text.catalogue import find_language, languages
 
 TAG = re.compile(r"[a-z]{2}(?:-[a-z]{4})?(?:-(?:[a-z]{2}|[0-9]{3}))?", re.IGNORECASE)
 LANGUAGES = {
@@ -37,19 +35,6 @@ def language_tag(language: str, sample: str) -> str:
         return known.code
     typed = language.casefold()
     return next((tag for tag, names in LANGUAGES.items() if any(name in typed for name in names.split())), "und")
-
-
-def heading_of(words: Words, chapter: Chapter) -> str:
-    return words("book.titled" if chapter.title else "book.chapter", number=chapter.number, title=chapter.title)
-
-
-def as_told(table: Table, chapter: Chapter) -> Chapter:
-    """Less what the host has struck out. One that tells of a scene hidden since is as good as unwritten."""
-    if hidden_since(table, chapter.cards, chapter.first, chapter.last):
-        return replace(chapter, title="", text="")
-    paragraphs = (recallable(paragraph, chapter.last, table.state) for paragraph in chapter.text.split("\n\n"))
-    title = recallable(chapter.title, chapter.last, table.state)
-    return replace(chapter, title=title, text="\n\n".join(filter(None, paragraphs)))
 
 
 def _as_played(table: Table, past: Past) -> list[str]:

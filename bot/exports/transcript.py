@@ -4,11 +4,10 @@ from typing import TextIO
 
 from bot.exports.markdown import inline, paragraphs
 from bot.game.changes import Begin
+from bot.modes.cards import log_block, told_card
 from bot.store import Store
 from bot.store.records import Turn
 from bot.store.table import Table
-from bot.table.cards.fight import log_block
-from bot.table.cards.scene import told_card
 from bot.text.card import Block, Card, Line, block
 from bot.text.events import changes
 

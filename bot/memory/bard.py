@@ -6,10 +6,13 @@ from bot.asking.model_client import ModelClient, UnreadableError, plain
 from bot.asking.prompt import Prompt, Section, clipped, fixed
 from bot.asking.prompts import phrase
 from bot.game.names import key, one_line
+from bot.game.state import State
 from bot.llm.chat import Request
+from bot.memory.history import Past
 from bot.store.passages import words_in
+from bot.store.table import Table
+from bot.text.catalogue import words_for
 from bot.text.sentences import finished
-from bot.turn.brief import Brief, Past
 
 SUMMARY_WORDS, SUMMARY_TOKENS = 140, 240
 READ_TOKENS, SMALL_READ_TOKENS = 3400, 1500  # of scenes, in one call
@@ -24,10 +27,10 @@ LABEL = re.compile(r"(?:title\s*:|chapter(?:\s+\w+)?\s*(?:[:.–—-]|$)|第.{1,
 MARKS = ' #*_"“”《》'
 
 
-def _scene(brief: Brief, past: Past) -> str:
-    scene, state = past.scene, brief.state
+def _scene(state: State, past: Past) -> str:
+    scene, listed = past.scene, words_for().listed
     lines = [phrase("table.said", hero=state.name_of(speech.speaker), words=speech.text) for speech in scene.said]
-    lines += [phrase("book.tried", heroes=brief.names(act.heroes), text=act.text) for act in scene.acts]
+    lines += [phrase("book.tried", heroes=listed(map(state.name_of, act.heroes)), text=act.text) for act in scene.acts]
     told = [scene.narration, *(f"{p.speaker}: {p.text}" if p.speaker else p.text for p in scene.passages)]
     if scene.companion_line and state.companion:
         told.append(f'{state.companion.name}: "{scene.companion_line}"')
@@ -35,32 +38,33 @@ def _scene(brief: Brief, past: Past) -> str:
     return "\n".join(filter(None, told if past.narrator == "guided" else lines + told))
 
 
-def _scenes(brief: Brief, tokens: int) -> list[Section]:
-    share = tokens // max(1, len(brief.history))
-    return [Section("scene", clipped(_scene(brief, past), share), past.number) for past in brief.history]
+def _scenes(state: State, history: tuple[Past, ...], tokens: int) -> list[Section]:
+    share = tokens // max(1, len(history))
+    return [Section("scene", clipped(_scene(state, past), share), past.number) for past in history]
 
 
-def _system(brief: Brief, rules: str) -> Prompt:
+def _system(table: Table, rules: str) -> Prompt:
+    language = table.campaign.language
     lines = [
         rules,
-        phrase(f"table.rating.{brief.server.rating}"),
-        brief.server.banned_topics and phrase("table.banned", topics=brief.server.banned_topics),
-        phrase("book.language", language=brief.language) if brief.language else phrase("book.same_language"),
+        phrase(f"table.rating.{table.server.rating}"),
+        table.server.banned_topics and phrase("table.banned", topics=table.server.banned_topics),
+        phrase("book.language", language=language) if language else phrase("book.same_language"),
     ]
     return Prompt().then("system", fixed("rules", "\n".join(filter(None, lines))))
 
 
-async def summary(brief: Brief, caller: ModelClient, before: str) -> str:
-    """The summary `before`, brought up to the end of the brief's history."""
-    prompt = _system(brief, phrase("book.summary.system")).then(
+async def summary(table: Table, history: tuple[Past, ...], client: ModelClient, before: str) -> str:
+    """The summary `before`, brought up to the end of `history`."""
+    prompt = _system(table, phrase("book.summary.system")).then(
         "user",
         Section("summary", before and phrase("book.summary.before", text=before)),
         Section("scenes", phrase("book.scenes")),
-        *_scenes(brief, READ_TOKENS),
+        *_scenes(table.known_to(), history, READ_TOKENS),
         fixed("request", phrase("book.summary.ask", words=SUMMARY_WORDS)),
     )
     request = Request((), SUMMARY_TOKENS * 3, 0.3, may_run_out=True, smart=True, background=True)
-    return await caller.ask(prompt, request, read_summary, retry=False)
+    return await client.ask(prompt, request, read_summary, retry=False)
 
 
 def read_summary(reply: str) -> str:
@@ -72,14 +76,14 @@ def read_summary(reply: str) -> str:
     return f"{start} {clipped(text, SUMMARY_TOKENS * 2 // 3 - 1, keep_end=True)}"
 
 
-async def chapter(brief: Brief, caller: ModelClient, small: bool) -> tuple[str, str]:
-    """The title, which may be empty, and the prose of the brief's history. `small` suits the embedded model."""
-    scenes = _scenes(brief, SMALL_READ_TOKENS if small else READ_TOKENS)
+async def chapter(table: Table, history: tuple[Past, ...], client: ModelClient, small: bool) -> tuple[str, str]:
+    """The title, which may be empty, and the prose of `history`. `small` suits the embedded model."""
+    scenes = _scenes(table.known_to(), history, SMALL_READ_TOKENS if small else READ_TOKENS)
     length = int(round(sum(len(scene.text.encode()) for scene in scenes) * LENGTH_SHARE, -1))
     words = max(SHORTEST_CHAPTER, min(length, SMALL_CHAPTER if small else LONGEST_CHAPTER))
-    present = tuple(dict.fromkeys(hero for past in brief.history for hero in past.story.present))
-    heroes = [f"{h.name} ({h.pronouns})" if h.pronouns else h.name for h in brief.state.heroes if h.id in present]
-    prompt = _system(brief, phrase("book.chapter.system")).then(
+    present = tuple(dict.fromkeys(hero for past in history for hero in past.story.present))
+    heroes = [f"{h.name} ({h.pronouns})" if h.pronouns else h.name for h in table.state.heroes if h.id in present]
+    prompt = _system(table, phrase("book.chapter.system")).then(
         "user",
         Section("party", phrase("book.heroes", names=", ".join(heroes))),
         Section("scenes", phrase("book.scenes")),
@@ -88,7 +92,7 @@ async def chapter(brief: Brief, caller: ModelClient, small: bool) -> tuple[str, 
     )
     limit = words * (SMALL_TOKENS_A_WORD if small else TOKENS_A_WORD)
     request = Request((), limit, 0.4 if small else 0.7, may_run_out=True, smart=True, background=True)
-    title, text = await caller.ask(prompt, request, read_chapter, retry=False)
+    title, text = await client.ask(prompt, request, read_chapter, retry=False)
     return title, grounded(text, " ".join(scene.text for scene in scenes)) if small else text
 
 

@@ -3,10 +3,7 @@
 import asyncio
 import logging
 import math
-from collections import OrderedDict
-from collections.abc import Callable
-from typing import TYPE_CHECKING
-from weakref import WeakValueDictionary
+from collections.abc import Awaitable, Callable
 
 from pydantic import TypeAdapter
 
@@ -15,21 +12,20 @@ from bot.privacy.evidence import Evidence, gather
 from bot.privacy.redaction import Redactor
 from bot.privacy.rewriting import Rewriter
 from bot.privacy.traces import Traces, traces_in
-from bot.store import StoreError
+from bot.privacy.watch import ErasureWatch
+from bot.store import Store, StoreError
 from bot.store.erasures import Erasure
 from bot.store.forgotten import fingerprint
 from bot.store.records import Seat, Turn
 from bot.store.table import Table
-from bot.table.backoff import backoff
-from bot.table.clock import Alarm
-from bot.table.throttle import Throttle
-
-if TYPE_CHECKING:
-    from bot.table.core import Engine
+from bot.timing.backoff import backoff
+from bot.timing.clock import Alarm, Clock
+from bot.timing.locks import Locks
+from bot.timing.tasks import Tasks
+from bot.timing.throttle import Throttle
 
 BATCH = 8  # turns in one transaction
 FIRST_PAUSE, LONGEST_PAUSE = 15.0, 3600.0  # seconds, doubling with each failure in a row
-REMEMBERED = 1024  # campaigns, for as long as a call that began before their rewriting could last
 TIMES_AN_HOUR = 3  # each time costs a table its payloads, and a place on its roster
 FOUND = TypeAdapter(dict[str, Traces])  # by campaign
 
@@ -37,14 +33,24 @@ log = logging.getLogger(__name__)
 
 
 class Forgetting:
-    """A channel's table waits while its campaigns are rewritten. No other does."""
+    """A channel's table waits while its campaigns are rewritten. No other does.
 
-    def __init__(self, engine: "Engine") -> None:
-        self._engine, self._store = engine, engine.store
+    `unseat` takes a campaign's id and a user's, and stores the table without them.
+    """
+
+    def __init__(
+        self,
+        store: Store,
+        locks: Locks,
+        watch: ErasureWatch,
+        unseat: Callable[[str, str, Rewriter], Awaitable[None]],
+        clock: Clock,
+        tasks: Tasks,
+    ) -> None:
+        self._store, self._locks, self._watch, self._unseat = store, locks, watch, unseat
+        self._clock, self._tasks = clock, tasks
         self._throttle = Throttle(TIMES_AN_HOUR, 3600, "forgotten_lately")
         self._working = asyncio.Lock()
-        self._revisions: OrderedDict[str, int] = OrderedDict()  # each campaign's first since it was rewritten
-        self._askers: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()  # with a question under way
         self._alarm: Alarm | None = None
         self._failures = 0
 
@@ -60,27 +66,19 @@ class Forgetting:
         if self._alarm:
             self._alarm.cancel()
 
-    def watch(self, table: Table, asker: str = "") -> Callable[[], bool]:
-        """Tells whether a player, or the user who asks, has been or is being forgotten since this table was loaded."""
-        campaign_id, revision = table.campaign.id, table.campaign.revision
-        gone = self._askers.setdefault(asker, asyncio.Event())
-        return lambda: gone.is_set() or revision < self._revisions.get(campaign_id, 0)
-
     async def forget(self, user_id: str) -> bool:
         """Returns whether it is all done. If not, it goes on by itself."""
-        erasures, now = self._store.erasures, self._engine.clock.now()
-        if await erasures.campaigns_of(user_id):
-            self._throttle.admit(user_id, now)
-            if gone := self._askers.pop(user_id, None):
-                gone.set()
-            await erasures.begin(user_id, now)
+        erasures, now = self._store.erasures, self._clock.now()
+        self._throttle.admit(user_id, now)
+        self._watch.forget_asker(user_id)
+        await erasures.begin(user_id, now)
         await asyncio.wait([self._start()])
         return not any(
             erasure.user_id in (user_id, fingerprint(user_id), "") for erasure in await erasures.unfinished()
         )
 
     def _start(self) -> asyncio.Task[None]:
-        return self._engine.tasks.spawn(self._work(), "forgetting a player")
+        return self._tasks.spawn(self._work(), "forgetting a player")
 
     async def _work(self) -> None:
         async with self._working:
@@ -94,7 +92,7 @@ class Forgetting:
             self.stop()
             self._failures = 0 if all(done) else self._failures + 1
             if self._failures:
-                clock, pause = self._engine.clock, backoff(self._failures, FIRST_PAUSE, LONGEST_PAUSE)
+                clock, pause = self._clock, backoff(self._failures, FIRST_PAUSE, LONGEST_PAUSE)
                 log.warning("A /forget-me is unfinished, and goes on in %d seconds", pause)
                 self._alarm = clock.call_at(clock.now() + pause, self._retry)
 
@@ -103,7 +101,7 @@ class Forgetting:
 
     async def _attempt(self, erasure: Erasure) -> bool:
         try:
-            async with self._engine.lock(erasure.channel_id):
+            async with self._locks.of(erasure.channel_id):
                 await self._erase(erasure)
         except StoreError:
             raise
@@ -120,10 +118,8 @@ class Forgetting:
         elif campaign_ids := [campaign_id for campaign_id, channel_id in seated if channel_id == erasure.channel_id]:
             found = await self._search(erasure, campaign_ids)
             await self._store.erasures.keep_traces(erasure, FOUND.dump_json(found).decode())
-            latest = await self._store.tables.latest(erasure.channel_id)
-            for campaign_id in campaign_ids:  # only the latest can be played again, so only its bans matter
-                keep_ban = latest is not None and latest.campaign.id == campaign_id
-                await self._erase_from(campaign_id, erasure.user_id, found[campaign_id], keep_ban)
+            for campaign_id in campaign_ids:
+                await self._erase_from(campaign_id, erasure.user_id, found[campaign_id])
         await self._store.erasures.conclude(erasure)
 
     async def _seat(self, campaign_id: str, user_id: str) -> tuple[Table, Seat]:
@@ -143,30 +139,14 @@ class Forgetting:
             found[campaign_id] = await asyncio.to_thread(traces_in, evidence, table.words("privacy.alias"), earlier)
         return found
 
-    async def _erase_from(self, campaign_id: str, user_id: str, traces: Traces, keep_ban: bool) -> None:
-        engine, erasures = self._engine, self._store.erasures
+    async def _erase_from(self, campaign_id: str, user_id: str, traces: Traces) -> None:
         table, seat = await self._seat(campaign_id, user_id)
         redactor = await asyncio.to_thread(Redactor, traces, user_id, seat.hero)
         rewriter = Rewriter(redactor, seat.hero, table.classic, table.state)
-        self._revisions[campaign_id] = table.campaign.revision + 1
-        self._revisions.move_to_end(campaign_id)
-        if len(self._revisions) > REMEMBERED:
-            self._revisions.popitem(last=False)
-        try:
+        with self._watch.rewriting(table.campaign):
             await self._rewrite_turns(campaign_id, seat.hero, rewriter, traces.painted)
-            await erasures.reword_cards(campaign_id, rewriter.card)
-            table, seat = await self._seat(campaign_id, user_id)
-            rewriter.table(table, seat, keep_ban, engine.round_seconds(table))
-            if table.campaign.live:
-                await engine.commit(table)
-            else:
-                table.posts.clear()
-                await self._store.tables.save(table)
-        except BaseException:  # the revision has not moved, and the table must be able to play meanwhile
-            self._revisions[campaign_id] -= 1
-            raise
-        if table.campaign.live and not table.classic:
-            engine.chronicle.revisit(campaign_id)
+            await self._store.erasures.reword_cards(campaign_id, rewriter.card)
+            await self._unseat(campaign_id, user_id, rewriter)
 
     async def _rewrite_turns(self, campaign_id: str, hero: str, rewriter: Rewriter, painted: frozenset[str]) -> None:
         """Every telling and every undone branch. What was made from a turn goes first, while the turn still says so."""

@@ -7,11 +7,8 @@ from bot.game.state import Hero, State
 from bot.modes.adventure.wordless import wordless
 from bot.privacy.quotes import BLANK
 from bot.privacy.redaction import Redactor
-from bot.store.records import Action, Record, Seat, Turn
+from bot.store.records import Action, Record, Turn
 from bot.store.table import Table
-from bot.table import rounds, seats
-from bot.table.cards import notices
-from bot.table.waiting import taken_acts
 from bot.text.card import Card, Line
 
 H = TypeVar("H", Hero, Enlist)
@@ -48,37 +45,16 @@ class Rewriter:
         blocks = tuple(part.but(lines=tuple(map(line, part.lines))) for part in card.blocks)
         return self._redactor.model(card.but(blocks=blocks))
 
-    def table(self, table: Table, seat: Seat, keep_ban: bool, seconds: float) -> None:
-        """Unlink the seat, and redact what lives outside the tree. A turn that is being written begins again."""
+    def table(self, table: Table) -> None:
+        """Redact what lives outside the tree."""
         self._redactor.stand_at(self._head)
-        user_id, banned, seated = seat.user_id, seat.status == "banned", seat.seated
-        if not (banned and keep_ban and not table.state.has_hero(seat.hero)):
-            seats.vacate(table, seat, "left")
-            seat.user_id, seat.missed, seat.returned, seat.pings, seat.seen_at = "", 0, False, True, 0
-            if banned and keep_ban:
-                seats.add_seat(table, user_id).status = "banned"
         for other in table.seats:
             if joining := other.joining:
                 other.joining = self._redactor.model(joining).but(name=joining.name)
-        table.actions = [self._action(action) for action in table.actions if action.hero != seat.hero]
+        table.actions = [self._action(action) for action in table.actions if action.hero != self._hero]
         table.notes = [note.but(text=self._redactor.text(note.text)) for note in table.notes]
         table.round.instruction = self._redactor.text(table.round.instruction)
         table.campaign.options = table.campaign.options.but(style=self._redactor.text(table.campaign.options.style))
-        table.campaign.revision += 1
-        if table.writing:
-            self._write_again(table, seconds)
-        if seated and table.state.has_hero(seat.hero):
-            table.announce(notices.line(table, "privacy.notice", name=self._redactor.alias))
-
-    def _write_again(self, table: Table, seconds: float) -> None:
-        current = table.round
-        if current.job == "round":
-            current.present = tuple(hero for hero in current.present if hero != self._hero)
-        if current.job != "round" or taken_acts(table):
-            rounds.start_writing(table)
-        else:
-            table.actions = [action.but(taken=False) for action in rounds.abandon(table)]
-            rounds.open_next(table, seconds)
 
     def _action(self, action: Action) -> Action:
         if self._classic:

@@ -3,10 +3,10 @@
 import logging
 
 from bot.store import Store, StoreError
-from bot.table.budget import DAY
-from bot.table.clock import Alarm, Clock
-from bot.table.tasks import Tasks
+from bot.timing.clock import Alarm, Clock
+from bot.timing.tasks import Tasks
 
+DAY = 24 * 3600
 SWEEP_SECONDS = 6 * 3600
 
 log = logging.getLogger(__name__)

@@ -19,10 +19,10 @@ from bot.selfplay.sitting import CHANNEL, Sitting, is_round
 from bot.selfplay.stopwatch import Stopwatch
 from bot.store import Store
 from bot.store.table import Table
-from bot.table.clock import Clock
 from bot.table.config import Config
-from bot.table.core import Engine
+from bot.table.wiring import stop, wire
 from bot.terminal.screen import Screen
+from bot.timing.clock import Clock
 from bot.turn.brief import Narrator
 
 RETRIES = 3  # of a failed turn, each with the caller's own retries inside it
@@ -92,9 +92,9 @@ class Evaluation:
     async def _play(self, store: Store, world: str, narrator: str) -> None:
         plan, name = self.plan, f"{world}.{narrator}"
         watch = Stopwatch(self.narrators[narrator], self.clock, self.folder / f"{name}.times")
-        engine = Engine(store, self.model, watch, Screen(io.StringIO()), self.clock, Config())
+        parts = wire(store, self.model, watch, Screen(io.StringIO()), self.clock, Config())
         sitting = Sitting(
-            engine,
+            parts,
             [KINDS[kind] for kind in plan.kinds],
             plan.seed,
             RETRIES,
@@ -107,7 +107,7 @@ class Evaluation:
             await sitting.open(world)
             _, end = await sitting.play(plan.done)
         finally:
-            await engine.stop()
+            await stop(parts)
             if table := await store.tables.live(CHANNEL):
                 self._marked[world, narrator] = await mark(store, table, watch, end)
                 await asyncio.to_thread(self._write, world, narrator)

@@ -1,4 +1,4 @@
-"""One game, played through the engine's own commands from wherever it stands."""
+"""One game, played through the table's own commands from wherever it stands."""
 
 import random
 from collections.abc import Callable, Sequence
@@ -10,9 +10,10 @@ from bot.selfplay.players import Player, sensible_move
 from bot.store.records import Round, Turn, new_id
 from bot.store.table import Table
 from bot.table.commands import lobby, play
-from bot.table.core import Engine
+from bot.table.editor import look
 from bot.table.seats import Visitor
 from bot.table.waiting import acted, awaited
+from bot.table.wiring import Parts
 from bot.text.catalogue import words_for
 
 CHANNEL = "selfplay"
@@ -37,7 +38,7 @@ class Sitting:
     What they do depends only on the seed and the scene, so a game that is taken up again goes on as it would have.
     """
 
-    engine: Engine
+    parts: Parts
     players: Sequence[Player]
     seed: int
     retries: int = 0  # of a turn that fails
@@ -53,13 +54,24 @@ class Sitting:
 
     async def open(self, world: str) -> None:
         """Start the game with the bard off, or take up the one that the store holds."""
-        engine = self.engine
+        parts = self.parts
         self.on_wait()
-        if not await engine.store.tables.live(CHANNEL):
-            await lobby.start(engine, visitor(self._names[0]), world, {n: n for n in self._names}, seed=self.seed)
-        async with engine.edit(CHANNEL) as table:
+        if not await parts.store.tables.live(CHANNEL):
+            await lobby.start(
+                parts.store,
+                parts.editor,
+                parts.runner,
+                parts.limits,
+                parts.library,
+                visitor(self._names[0]),
+                world,
+                {n: n for n in self._names},
+                seed=self.seed,
+            )
+        async with parts.runner.locked(CHANNEL) as table:
             table.campaign.options = table.campaign.options.but(bard="off")
-            table.campaign.active_at, table.round.deadline = engine.clock.now(), None  # a break is nobody's absence
+            table.campaign.active_at, table.round.deadline = table.now, None  # a break is nobody's absence
+            await parts.runner.advance(table)
 
     async def play(self, done: Callable[[Table, int], bool]) -> tuple[Table, End]:
         """Play until `done` says so of the table and its count of rounds, outside a fight, or the game cannot go on."""
@@ -71,7 +83,7 @@ class Sitting:
                 return table, "stuck"
             head = table.head.id
             for seat in table.seats:
-                now = await self.engine.look(CHANNEL)
+                now = await look(self.parts.store, CHANNEL)
                 if now.head.id == head and seat.hero in awaited(now) and seat.hero not in acted(now):
                     await self._act(now, seat.hero, seat.user_id)
             table = await self._settled()
@@ -81,30 +93,30 @@ class Sitting:
 
     async def _act(self, table: Table, hero_id: str, name: str) -> None:
         assert table.scene is not None
-        engine, scene, hero, who = self.engine, table.scene.id, table.state.hero(hero_id), visitor(name)
+        parts, scene, hero, who = self.parts, table.scene.id, table.state.hero(hero_id), visitor(name)
         dice = random.Random(f"{self.seed}/{table.campaign.world_id}/{table.head.depth}/{hero_id}")
         self.on_wait()
         if table.state.fighting:
-            await play.make_move(engine, who, scene, sensible_move(table, hero, dice))
+            await play.make_move(parts.store, parts.runner, who, scene, sensible_move(table, hero, dice))
             return
         match self.players[self._names.index(name)](table, hero, dice):
             case str(text):
-                await play.act(engine, who, text)
+                await play.act(parts.store, parts.runner, parts.models, parts.limits, who, text)
             case int(index):
-                await play.choose(engine, who, scene, index)
+                await play.choose(parts.store, parts.runner, parts.limits, who, scene, index)
             case None:
-                await play.pass_round(engine, who, scene)
+                await play.pass_round(parts.store, parts.runner, parts.limits, who, scene)
 
     async def _settled(self) -> Table:
         for retries_left in range(self.retries, -1, -1):
-            await self.engine.tasks.idle()
-            table = await self.engine.look(CHANNEL)
+            await self.parts.tasks.idle()
+            table = await look(self.parts.store, CHANNEL)
             if table.round.status != "failed":
                 break
             self.on_failure(table.round)
             if retries_left:
-                await play.retry(self.engine, visitor(self._names[0]), table.round.id)
-        async for turn in self.engine.store.turns.path(table.campaign.id, self._depth):
+                await play.retry(self.parts.runner, self.parts.limits, visitor(self._names[0]), table.round.id)
+        async for turn in self.parts.store.turns.path(table.campaign.id, self._depth):
             self._depth, self._rounds = turn.depth + 1, self._rounds + is_round(turn)
             self.on_turn(turn)
         return table

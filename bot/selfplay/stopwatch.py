@@ -9,7 +9,7 @@ from pathlib import Path
 from bot.asking.model_client import ModelClient
 from bot.game.scene import Scene
 from bot.store.records import NarratorName, Round, Turn
-from bot.table.clock import Clock
+from bot.timing.clock import Clock
 from bot.turn.brief import Brief, Narrator, Preview, Telling
 
 

@@ -69,13 +69,18 @@ class Erasures:
         return len(await self._database.rows(query, (user_id, fingerprint(user_id))))
 
     async def begin(self, user_id: str, now: float) -> None:
-        """The list comes first: after a crash, `catch_up` finds the request there."""
+        """The list comes first: after a crash, `catch_up` finds the request there.
+
+        It is listed even if this database holds nothing of theirs, since a backup may.
+        """
+        known = await self.campaigns_of(user_id)
         request = (fingerprint(user_id), math.ceil(now))
         channel_ids = {channel_id: None for _, channel_id in await self.seated(user_id)}
         await asyncio.to_thread(forgotten.add, self._database.path, [request])
         async with self._database.write() as db:
             await db.execute("INSERT OR IGNORE INTO forgotten VALUES (?, ?)", request)
-            await db.executemany(OWE, [(request[0], ""), *((user_id, channel_id) for channel_id in channel_ids)])
+            if known:
+                await db.executemany(OWE, [(request[0], ""), *((user_id, channel_id) for channel_id in channel_ids)])
 
     async def catch_up(self) -> bool:
         """At start-up, begin each listed request that this database is too old to know. Returns whether any is owed.
@@ -126,7 +131,7 @@ class Erasures:
     async def drop_derived(self, campaign_id: str, turn_ids: Sequence[str], places: Sequence[str]) -> None:
         """The summaries and chapters that read these turns, and the pictures of these places.
 
-        The chapters are then owed again, but the bard is not asked to write an archived campaign's.
+        The chapters are then owed again, but the bard is not asked to write an archived campaign's until it resumes.
         """
         told = [{"campaign": campaign_id, "turn": turn_id} for turn_id in turn_ids]
         tries = f"CASE WHEN (SELECT live FROM campaign WHERE id = :campaign) THEN 0 ELSE {MAX_TRIES} END"
@@ -136,6 +141,11 @@ class Erasures:
             await db.executemany(unwrite, told)
             pictures = [(campaign_id, place) for place in places]
             await db.executemany("DELETE FROM picture WHERE campaign_id = ? AND place = ?", pictures)
+
+    async def owe_dropped_chapters(self, campaign_id: str) -> None:
+        """For a campaign that comes out of the archive."""
+        async with self._database.write() as db:
+            await db.execute("UPDATE chapter SET tries = 0 WHERE campaign_id = ? AND text = ''", (campaign_id,))
 
     async def reword_cards(self, campaign_id: str, reword: Callable[[Card], Card]) -> None:
         """Those that have yet to reach the channel."""

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from bot.game.changes import Change, Enlist, Intent
-from bot.game.events import Event, Verdict
+from bot.game.events import Event, Outcome, Verdict
 from bot.game.fight import Move
 from bot.game.frozen import Frozen
 from bot.game.scene import Scene
@@ -69,8 +69,8 @@ class Campaign(BaseModel):
     fight_post: str = ""
     revision: int = 0
     options: Options = Options()
-    created_at: float
-    active_at: float
+    created_at: float = 0
+    active_at: float = 0
 
 
 class Seat(BaseModel):
@@ -99,6 +99,11 @@ class Round(BaseModel):
     attempt: int = 0
     present: tuple[str, ...] = ()  # when it closed, in this round's order
     instruction: str = ""  # of a /fix
+
+    @property
+    def source(self) -> str:
+        """Why its turn is told, as turns and payloads record it."""
+        return "normal" if self.job != "retelling" else "fix" if self.instruction else "regenerate"
 
     def stop_clock(self) -> None:
         """A failed round keeps its deadline, which is when its budget renews."""
@@ -139,6 +144,10 @@ class Record(Frozen):
     scene: Scene | None = None
     narrator: NarratorName = "single"
     audit: tuple[tuple[str, str, str], ...] = ()
+
+
+def record_of(change: Change, outcome: Outcome, scene: Scene | None = None) -> Record:
+    return Record(change=change, events=outcome.events, verdicts=outcome.verdicts, scene=scene)
 
 
 class Turn(Frozen):

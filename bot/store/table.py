@@ -1,4 +1,4 @@
-"""One campaign as it stands: loaded whole, changed in memory, and saved in one transaction."""
+"""One campaign as it stands: what cards, exports and briefs read. To change one, see `edit.py`."""
 
 from dataclasses import dataclass, field
 
@@ -6,9 +6,7 @@ from bot.game.events import Verdict
 from bot.game.state import State
 from bot.game.view import CHANNEL, view_of
 from bot.game.world import World
-from bot.store.packing import digest
-from bot.store.records import Action, Campaign, Note, Round, Seat, ServerOptions, Turn, new_id
-from bot.text.card import Card, plain_text
+from bot.store.records import Action, Campaign, Note, Round, Seat, ServerOptions, Turn
 from bot.text.catalogue import Words, words_for
 
 
@@ -32,15 +30,6 @@ class Table:
     notes: list[Note] = field(default_factory=list)
     turns: dict[str, Turn] = field(default_factory=dict)  # at least the three that the campaign names
     variants: list[str] = field(default_factory=list)  # the tellings of the newest story turn, oldest first
-    digests: dict[str, str] = field(default_factory=dict)  # of what the current posts show
-    undelivered: bool = False  # whether a current post has yet to reach the channel
-    stored_posts: set[str] = field(default_factory=set)  # the current posts that the outbox has already
-    greatest_action: str | None = None  # of the ids of all its stored actions, as text, if that is known
-
-    new_turns: list[Turn] = field(default_factory=list)
-    posts: dict[str, Card] = field(default_factory=dict)
-    judged: list[Judged] = field(default_factory=list)
-    stored: dict[str, object] = field(default_factory=dict)  # the store's note of what it has already
 
     @property
     def words(self) -> Words:
@@ -100,14 +89,3 @@ class Table:
         """Also for a hero who is waiting to join."""
         joining = next((seat.joining for seat in self.seats if seat.hero == hero), None)
         return (joining.name if joining else "") or self.state.name_of(hero)
-
-    def show(self, key: str, card: Card) -> None:
-        """Have the public message with this key show a card, sending it if it is new."""
-        shown = digest(card.model_dump_json(exclude_defaults=True))
-        if self.digests.get(key) != shown:
-            self.digests[key], self.posts[key] = shown, card
-
-    def announce(self, card: Card) -> None:
-        """Send a public message that will not change, if it has anything to say."""
-        if plain_text(card):
-            self.show(new_id(), card)

@@ -1,8 +1,8 @@
 """Loading and saving a table."""
 
 import json
-from collections.abc import Callable, Iterable
-from functools import lru_cache, partial
+from collections.abc import Iterable
+from functools import lru_cache
 from sqlite3 import Connection, Row
 from typing import Any, TypeVar
 
@@ -10,6 +10,7 @@ from pydantic import BaseModel, TypeAdapter
 
 from bot.store.copies import Copies
 from bot.store.database import CACHED_STATEMENTS, Database
+from bot.store.edit import Posts, Stored, TableEdit
 from bot.store.records import Action, Campaign, Note, Round, Seat, ServerOptions
 from bot.store.table import Table
 from bot.store.turns import insert_turns, select_path_to, turn_from
@@ -101,6 +102,14 @@ class Tables:
     async def by_id(self, campaign_id: str) -> Table | None:
         return await self._load("id = ?", campaign_id)
 
+    async def edit_live(self, channel_id: str, now: float, round_seconds: float) -> TableEdit | None:
+        return await self._load_edit("channel_id = ? AND live", channel_id, now, round_seconds)
+
+    async def edit(self, campaign_id: str, now: float, round_seconds: float) -> TableEdit:
+        table = await self._load_edit("id = ?", campaign_id, now, round_seconds)
+        assert table is not None
+        return table
+
     async def campaigns(self, guild_id: str, limit: int) -> list[Campaign]:
         """A server's campaigns, newest first."""
         query = "SELECT * FROM campaign WHERE guild_id = ? ORDER BY created_at DESC, rowid DESC LIMIT ?"
@@ -118,15 +127,12 @@ class Tables:
         """
         return [row[0] for row in await self._database.rows(query)]
 
-    async def knows_action(self, campaign_id: str, action_id: str) -> bool:
-        query = "SELECT 1 FROM action WHERE campaign_id = ? AND id = ?"
-        return bool(await self._database.rows(query, (campaign_id, action_id)))
-
-    async def has_counted(self, table: Table, action_id: str) -> bool:
-        """`knows_action` for a table that is loaded, which seldom needs a query, as Discord's ids rise."""
-        if table.greatest_action is not None and action_id > table.greatest_action:
+    async def has_counted(self, table: TableEdit, action_id: str) -> bool:
+        """Whether an action was ever stored. It seldom needs a query, as Discord's ids rise."""
+        if action_id > table.stored.greatest_action:
             return False
-        return await self.knows_action(table.campaign.id, action_id)
+        query = "SELECT 1 FROM action WHERE campaign_id = ? AND id = ?"
+        return bool(await self._database.rows(query, (table.campaign.id, action_id)))
 
     async def server(self, guild_id: str) -> ServerOptions:
         return _server_in(await self._database.rows(SERVER, {"guild_id": guild_id}))
@@ -139,9 +145,9 @@ class Tables:
 
         return await self._database.change(update)
 
-    async def save(self, *tables: Table) -> None:
+    async def save(self, *tables: TableEdit) -> None:
         """Store every change to these tables, or none. Once it returns, not even a power cut undoes them."""
-        changed = [table for table in tables if table.posts or table.judged or _rows_of(table) != table.stored]
+        changed = [each for each in tables if each.posts.changed or each.judged or _rows_of(each) != each.stored.rows]
         for table in (table for table in changed if not table.campaign.world_hash):
             table.campaign.world_hash = await self.copies.keep(table.world)  # first, so that no turn lacks its lore
         if changed:
@@ -149,53 +155,57 @@ class Tables:
 
     async def _load(self, where: str, value: str) -> Table | None:
         found = await self._database.fetch(lambda db: _read_table(db, where, value))
+        return None if found is None else Table(**found[1], world=await self.copies.get(found[0]["world_hash"]))
+
+    async def _load_edit(self, where: str, value: str, now: float, round_seconds: float) -> TableEdit | None:
+        found = await self._database.fetch(lambda db: _read_table(db, where, value))
         if found is None:
             return None
-        world_hash, table_with = found
-        table = table_with(world=await self.copies.get(world_hash))
-        table.stored = _rows_of(table)
+        row, fields = found
+        world, posts = await self.copies.get(row["world_hash"]), json.loads(row["posts"])
+        table = TableEdit(**fields, world=world, now=now, default_round_seconds=round_seconds)
+        delivered = frozenset(key for key, _, waiting in posts if not waiting)
+        table.posts = Posts({key: shown for key, shown, _ in posts}, delivered, len(delivered) < len(posts))
+        table.stored = Stored(_rows_of(table), row["greatest_action"])
         return table
 
 
-def _read_table(db: Connection, where: str, value: str) -> tuple[str, Callable[..., Table]] | None:
-    """A table that waits for its world, which may take too long to parse in the thread that every table reads by."""
+def _read_table(db: Connection, where: str, value: str) -> tuple[Row, dict[str, Any]] | None:
+    """A table's fields but its world, which may take too long to parse in the thread that every table reads by."""
     found = db.execute(TABLE.format(where=where), (value,)).fetchall()
     if not found:
         return None
     [row] = found
     columns = [*zip(row.keys(), row, strict=True)]
     split = row.keys().index("campaign_id")  # the round's first column
-    campaign, posts = _read(Campaign, columns[PARTS:split]), json.loads(row["posts"])
+    campaign = _read(Campaign, columns[PARTS:split])
     seats = db.execute("SELECT * FROM seat WHERE campaign_id = ? ORDER BY rowid", (campaign.id,))
     named = (campaign.head_id, campaign.story_id, campaign.scene_id)
-    return campaign.world_hash, partial(
-        Table,
-        campaign=campaign,
-        server=ServerOptions.model_validate_json(row["server"] or "{}"),
-        round=_read(Round, columns[split:]),
-        seats=[_read(Seat, seat) for seat in seats],
-        actions=ACTIONS.validate_json(row["actions"]),
-        notes=NOTES.validate_json(row["notes"]),
-        turns={turn["id"]: turn_from(turn) for turn in db.execute("SELECT * FROM turn WHERE id IN (?, ?, ?)", named)},
-        variants=json.loads(row["variants"]),
-        digests={key: shown for key, shown, _ in posts},
-        undelivered=any(waiting for _, _, waiting in posts),
-        stored_posts={key for key, _, _ in posts},
-        greatest_action=row["greatest_action"],
-    )
+    return row, {
+        "campaign": campaign,
+        "server": ServerOptions.model_validate_json(row["server"] or "{}"),
+        "round": _read(Round, columns[split:]),
+        "seats": [_read(Seat, seat) for seat in seats],
+        "actions": ACTIONS.validate_json(row["actions"]),
+        "notes": NOTES.validate_json(row["notes"]),
+        "turns": {
+            turn["id"]: turn_from(turn) for turn in db.execute("SELECT * FROM turn WHERE id IN (?, ?, ?)", named)
+        },
+        "variants": json.loads(row["variants"]),
+    }
 
 
 def _server_in(rows: list[Row]) -> ServerOptions:
     return ServerOptions.model_validate_json(rows[0][0]) if rows else ServerOptions()
 
 
-def _save_all(db: Connection, tables: list[Table]) -> None:
+def _save_all(db: Connection, tables: list[TableEdit]) -> None:
     for table in tables:
         _save(db, table)
 
 
-def _save(db: Connection, table: Table) -> None:
-    campaign, before = table.campaign, table.stored.get("campaign")
+def _save(db: Connection, table: TableEdit) -> None:
+    campaign, before = table.campaign, table.stored.rows.get("campaign")
     _save_rows(db, table)
     insert_turns(db, campaign.id, table.new_turns, table.turns)
     if not isinstance(before, Campaign) or before.head_id != campaign.head_id:
@@ -203,19 +213,19 @@ def _save(db: Connection, table: Table) -> None:
     shown = (campaign.story_post, campaign.story_id)
     if isinstance(before, Campaign) and shown != (before.story_post, before.story_id):
         db.execute("UPDATE turn SET post = ? WHERE id = ?", shown)
-    for key, card in table.posts.items():
+    for key, card in table.posts.changed.items():
         post = {"key": key, "campaign_id": campaign.id, "channel_id": campaign.channel_id}
-        post |= {"card": card.model_dump_json(exclude_defaults=True), "digest": table.digests[key]}
+        post |= {"card": card.model_dump_json(exclude_defaults=True), "digest": table.posts.digests[key]}
         _upsert(db, "outbox", "key", post, ("card", "digest"))
     for call in table.judged:
         ops = json.dumps([verdict.model_dump(mode="json") for verdict in call.verdicts])
         db.execute("UPDATE payload SET used = ?, ops = ? WHERE id = ?", (call.used, ops, call.payload))
 
 
-def _save_rows(db: Connection, table: Table) -> None:
+def _save_rows(db: Connection, table: TableEdit) -> None:
     own, rows = {"campaign_id": table.campaign.id}, _rows_of(table)
     for name, row in rows.items():
-        if row == (before := table.stored.get(name)):
+        if row == (before := table.stored.rows.get(name)):
             continue
         match row:
             case Campaign():
@@ -229,7 +239,7 @@ def _save_rows(db: Connection, table: Table) -> None:
                 _upsert(db, "note", "campaign_id, id", own | _columns(row))
             case Action():
                 _upsert(db, "action", "campaign_id, id", own | {"id": row.id, "body": row.model_dump_json()})
-    for gone in (row for name, row in table.stored.items() if name not in rows):
+    for gone in (row for name, row in table.stored.rows.items() if name not in rows):
         if isinstance(gone, Action):
             _upsert(db, "action", "campaign_id, id", own | {"id": gone.id, "body": None})
         elif isinstance(gone, Note):

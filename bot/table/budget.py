@@ -1,39 +1,21 @@
-"""The caps on what a player, a server and the whole bot may spend."""
+"""The caps on what a server and the whole bot may spend."""
 
 import asyncio
 import logging
-from collections import Counter, OrderedDict
+from collections import Counter
 from dataclasses import dataclass
 
 from bot.llm.chat import ModelError
 from bot.store import Store
 from bot.store.records import ServerOptions
 from bot.store.usage import Spending
-from bot.table.clock import Clock
 from bot.table.config import Config, lower
-from bot.table.throttle import Throttle
+from bot.timing.clock import Clock
 
 DAY = 24 * 3600
 WARNING_SHARE = 0.8
-MAX_CAPS = 256  # different caps on a minute's commands that are kept count of at once
 
 log = logging.getLogger(__name__)
-
-
-class Pace:
-    """A player's commands in a minute."""
-
-    def __init__(self, cap: int) -> None:
-        self._cap = cap
-        self._throttles: OrderedDict[int, Throttle] = OrderedDict()  # by cap, the last used last
-
-    def admit(self, user_id: str, now: float, server: ServerOptions | None = None) -> None:
-        cap = lower(self._cap, server.actions_per_minute if server else 0)
-        throttle = self._throttles.setdefault(cap, Throttle(cap, 60, "too_fast"))
-        self._throttles.move_to_end(cap)
-        if len(self._throttles) > MAX_CAPS:
-            self._throttles.popitem(last=False)
-        throttle.admit(user_id, now)
 
 
 class Budget:

@@ -1,4 +1,4 @@
-"""The life of a round. These functions only change a loaded table: the engine stores it afterwards."""
+"""The life of a round. These functions only change a loaded table: `runner.py` stores it afterwards."""
 
 from contextlib import suppress
 
@@ -6,12 +6,14 @@ from bot.game.changes import Act, Clash
 from bot.game.fight import Move
 from bot.game.refusal import RefusalError
 from bot.game.scene import Scene
-from bot.store.records import Action, Job, Round, Seat, new_id
+from bot.game.state import State
+from bot.store.edit import TableEdit
+from bot.store.records import Action, Job, Record, Round, Seat, new_id
 from bot.store.table import Table
 from bot.table import tree
 from bot.table.cards import notices
 from bot.table.cards.fight import fight_card
-from bot.table.cards.scene import draft_card, scene_card
+from bot.table.cards.scene import draft_card, past_card, scene_card
 from bot.table.waiting import acted, awaited, plays_by_post, queues, speeches, taken_acts
 from bot.turn.moves import commanded, unread
 
@@ -20,34 +22,34 @@ EXTENSION_SECONDS = 60
 REMINDER_SHARE = 0.25  # of a long round is left when its reminder goes out
 
 
-def settle(table: Table, now: float, seconds: float) -> None:
+def settle(table: TableEdit) -> None:
     """Do whatever is due, after any change to a table."""
     if not table.campaign.live:
         return
-    if table.round.status == "failed" and (renewed := next_alarm(table, seconds)) is not None and now >= renewed:
-        try_again(table, now, seconds)
+    if table.round.status == "failed" and (renewed := next_alarm(table)) is not None and table.now >= renewed:
+        try_again(table)
     while not table.writing:
-        seat_newcomers(table, now)
-        if not _is_due(table, now):
+        seat_newcomers(table)
+        if not _is_due(table):
             break
-        close(table, now, seconds)
+        close(table)
     show_scene(table)
     if table.round.status == "open" and not table.campaign.paused:
         deadline = table.round.deadline
-        _keep_time(table, now, seconds)
+        _keep_time(table)
         if table.round.deadline != deadline:
             show_scene(table)
 
 
-def show_scene(table: Table) -> None:
+def show_scene(table: TableEdit) -> None:
     """Bring the messages of the current scene, and of its fight, up to date."""
     if table.story:
-        table.show(table.campaign.story_post, scene_card(table, table.story))
+        table.posts.show(table.campaign.story_post, scene_card(table, table.story))
     if table.campaign.fight_post:
-        table.show(table.campaign.fight_post, fight_card(table))
+        table.posts.show(table.campaign.fight_post, fight_card(table))
 
 
-def open_next(table: Table, seconds: float) -> None:
+def open_next(table: TableEdit) -> None:
     """Begin the round that the state calls for. Those that need no actions go straight to the narrator."""
     state = table.state
     job: Job = "round"
@@ -67,11 +69,11 @@ def open_next(table: Table, seconds: float) -> None:
         start_writing(table)
     elif table.classic and state.ending == "told":
         table.actions = []
-    elif plays_by_post(seconds) and not queues(table) and len(table.present) > 1:
+    elif plays_by_post(table.round_seconds) and not queues(table) and len(table.present) > 1:
         notices.ping(table, "notice.your_move", awaited(table))
 
 
-def start_writing(table: Table) -> None:
+def start_writing(table: TableEdit) -> None:
     """Hand the round to the narrator. The order of the heroes rotates, so the fastest typist gains nothing."""
     current, present = table.round, table.present
     if current.status == "open":
@@ -90,32 +92,53 @@ def start_writing(table: Table) -> None:
     if table.classic:  # its answer comes at once
         return
     acts = taken_acts(table) if current.job == "round" else ()
-    table.show(current.id, draft_card(table, Scene(acts=acts, said=speeches(table) if acts else ())))
+    table.posts.show(current.id, draft_card(table, Scene(acts=acts, said=speeches(table) if acts else ())))
 
 
-def close(table: Table, now: float, seconds: float) -> None:
+def close(table: TableEdit) -> None:
     """Stop waiting, and resolve the actions that there are."""
     if table.state.fighting:
-        _clash(table, now, seconds)
+        _clash(table)
     elif _anyone_acts(table):
         start_writing(table)
     else:
         table.actions = [action for action in table.actions if action.kind == "say"]
         table.round.deadline = None
-        table.announce(notices.line(table, "notice.all_passed"))
+        table.posts.announce(notices.line(table, "notice.all_passed"))
 
 
-def try_again(table: Table, now: float, seconds: float) -> None:
+def try_again(table: TableEdit) -> None:
     """Take up a failed round, with the heroes and the actions that there are now."""
     if table.round.job != "round":
         start_writing(table)
         return
     table.round.status, table.round.deadline = "open", None
     if _anyone_acts(table):
-        close(table, now, seconds)
+        close(table)
 
 
-def finish(table: Table, spent: list[Action], waited_for: tuple[str, ...]) -> None:
+def add_turn(table: TableEdit, record: Record, state: State, turn_id: str) -> None:
+    """The round's message becomes the current scene, and the next round begins."""
+    if table.story:
+        table.posts.show(table.campaign.story_post, past_card(table, table.story))
+    tree.grow(table, record, state, turn_id)
+    table.campaign.story_post = table.round.id
+    spent = [action for action in table.actions if action.taken]
+    _finish(table, spent, table.round.present if table.round.job == "round" else ())
+    open_next(table)
+
+
+def fail(table: TableEdit, fault: str, detail: str) -> None:
+    table.posts.show(table.round.id, notices.failure(table, fault, detail))
+    if table.round.job == "retelling":  # the old telling stands, and so do the actions made after it
+        latest = {a.hero: a for a in table.actions if a.kind != "say"}
+        kept = (a for a in table.actions if a.kind == "say" or latest[a.hero] is a)
+        table.actions, table.round = [action.but(taken=False) for action in kept], Round()
+    else:
+        table.round.status = "failed"
+
+
+def _finish(table: TableEdit, spent: list[Action], waited_for: tuple[str, ...]) -> None:
     """Consume a resolved round's actions, and count the misses of those who had none."""
     heard = {action.hero for action in table.actions}
     table.actions = [action for action in table.actions if action not in spent]
@@ -128,22 +151,22 @@ def finish(table: Table, spent: list[Action], waited_for: tuple[str, ...]) -> No
                 miss(table, seat)
 
 
-def miss(table: Table, seat: Seat) -> None:
+def miss(table: TableEdit, seat: Seat) -> None:
     seat.missed += 1
     if seat.missed >= MISSES_UNTIL_AWAY:
         seat.status = "away"
-        table.announce(notices.line(table, "notice.marked_away", name=table.name_of(seat.hero)))
+        table.posts.announce(notices.line(table, "notice.marked_away", name=table.name_of(seat.hero)))
 
 
-def abandon(table: Table) -> list[Action]:
+def abandon(table: TableEdit) -> list[Action]:
     """Give up the current round, cancelling any writing. Returns the actions that were waiting, now removed."""
     if table.round.attempt and not table.classic:
-        table.show(table.round.id, notices.line(table, "notice.stopped").but(tone="faded"))
+        table.posts.show(table.round.id, notices.line(table, "notice.stopped").but(tone="faded"))
     returned, table.actions, table.round = table.actions, [], Round()
     return returned
 
 
-def extend(table: Table, hero: str) -> None:
+def extend(table: TableEdit, hero: str) -> None:
     """Someone has begun to type. A round is extended once."""
     current = table.round
     if current.status == "open" and not current.extended_by and len(awaited(table)) > 1:
@@ -158,53 +181,55 @@ def clock_is_held(table: Table) -> bool:
     return current.status == "open" and current.deadline is None and _anyone_acts(table) and not table.campaign.paused
 
 
-def next_alarm(table: Table, seconds: float) -> float | None:
+def next_alarm(table: TableEdit) -> float | None:
     current = table.round
     if current.deadline is None or table.campaign.paused:
         return None
     if current.status == "failed":
         return current.deadline
-    return current.deadline - (seconds * REMINDER_SHARE if plays_by_post(seconds) and not current.reminded else 0)
+    return current.deadline - (
+        table.round_seconds * REMINDER_SHARE if plays_by_post(table.round_seconds) and not current.reminded else 0
+    )
 
 
 def _anyone_acts(table: Table) -> bool:
     return any(action.kind not in ("say", "pass") and action.hero in table.present for action in table.actions)
 
 
-def _is_due(table: Table, now: float) -> bool:
+def _is_due(table: TableEdit) -> bool:
     current, heroes = table.round, awaited(table)
     if current.status != "open" or table.campaign.paused or not table.present:
         return False
     if queues(table):
         return bool(table.actions)
-    overdue = current.deadline is not None and now >= current.deadline and _anyone_acts(table)
+    overdue = current.deadline is not None and table.now >= current.deadline and _anyone_acts(table)
     return overdue or acted(table) >= set(heroes)
 
 
-def _keep_time(table: Table, now: float, seconds: float) -> None:
+def _keep_time(table: TableEdit) -> None:
     current, campaign = table.round, table.campaign
     if not _anyone_acts(table):
         current.deadline = None
     elif current.deadline is None:
-        if not table.undelivered and table.stored_posts >= {campaign.story_post, campaign.fight_post} - {""}:
+        if table.posts.delivered >= {campaign.story_post, campaign.fight_post} - {""}:
             typing = bool(current.extended_by) and current.extended_by not in acted(table)
             current.extended_by = current.extended_by if typing else ""
-            current.deadline = now + seconds + EXTENSION_SECONDS * typing
-    elif (alarm := next_alarm(table, seconds)) is not None and now >= alarm:
+            current.deadline = table.now + table.round_seconds + EXTENSION_SECONDS * typing
+    elif (alarm := next_alarm(table)) is not None and table.now >= alarm:
         current.reminded = True
         late = tuple(hero for hero in awaited(table) if hero not in acted(table))
         notices.ping(table, "notice.reminder", late, closes_at=current.deadline)
 
 
-def seat_newcomers(table: Table, now: float) -> None:
+def seat_newcomers(table: TableEdit) -> None:
     for seat in table.seats:
         if change := seat.joining:
             seat.joining = None
             if not table.state.has_hero(seat.hero):
-                table.announce(notices.changed(table, tree.admit(table, change, now)))
+                table.posts.announce(notices.changed(table, tree.admit(table, change)))
                 continue
             with suppress(RefusalError):  # it was allowed when asked for, and the story has overtaken it
-                table.announce(notices.changed(table, tree.enact(table, change, now)))
+                table.posts.announce(notices.changed(table, tree.enact(table, change)))
 
 
 def _move_of(table: Table, action: Action) -> Move:
@@ -215,15 +240,17 @@ def _move_of(table: Table, action: Action) -> Move:
     return named or unread(action.text)
 
 
-def _clash(table: Table, now: float, seconds: float) -> None:
+def _clash(table: TableEdit) -> None:
     waited_for = awaited(table)
     spent = [action for action in table.actions if action.kind != "say"]
     present = (*table.present, *(seat.hero for seat in table.seats if seat.lingering and seat.status != "present"))
     moves = {action.hero: _move_of(table, action) for action in spent if action.hero in waited_for}
     acts = tuple(Act(heroes=(action.hero,), text=action.text) for action in spent if action.hero in moves)
-    if plays_by_post(seconds):  # the old message is far up the channel by now
-        table.show(table.campaign.fight_post, fight_card(table).but(rows=(), status="", closes_at=None, tone="faded"))
+    if plays_by_post(table.round_seconds):  # the old message is far up the channel by now
+        table.posts.show(
+            table.campaign.fight_post, fight_card(table).but(rows=(), status="", closes_at=None, tone="faded")
+        )
         table.campaign.fight_post = new_id()
-    tree.enact(table, Clash(present=present, moves=moves), now, Scene(acts=acts))
-    finish(table, spent, waited_for)
-    open_next(table, seconds)
+    tree.enact(table, Clash(present=present, moves=moves), Scene(acts=acts))
+    _finish(table, spent, waited_for)
+    open_next(table)

@@ -9,6 +9,7 @@ from bot.game.names import key
 from bot.game.party import MAX_ROSTER, free_name, names_in_use
 from bot.game.refusal import RefusalError
 from bot.game.state import MAX_HEROES
+from bot.store.edit import TableEdit
 from bot.store.records import Seat, ServerOptions
 from bot.store.table import Table
 from bot.table.cards import notices
@@ -83,7 +84,7 @@ def promised_names(table: Table, but: str = "") -> set[str]:
     return {key(seat.joining.name) for seat in table.seats if seat.joining and seat.hero != but} - {""}
 
 
-def sit(table: Table, user_id: str, name: str, now: float, admin: bool = False) -> Seat:
+def sit(table: TableEdit, user_id: str, name: str, admin: bool = False) -> Seat:
     """Someone's seat, with them present in it. A newcomer gets a hero under their display name."""
     seat = table.seat_of(user_id)
     if seat and seat.status == "banned":
@@ -101,11 +102,11 @@ def sit(table: Table, user_id: str, name: str, now: float, admin: bool = False) 
         seat.joining = Enlist(hero=seat.hero, name=free_name(name, taken), party=tuple(s.hero for s in table.seated))
     if not any(other.seated and other.hero == table.campaign.host for other in table.seats):
         table.campaign.host = seat.hero
-    seat.status, seat.missed, seat.seen_at = "present", 0, now
+    seat.status, seat.missed, seat.seen_at = "present", 0, table.now
     return seat
 
 
-def vacate(table: Table, seat: Seat, status: Literal["away", "left", "kicked", "banned"]) -> None:
+def vacate(table: TableEdit, seat: Seat, status: Literal["away", "left", "kicked", "banned"]) -> None:
     """Stop waiting for a seat. A host who leaves hands the table on."""
     seat.lingering = seat.lingering or (table.state.fighting and seat.hero in table.present)
     seat.status = status
@@ -121,19 +122,19 @@ def vacate(table: Table, seat: Seat, status: Literal["away", "left", "kicked", "
         heirs = sorted(table.seated, key=lambda heir: heir.status != "present")
         if seat.hero == table.campaign.host and heirs:
             table.campaign.host = heirs[0].hero
-            table.announce(notices.line(table, "notice.new_host", name=table.name_of(heirs[0].hero)))
+            table.posts.announce(notices.line(table, "notice.new_host", name=table.name_of(heirs[0].hero)))
 
 
-def stir(table: Table, seat: Seat, now: float, seconds: float) -> None:
+def stir(table: TableEdit, seat: Seat) -> None:
     """Note a sign of life. After an hour's quiet a full table waits for its host, or for half its heroes."""
     campaign, seated = table.campaign, table.seated
-    lapsed = now - campaign.active_at >= QUIET_SECONDS and not plays_by_post(seconds)
+    lapsed = table.now - campaign.active_at >= QUIET_SECONDS and not plays_by_post(table.round_seconds)
     if lapsed and len(seated) >= QUIET_TABLE and campaign.paused != "host":
         campaign.paused = "quiet"
         table.round.stop_clock()
         for other in table.seats:
             other.returned = False
-    campaign.active_at, seat.returned = now, True
+    campaign.active_at, seat.returned = table.now, True
     if campaign.paused == "quiet" and (
         seat.hero == campaign.host or 2 * sum(s.returned for s in seated) >= len(seated)
     ):

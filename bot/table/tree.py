@@ -3,17 +3,16 @@
 from collections.abc import Iterable
 
 from bot.game.changes import Change, Clash, Enlist, Story, Typed
-from bot.game.events import Outcome
 from bot.game.party import free_name, names_in_use
 from bot.game.refusal import RefusalError
 from bot.game.rules import apply
 from bot.game.scene import Scene
 from bot.game.state import State
-from bot.store.records import Record, Turn, TurnKind, new_id
-from bot.store.table import Table
+from bot.store.edit import TableEdit
+from bot.store.records import Record, Turn, TurnKind, new_id, record_of
 
 
-def move_head(table: Table, turn: Turn) -> None:
+def move_head(table: TableEdit, turn: Turn) -> None:
     table.turns[turn.id] = turn
     table.campaign.head_id = turn.id
     table.campaign.revision += 1
@@ -24,10 +23,9 @@ def move_head(table: Table, turn: Turn) -> None:
 
 
 def grow(
-    table: Table,
+    table: TableEdit,
     record: Record,
     state: State,
-    now: float,
     turn_id: str = "",
     retelling: Turn | None = None,
     source: str = "normal",
@@ -45,7 +43,7 @@ def grow(
         original_id=retelling.original_id if retelling else turn_id,
         record=record,
         state=state,
-        created_at=now,
+        created_at=table.now,
     )
     table.new_turns.append(turn)
     if turn.kind == "story":
@@ -54,32 +52,28 @@ def grow(
     return turn
 
 
-def record_of(change: Change, outcome: Outcome, scene: Scene | None = None) -> Record:
-    return Record(change=change, events=outcome.events, verdicts=outcome.verdicts, scene=scene)
-
-
-def enact(table: Table, change: Change, now: float, scene: Scene | None = None) -> Turn:
+def enact(table: TableEdit, change: Change, scene: Scene | None = None) -> Turn:
     """Put a change through the rules, as a new turn. A `RefusalError` leaves the table as it was."""
     state = table.state if table.campaign.head_id else State()
     outcome = apply(table.world, state, change, table.campaign.seed)
-    return grow(table, record_of(change, outcome, scene), outcome.state, now)
+    return grow(table, record_of(change, outcome, scene), outcome.state)
 
 
-def admit(table: Table, change: Enlist, now: float) -> Turn:
+def admit(table: TableEdit, change: Enlist) -> Turn:
     """Enlist a new hero whose seat is already promised, under another name if theirs has been taken meanwhile."""
-    return enact(table, change.but(name=free_name(change.name, names_in_use(table.world, table.state))), now)
+    return enact(table, change.but(name=free_name(change.name, names_in_use(table.world, table.state))))
 
 
-def replay(table: Table, commands: Iterable[Turn], now: float) -> list[Turn]:
+def replay(table: TableEdit, commands: Iterable[Turn]) -> list[Turn]:
     """Put commands through the rules again, after the head has moved. Returns those that no longer apply."""
     dropped = []
     for turn in commands:
         change = turn.record.change
         try:
             if isinstance(change, Enlist) and not table.state.has_hero(change.hero):
-                admit(table, change, now)
+                admit(table, change)
             else:
-                enact(table, change, now)
+                enact(table, change)
         except RefusalError:
             dropped.append(turn)
     return dropped

@@ -1,4 +1,4 @@
-"""The terminal as the engine's display."""
+"""The terminal as a display."""
 
 import shutil
 import textwrap

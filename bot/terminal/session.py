@@ -11,13 +11,13 @@ from bot.game.refusal import RefusalError
 from bot.store.records import Options, new_id
 from bot.table.cards.sheets import help_card
 from bot.table.commands import asides, book, buttons, heroes, history, lobby, play, safety_card
-from bot.table.core import Engine
 from bot.table.seats import Visitor
+from bot.table.wiring import Parts
 from bot.terminal.screen import Screen
 from bot.text.card import Card, block, notice
 from bot.text.catalogue import words_for
 
-Command = Callable[[Engine, Visitor, str], Awaitable[Card | None]]
+Command = Callable[[Parts, Visitor, str], Awaitable[Card | None]]
 NO_BARD = Options(bard="off")  # nothing runs while the prompt waits, so a chapter would hold up play
 MAX_DIGITS = 3
 RECEIPTS = ("choose", "onward", "move", "retry")
@@ -32,57 +32,63 @@ def _number(text: str) -> int | None:
     return int(text) if text.isdecimal() and len(text) <= MAX_DIGITS else None
 
 
-async def _help(engine: Engine, visitor: Visitor, text: str) -> Card:
+async def _help(p: Parts, visitor: Visitor, text: str) -> Card:
     card = help_card(words_for())
     return card.but(blocks=(*card.blocks, block(words_for()("terminal.help"))))
 
 
-async def _gm(engine: Engine, visitor: Visitor, text: str) -> None:
+async def _gm(p: Parts, visitor: Visitor, text: str) -> None:
     """The public notice is answer enough."""
     verb, _, rest = text.partition(" ")
     what, value, name = _listed(rest, 3)
     if verb == "forget":
-        await history.correct(engine, visitor, Forget(phrase=rest))
+        await history.correct(p.runner, visitor, Forget(phrase=rest))
     elif verb == "edit":
-        await history.edit_narration(engine, visitor, rest)
+        await history.edit_narration(p.store, p.runner, visitor, rest)
     elif verb == "set" and what in get_args(Subject):
-        await history.correct(engine, visitor, Correct.model_validate({"subject": what, "value": value, "name": name}))
+        await history.correct(
+            p.runner, visitor, Correct.model_validate({"subject": what, "value": value, "name": name})
+        )
     else:
         raise RefusalError("terminal_gm", options=", ".join(get_args(Subject)))
 
 
-async def _reset(engine: Engine, visitor: Visitor, text: str) -> Card:
+async def _reset(p: Parts, visitor: Visitor, text: str) -> Card:
     mode, world = _listed(text, 2)
     if mode not in get_args(lobby.ResetMode):
         raise RefusalError("one_of", options=", ".join(get_args(lobby.ResetMode)))
-    return await lobby.ask_to_reset(engine, visitor, "fresh" if mode == "fresh" else "continue", world)
+    return await lobby.ask_to_reset(p.store, p.library, visitor, "fresh" if mode == "fresh" else "continue", world)
 
 
-async def _pin(engine: Engine, visitor: Visitor, text: str) -> Card:
+async def _pin(p: Parts, visitor: Visitor, text: str) -> Card:
     number = _number(text)
-    return await history.pin(engine, visitor, text if number is None else "", number)
+    return await history.pin(p.editor, visitor, text if number is None else "", number)
 
 
 COMMANDS: dict[str, Command] = {
-    "act": play.act,
-    "say": play.say,
-    "ooc": asides.ask,
-    "x": lambda engine, visitor, text: safety_card.safety_card(engine, visitor),
-    "join": lambda engine, visitor, text: heroes.join(engine, visitor, heroes.Details(*_listed(text, 5))),
-    "sheet": lambda engine, visitor, text: heroes.sheet(engine, visitor),
-    "party": lambda engine, visitor, text: heroes.party(engine, visitor),
-    "journal": lambda engine, visitor, text: heroes.journal(engine, visitor),
-    "recap": lambda engine, visitor, text: book.recap(engine, visitor),
-    "use": lambda engine, visitor, text: heroes.use(engine, visitor, *_listed(text, 2)),
-    "equip": heroes.equip,
-    "rest": lambda engine, visitor, text: heroes.rest(engine, visitor),
-    "regenerate": lambda engine, visitor, text: history.regenerate(engine, visitor),
-    "fix": history.regenerate,
-    "undo": lambda engine, visitor, text: history.ask_to_undo(engine, visitor),
+    "act": lambda p, visitor, text: play.act(p.store, p.runner, p.models, p.limits, visitor, text),
+    "say": lambda p, visitor, text: play.say(p.store, p.runner, visitor, text),
+    "ooc": lambda p, visitor, text: asides.ask(p.store, p.models, p.limits, visitor, text),
+    "x": lambda p, visitor, text: safety_card.safety_card(p.store, p.runner, p.limits, p.art, visitor),
+    "join": lambda p, visitor, text: heroes.join(
+        p.store, p.runner, p.limits, visitor, heroes.Details(*_listed(text, 5))
+    ),
+    "sheet": lambda p, visitor, text: heroes.sheet(p.store, visitor),
+    "party": lambda p, visitor, text: heroes.party(p.store, visitor),
+    "journal": lambda p, visitor, text: heroes.journal(p.store, visitor),
+    "recap": lambda p, visitor, text: book.recap(p.store, visitor),
+    "use": lambda p, visitor, text: heroes.use(p.store, p.runner, p.limits, visitor, *_listed(text, 2)),
+    "equip": lambda p, visitor, text: heroes.equip(p.runner, p.limits, visitor, text),
+    "rest": lambda p, visitor, text: heroes.rest(p.runner, p.limits, visitor),
+    "regenerate": lambda p, visitor, text: history.regenerate(p.runner, p.models, p.limits, visitor),
+    "fix": lambda p, visitor, text: history.regenerate(p.runner, p.models, p.limits, visitor, text),
+    "undo": lambda p, visitor, text: history.ask_to_undo(p.store, visitor),
     "pin": _pin,
     "gm": _gm,
-    "start": lambda engine, visitor, text: lobby.start(engine, visitor, text, options=NO_BARD),
-    "end": lambda engine, visitor, text: lobby.ask_to_end(engine, visitor),
+    "start": lambda p, visitor, text: lobby.start(
+        p.store, p.editor, p.runner, p.limits, p.library, visitor, text, options=NO_BARD
+    ),
+    "end": lambda p, visitor, text: lobby.ask_to_end(p.store, visitor),
     "reset-scenario": _reset,
     "help": _help,
 }
@@ -96,8 +102,8 @@ def local_player() -> Visitor:
 
 
 class Session:
-    def __init__(self, engine: Engine, screen: Screen, player: Visitor) -> None:
-        self._engine, self._screen, self._player = engine, screen, player
+    def __init__(self, parts: Parts, screen: Screen, player: Visitor) -> None:
+        self._parts, self._screen, self._player = parts, screen, player
 
     async def enter(self, line: str) -> None:
         """Do what a line asks, and return when the game is ready for the next."""
@@ -111,7 +117,7 @@ class Session:
         await self.settle()
 
     async def settle(self) -> None:
-        await self._engine.tasks.idle()
+        await self._parts.tasks.idle()
 
     async def _do(self, visitor: Visitor, line: str) -> Card | None:
         """Returns what is worth printing: a lone player's receipt is not, since the scene follows at once."""
@@ -121,12 +127,12 @@ class Session:
         self._screen.back_to_scene()
         if number is not None:
             button = offered[number - 1]
-            card = await buttons.press(self._engine, visitor, button.verb, button.ref, button.arg)
+            card = await buttons.press(self._parts, visitor, button.verb, button.ref, button.arg)
             return card if card.rows or button.verb not in RECEIPTS else None
         if not line.startswith("/"):
-            card = await play.act(self._engine, visitor, line)
-            return card if play.OUT_OF_CHARACTER.match(line) else None
+            receipt = await COMMANDS["act"](self._parts, visitor, line)
+            return receipt if play.OUT_OF_CHARACTER.match(line) else None
         name, _, text = line[1:].partition(" ")
         if name.lower() not in COMMANDS:
             raise RefusalError("terminal_command", options=", ".join(f"/{known}" for known in (*COMMANDS, "quit")))
-        return await COMMANDS[name.lower()](self._engine, visitor, text.strip())
+        return await COMMANDS[name.lower()](self._parts, visitor, text.strip())

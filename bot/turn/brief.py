@@ -23,17 +23,6 @@ Preview = Callable[[Callable[[], Scene]], None]  # given a way to get the scene 
 
 
 @dataclass(frozen=True)
-class Past:
-    """An earlier story turn, less anything that was hidden or struck out."""
-
-    number: int
-    story: Story
-    scene: Scene
-    narrator: NarratorName = "single"
-    moved: bool = False  # whether the party ended it in another place
-
-
-@dataclass(frozen=True)
 class Brief:
     """`story` holds the phase, the heroes and their acts. The narrator fills in the rest of it."""
 

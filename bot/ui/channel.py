@@ -1,4 +1,4 @@
-"""Discord channels and threads as the engine's display."""
+"""Discord channels and threads as a display."""
 
 import io
 from collections.abc import Awaitable, Callable, Iterator
@@ -100,7 +100,7 @@ class ChannelDisplay:
 
     async def _embed(self, page: Page, tag: str) -> discord.Embed:
         """A cut is rare, so only then is the campaign's language looked up."""
-        tables = cast("Host", self._client).engine.store.tables
+        tables = cast("Host", self._client).parts.store.tables
         table = await tables.live(page.channel_id) if says_cut(page.card, page.part) else None
         return embed_of(page.card, page.part, tag, table.words if table else None)
 

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import discord
 
-from bot.store import StoreError
+from bot.delivery.outbox_sender import OutboxSender
+from bot.store import Store, StoreError
 from bot.table.commands.hosting import MENTION
-from bot.table.core import Engine
 from bot.text.catalogue import Words, words_for
 from bot.ui.replies import NETWORK
 
@@ -45,12 +45,12 @@ def _listed(source: Source, user_id: str) -> Person | None:
     return None
 
 
-async def person(engine: Engine, source: Source, user_id: str) -> Person | None:
+async def person(sender: OutboxSender, source: Source, user_id: str) -> Person | None:
     """Who a mention is, or None if they are not on the server."""
     if listed := _listed(source, user_id):
         return listed
     assert source.guild is not None
-    await engine.courier.traffic.turn(str(source.guild.id))
+    await sender.requests.wait_turn(str(source.guild.id))
     try:
         member = await source.guild.fetch_member(int(user_id))
     except discord.NotFound:
@@ -58,7 +58,7 @@ async def person(engine: Engine, source: Source, user_id: str) -> Person | None:
     return Person(member.display_name, member.bot)
 
 
-async def with_names(engine: Engine, source: Source, text: str) -> str:
+async def with_names(store: Store, sender: OutboxSender, source: Source, text: str) -> str:
     """A player at this table goes by their hero's name, which is the one that the story knows."""
     if not MARKUP.search(text) or source.guild is None or source.channel is None:
         return text
@@ -67,12 +67,12 @@ async def with_names(engine: Engine, source: Source, text: str) -> str:
 
     async def look_up(user_id: str) -> None:
         with suppress(discord.HTTPException, *NETWORK):
-            if found := await person(engine, source, user_id):
+            if found := await person(sender, source, user_id):
                 names[user_id] = found.name
 
     with suppress(StoreError, TimeoutError):
         async with asyncio.timeout(LOOKUP_SECONDS):
-            if table := await engine.store.tables.live(str(source.channel.id)):
+            if table := await store.tables.live(str(source.channel.id)):
                 words = table.words
                 playing = (seat for seat in table.seats if seat.joining or table.state.has_hero(seat.hero))
                 names |= {seat.user_id: table.name_of(seat.hero) for seat in playing}
@@ -80,7 +80,7 @@ async def with_names(engine: Engine, source: Source, text: str) -> str:
     return MARKUP.sub(lambda mark: names.get(mark["member"]) or _name_of(source, words, mark), text)
 
 
-async def name_options(engine: Engine, interaction: discord.Interaction) -> None:
+async def name_options(store: Store, sender: OutboxSender, interaction: discord.Interaction) -> None:
     """Rewrite a command's text options in place, before discord.py reads them, so that no command can forget to."""
     data: Any = interaction.data
     options = data.get("options", [])
@@ -89,7 +89,7 @@ async def name_options(engine: Engine, interaction: discord.Interaction) -> None
     spared = interaction.command and interaction.command.extras.get(KEEPS_MENTIONS)
     texts = [option for option in options if isinstance(option.get("value"), str) and option["name"] != spared]
     marked = [option for option in texts if MARKUP.search(option["value"])]
-    named = await asyncio.gather(*(with_names(engine, interaction, option["value"]) for option in marked))
+    named = await asyncio.gather(*(with_names(store, sender, interaction, option["value"]) for option in marked))
     for option, value in zip(marked, named, strict=True):
         option["value"] = value
 

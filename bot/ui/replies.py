@@ -10,10 +10,11 @@ from typing import Protocol, cast
 import aiohttp
 import discord
 
+from bot.delivery.outbox_sender import OutboxSender
 from bot.game.refusal import RefusalError
 from bot.store import StoreError
-from bot.table.core import Engine
 from bot.table.seats import Visitor
+from bot.table.wiring import Parts
 from bot.text.card import Card, notice
 from bot.text.catalogue import Words, words_for
 from bot.ui.embeds import descriptions, embed_of, view_of
@@ -29,7 +30,7 @@ log = logging.getLogger(__name__)
 class Host(Protocol):
     """The bot that an interaction came to."""
 
-    engine: Engine
+    parts: Parts
     visibility: Visibility
 
 
@@ -57,7 +58,7 @@ def visitor_of(source: discord.Interaction | discord.Message) -> Visitor:
     return replace(visitor, may_view=partial(cast("Host", source.client).visibility.may_view, user))
 
 
-async def _require_posting(engine: Engine, interaction: discord.Interaction) -> None:
+async def _require_posting(sender: OutboxSender, interaction: discord.Interaction) -> None:
     """Refuse where the story could not be shown."""
     if (lacking := missing(interaction.app_permissions, interaction.channel)) and interaction.guild_id:
         raise RefusalError("cannot_post", permissions=words_of(interaction).listed(lacking))
@@ -65,9 +66,9 @@ async def _require_posting(engine: Engine, interaction: discord.Interaction) -> 
     if not isinstance(thread, discord.Thread) or not thread.is_private():
         return
     # Permissions look fine in a private thread that the bot is not in. The gateway lists only those that it is in.
-    if thread.guild.get_thread(thread.id) is None or engine.courier.barred(str(thread.id)):
-        await engine.courier.traffic.turn(str(thread.guild.id))
-        with suppress(discord.HTTPException, *NETWORK):  # the courier can wait out an outage
+    if thread.guild.get_thread(thread.id) is None or sender.barred(str(thread.id)):
+        await sender.requests.wait_turn(str(thread.guild.id))
+        with suppress(discord.HTTPException, *NETWORK):  # the sender can wait out an outage
             try:
                 await thread.guild.fetch_channel(thread.id)
             except discord.Forbidden:
@@ -125,17 +126,18 @@ async def answer(
 
     `posts` says that the work leads to public messages. Work that returns None has answered for itself.
     """
-    engine = cast("Host", interaction.client).engine
+    parts = cast("Host", interaction.client).parts
+    sender = parts.sender
     with _may_be_lost(interaction):
         await _acknowledge(interaction)
         try:
             if posts:
-                await _require_posting(engine, interaction)
+                await _require_posting(sender, interaction)
             visitor = visitor_of(interaction)
-            barred = engine.courier.barred(visitor.channel_id)
+            barred = sender.barred(visitor.channel_id)
             if barred and not missing(interaction.app_permissions, interaction.channel):
-                engine.courier.reopen(visitor.channel_id)
-            async with engine.turnstile.admit(visitor.guild_id):
+                sender.reopen(visitor.channel_id)
+            async with parts.command_limiter.admit(visitor.guild_id):
                 card = await work(visitor)
         except Exception as error:  # the boundary of a command
             if has_expired(error):

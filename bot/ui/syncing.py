@@ -11,7 +11,7 @@ from discord import app_commands
 
 from bot.store import StoreError
 from bot.store.installation import COMMANDS, Installation
-from bot.table.clock import Clock
+from bot.timing.clock import Clock
 
 PAUSES = (5, 30, 120, 600, 3600, 6 * 3600)  # seconds before each further attempt. After the last, the next start tries
 

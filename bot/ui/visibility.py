@@ -7,7 +7,7 @@ import aiohttp
 import discord
 
 from bot.delivery.request_scheduler import RequestScheduler
-from bot.table.clock import Clock
+from bot.timing.clock import Clock
 
 LOOKUP_SECONDS = 2  # autocomplete has 3
 REMEMBERED_SECONDS = 60  # autocomplete asks again at each key, and Discord bans a bot that it refuses too often
@@ -15,8 +15,8 @@ Channel = discord.abc.GuildChannel | discord.Thread
 
 
 class Visibility:
-    def __init__(self, traffic: RequestScheduler, clock: Clock) -> None:
-        self._traffic, self._clock = traffic, clock
+    def __init__(self, requests: RequestScheduler, clock: Clock) -> None:
+        self._requests, self._clock = requests, clock
         self._unlisted: dict[int, Channel | None] = {}
         self._forget_at = 0.0
 
@@ -37,7 +37,7 @@ class Visibility:
         if self._clock.now() >= self._forget_at:
             self._unlisted, self._forget_at = {}, self._clock.now() + REMEMBERED_SECONDS
         if channel_id not in self._unlisted:
-            await self._traffic.turn(str(guild.id))
+            await self._requests.wait_turn(str(guild.id))
             try:
                 self._unlisted[channel_id] = await guild.fetch_channel(channel_id)
             except (discord.NotFound, discord.Forbidden):
@@ -49,6 +49,6 @@ class Visibility:
         if not (held.view_channel and held.read_message_history):
             return False
         if isinstance(channel, discord.Thread) and channel.is_private() and not held.manage_threads:
-            await self._traffic.turn(str(channel.guild.id))
+            await self._requests.wait_turn(str(channel.guild.id))
             await channel.fetch_member(member.id)  # which is refused unless they were added
         return True

@@ -9,7 +9,7 @@ import simcord
 from bot.app import Tablekeeper
 from bot.store import Store
 from bot.table.config import Config
-from bot.table.core import Engine
+from bot.table.wiring import stop, wire
 from bot.turn.single import SingleNarrator
 from tests.harness import FakeClock, ScriptedModel
 
@@ -75,7 +75,7 @@ class Server:
         self.env.raise_errors()
 
     def _new_bot(self):
-        self.bot = Tablekeeper(self._open_engine, self.chat_actions)
+        self.bot = Tablekeeper(self._open_parts, self.chat_actions)
         self._connector = self.bot.http.connector  # simcord replaces the client that would close it
         return self.bot
 
@@ -85,13 +85,13 @@ class Server:
         self.clock.alarms.clear()
 
     @asynccontextmanager
-    async def _open_engine(self, display):
+    async def _open_parts(self, display):
         store = await Store.open(self.path)
-        engine = Engine(store, self.model, SingleNarrator(), display, self.clock, self.config)
+        parts = wire(store, self.model, SingleNarrator(), display, self.clock, self.config)
         try:
-            yield engine
+            yield parts
         finally:
-            await engine.stop()
+            await stop(parts)
             await store.close()
 
     async def restart(self, meanwhile=None):
@@ -104,7 +104,7 @@ class Server:
         await self.env.restart_bot(self._new_bot())
 
     async def settle(self):
-        await self.bot.engine.tasks.idle()
+        await self.bot.parts.tasks.idle()
         await self.env.settle()
 
     async def wait(self, seconds):

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from bot.table.commands import book, logs
+from bot.table.editor import look
 from tests.logs.reading import ROOMY
 
 
@@ -20,7 +21,7 @@ async def first(server):
     await server.start(server.odo)
     await server.slash(server.rhen, "table ban", player="Odo")
     await server.act(server.rhen, "listen", "A marmot whistles.")
-    campaign = (await server.bot.engine.look(str(server.channel.id))).campaign.id
+    campaign = (await look(server.bot.parts.store, str(server.channel.id))).campaign.id
     await end(server, server.rhen)
     await server.slash(server.mira, "start")
     return campaign
@@ -73,7 +74,7 @@ async def test_downloads_are_built_in_a_private_folder_beside_the_database(game)
     await game.open()
     rhen, ours = game.visitor("Rhen"), game.path.parent / "tmp/tablekeeper-exports"
 
-    async with logs.export(game.engine, rhen, ROOMY) as export, book.novel(game.engine, rhen, ROOMY) as (_, novel):
+    async with game.call(logs.export, rhen, ROOMY) as export, game.call(book.novel, rhen, ROOMY) as (_, novel):
         assert all(file.is_relative_to(ours.resolve()) for file in (*export.files, *novel))
         assert stat.S_IMODE(ours.stat().st_mode) == 0o700
 

@@ -6,8 +6,8 @@ import sqlite3
 from contextlib import closing, contextmanager
 
 import pytest
-
 from bot.table.core import STORE_PAUSE
+
 from tests.table.shorthand import deeds, showing
 
 
@@ -84,4 +84,4 @@ async def test_a_call_that_a_full_disk_keeps_from_being_made_is_not_charged(game
         await game.release()
         await game.wait(4 * STORE_PAUSE)
 
-    assert (await game.engine.budget.spent()).total() == 120 * len(game.model.turns)
+    assert (await game.parts.budget.spent()).total() == 120 * len(game.model.turns)

@@ -4,6 +4,7 @@ import pytest
 
 from bot.table.cards.scene import scene_card
 from bot.table.cards.sheets import PEOPLE_LISTED, journal_card
+from bot.table.editor import look
 from bot.text.card import Card, block, plain_text
 from tests.discord_.server import buttons, text_of
 
@@ -51,7 +52,7 @@ async def test_a_button_jumps_to_a_section_until_the_campaign_is_replaced(crowd)
 
 
 async def test_a_question_to_the_model_carries_only_the_newest_of_the_journal(crowd):
-    text = plain_text(journal_card(await crowd.bot.engine.look(str(crowd.channel.id))))
+    text = plain_text(journal_card(await look(crowd.bot.parts.store, str(crowd.channel.id))))
 
     assert sum(f"{name}:" in text for name in NAMES) == PEOPLE_LISTED
     assert "Bell 11" in text
@@ -63,9 +64,9 @@ async def test_a_runaway_card_takes_five_messages_keeps_its_end_and_says_so(serv
     scene_buttons, before = [button.label for button in buttons(server.scene)], len(server.public)
     reeds = " ".join(f"Reed {n} bends in the wind." for n in range(8000))
 
-    async with server.bot.engine.edit(str(server.channel.id)) as table:
+    async with server.bot.parts.editor.edit(str(server.channel.id)) as table:
         rows = scene_card(table, table.story).rows
-        table.announce(Card(blocks=(block(reeds), block("Rhen gains 7 gold.")), rows=rows))
+        table.posts.announce(Card(blocks=(block(reeds), block("Rhen gains 7 gold.")), rows=rows))
     await server.settle()
 
     assert len(server.public) - before == 5

@@ -6,8 +6,8 @@ import discord
 import pytest
 
 from bot.llm.chat import ModelError
-from bot.table.command_limiter import AT_ONCE, MAX_WAITING, SLOW_SECONDS
 from bot.table.config import Config
+from bot.table.limits import AT_ONCE, MAX_WAITING, SLOW_SECONDS
 from tests.discord_.server import buttons, text_of
 
 MARKUP = "**bold** ||hid|| `code` [click](https://example.com) <@1> <t:1:R> @everyone 🧙‍♀️ 你好"
@@ -153,7 +153,7 @@ async def test_an_expired_interaction_costs_its_receipt_and_nothing_else(server,
 async def test_a_server_that_floods_the_bot_is_told_so_and_another_plays_on(server):
     async with AsyncExitStack() as flood:
         for _ in range(AT_ONCE + MAX_WAITING):
-            await flood.enter_async_context(server.bot.engine.command_limiter.admit(str(server.guild.id)))
+            await flood.enter_async_context(server.bot.parts.command_limiter.admit(str(server.guild.id)))
             server.clock.ring_next(server.clock.now() + SLOW_SECONDS)
         assert "more commands than the bot can take" in await server.start()
 

@@ -4,6 +4,7 @@ import discord
 import pytest
 from simcord.backend.errors import missing_access
 
+from bot.table.editor import look
 from tests.discord_.test_reach import happens
 
 PRIVATE_THREAD = discord.ChannelType.private_thread.value
@@ -14,7 +15,7 @@ async def play_in(server, channel):
     usual, server.channel = server.channel, channel
     await server.start()
     server.channel = usual
-    return (await server.bot.engine.look(str(channel.id))).campaign.id
+    return (await look(server.bot.parts.store, str(channel.id))).campaign.id
 
 
 async def sees(server, member, campaign):

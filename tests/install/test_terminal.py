@@ -19,7 +19,7 @@ PACK = {"op": "start_combat", "enemies": [{"name": "Grey Wolf", "threat": 0.4}, 
 class Terminal:
     def __init__(self, game, out):
         self.model, self._out, self.player = game.model, out, replace(local_player(), name="Rhen")
-        self.session = Session(game.engine, game.display, self.player)
+        self.session = game.call(Session, game.display, self.player)
 
     async def type(self, *lines):
         """What is printed in answer to the last line."""
@@ -37,7 +37,7 @@ async def terminal(tmp_path, monkeypatch):
     async with Game(tmp_path / "game.sqlite3", display=Screen(out)) as game:
         game.model.heroes = ["Rhen"]
         terminal = Terminal(game, out)
-        await lobby.start(game.engine, terminal.player, seed=1)
+        await game.call(lobby.start, terminal.player, seed=1)
         await terminal.session.settle()
         yield terminal
 

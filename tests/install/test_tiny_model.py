@@ -22,10 +22,10 @@ async def model():
 async def test_a_real_model_narrates_a_typed_action(model, tmp_path, caplog):
     async with Game(tmp_path / "game.sqlite3", narrator=GuidedNarrator(), model=model) as game:
         rhen = game.visitor("Rhen")
-        await lobby.start(game.engine, rhen, seed=1)
-        await game.engine.tasks.idle()
-        await play.act(game.engine, rhen, ACTION)
-        await asyncio.wait_for(game.engine.tasks.idle(), 300)
+        await game.call(lobby.start, rhen, seed=1)
+        await game.parts.tasks.idle()
+        await game.call(play.act, rhen, ACTION)
+        await asyncio.wait_for(game.parts.tasks.idle(), 300)
         table = await game.table()
         [spent] = await game.store.usage.by_campaign(rhen.guild_id, since_day=0)
 

@@ -10,7 +10,7 @@ from tests.llm.server import says
 
 class WiredGame(Game):
     async def settle(self):
-        await self.engine.tasks.idle()
+        await self.parts.tasks.idle()
 
     async def open_with(self, server):
         server.answers.append(says(turn("Rhen stands in the square.")))

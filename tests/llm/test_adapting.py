@@ -74,10 +74,10 @@ async def test_room_that_may_not_be_needed_gives_way_to_a_small_context(server, 
 
 
 async def test_thinking_that_used_up_a_reply_is_charged(server, table):
-    spent = (await table.engine.budget.spent()).total()
+    spent = (await table.parts.budget.spent()).total()
     server.answers += [counted(5000, "", "length"), refuses(401, "No")]
     await table.act("Rhen", "look about")
-    assert (await table.engine.budget.spent()).total() - spent == 5011
+    assert (await table.parts.budget.spent()).total() - spent == 5011
 
 
 def story(turns):

@@ -143,7 +143,7 @@ async def test_a_server_that_dies_in_mid_turn_is_restarted_and_the_turn_is_told(
     try:
         async with Game(tmp_path / "game", narrator=GuidedNarrator()) as game:
             await game.open("Rhen")
-            game.engine.model = Doomed()
+            game.parts.models.model = Doomed()
             await game.press("Rhen", (await game.table()).scene.record.scene.choices[0].text[:12])
             table = await game.table()
             calls = await game.store.logs.calls_for(table.campaign.id, table.story.id)

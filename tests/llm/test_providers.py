@@ -70,7 +70,7 @@ async def sit(provider, tmp_path):
 
 async def test_a_turn_after_the_first_takes_one_request_in_the_firmest_form_that_works(provider, sit):
     game = await sit()
-    asked, spent = len(provider.bodies), (await game.engine.budget.spent()).total()
+    asked, spent = len(provider.bodies), (await game.parts.budget.spent()).total()
     await game.act("Rhen", "look about")
 
     [body] = provider.bodies[asked:]
@@ -79,7 +79,7 @@ async def test_a_turn_after_the_first_takes_one_request_in_the_firmest_form_that
     assert (p.format_of(body), body["stream"], body | thinking) == (form, True, body)
     assert ((await game.scene()).narration[:4], (await game.hero("Rhen")).gold) == ("Gull", 17)
     assert "murderer" not in game.text + str(body)
-    charged = (await game.engine.budget.spent()).total() - spent
+    charged = (await game.parts.budget.spent()).total() - spent
     assert charged == p.READ + p.WRITTEN + p.THOUGHT * provider.thinks(body)
 
 

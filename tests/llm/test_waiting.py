@@ -82,7 +82,7 @@ async def test_a_flooding_server_is_told_so_loses_nothing_and_delays_another_by_
     async with playing(model, tmp_path) as game:
 
         async def start(name, guild, channel):
-            await lobby.start(game.engine, replace(game.visitor(name), guild_id=guild, channel_id=channel))
+            await game.call(lobby.start, replace(game.visitor(name), guild_id=guild, channel_id=channel))
 
         def showing(text):
             return [page.channel_id for page in game.display.messages.values() if text in plain_text(page.card)]

@@ -62,7 +62,7 @@ async def an_ending(game, name):
 async def a_channel_deleted_in_mid_turn(game, name):
     game.model.hold()
     await game.act(name, "knock")
-    await depart(game.engine, game.channel)
+    await game.call(depart, game.channel)
     await game.release()
 
 
@@ -77,13 +77,13 @@ async def test_nothing_of_an_idle_table_stays_in_memory(tmp_path):
             await game.open(name, seed=None)
             await play(game, name)
             ids |= {game.channel, game.visitor(name).user_id}
-        assert ids.intersection(thing for thing in held_by(game.engine) if isinstance(thing, str))
+        assert ids.intersection(thing for thing in held_by(game.parts) if isinstance(thing, str))
 
         await game.wait(2 * 3600)
         game.channel = "another"
         await game.open("Rhen")  # counts of commands are thinned out by the next one
         await game.act("Rhen", "knock")
 
-        held = held_by(game.engine)
+        held = held_by(game.parts)
         assert not ids.intersection(thing for thing in held if isinstance(thing, str))
         assert not [thing for thing in held if isinstance(thing, Table | Campaign | Turn | Card | asyncio.Task)]

@@ -84,7 +84,7 @@ async def test_indexing_that_was_cut_off_is_finished_though_nobody_starts_that_w
 async def test_tables_that_start_at_once_index_each_world_once_and_in_order(game):
     visitors = {replace(game.visitor("Rhen"), channel_id=str(n)): name for n, name in enumerate(["moor", "fen"] * 2)}
 
-    await asyncio.gather(*(lobby.start(game.engine, visitor, name) for visitor, name in visitors.items()))
+    await asyncio.gather(*(game.call(lobby.start, visitor, name) for visitor, name in visitors.items()))
 
     assert (indexed(game, MOOR), indexed(game, FEN)) == (texts(MOOR), texts(FEN))
 

@@ -9,7 +9,6 @@ import pytest
 
 from bot.store import Store, StoreError
 from bot.store.database import Database
-from bot.table.core import Engine
 
 FULL, NORMAL = 2, 1  # PRAGMA synchronous
 SERVERS = "SELECT guild_id FROM server ORDER BY 1"
@@ -154,7 +153,7 @@ async def test_an_action_and_a_turn_are_on_the_disk_before_anyone_is_told(game):
     await game.__aexit__()
     database = await WatchedDatabase.open(game.path)
     database.transactions, game.store = [], Store(database)
-    game.engine = Engine(game.store, game.model, game.narrator, game.display, game.clock, game.config)
+    game.wire(game.store)
 
     await game.act("Rhen", "knock")
 

@@ -11,7 +11,7 @@ GOLD = {"op": "add_gold", "amount": 7}
 
 
 async def download(game, kind=None, campaign="", limit=ROOMY, name="Rhen"):
-    async with logs.export(game.engine, game.visitor(name), limit, kind, campaign) as export:
+    async with game.call(logs.export, game.visitor(name), limit, kind, campaign) as export:
         return {path.name: path.read_bytes() for path in export.files}
 
 

@@ -43,7 +43,7 @@ async def handed_out(game):
             found |= {
                 f"{name} of {campaign.id}": body for name, body in (await download(game, kind, campaign.id)).items()
             }
-    async with book.novel(game.engine, game.visitor("Rhen"), ROOMY) as (_, (markdown, epub)):
+    async with game.call(book.novel, game.visitor("Rhen"), ROOMY) as (_, (markdown, epub)):
         with zipfile.ZipFile(io.BytesIO(epub.read_bytes())) as inside:
             return found | {"novel.md": markdown.read_bytes()} | {name: inside.read(name) for name in inside.namelist()}
 

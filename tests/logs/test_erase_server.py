@@ -27,7 +27,7 @@ async def played(tmp_path, monkeypatch):
     async with Game(tmp_path / "tablekeeper.sqlite3") as game:
         await game.open()
         game.model.heroes = ["Zelphine"]
-        await lobby.start(game.engine, replace(game.visitor("Zelphine"), guild_id=GONE, channel_id="200"))
+        await game.call(lobby.start, replace(game.visitor("Zelphine"), guild_id=GONE, channel_id="200"))
         await game.settle()
     game.model.heroes = ["Rhen"]
     return game

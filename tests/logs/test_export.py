@@ -142,8 +142,8 @@ async def test_an_archived_campaign_is_exported_but_only_on_its_own_server(game)
     assert "quillwort" not in await transcript(game)
 
     stranger = replace(game.visitor("Rhen"), guild_id="2", channel_id="200")
-    assert await campaigns.offered(game.engine, stranger, words_for(), "export", "") == {}
-    assert await refusal(logs.export(game.engine, stranger, ROOMY, None, old).__aenter__()) == "no_such_campaign"
+    assert await game.call(campaigns.offered, stranger, words_for(), "export", "") == {}
+    assert await refusal(game.call(logs.export, stranger, ROOMY, None, old).__aenter__()) == "no_such_campaign"
 
 
 async def test_a_host_who_is_no_admin_is_refused(game):
@@ -157,7 +157,7 @@ async def test_a_host_who_is_no_admin_is_refused(game):
 
 async def test_play_goes_on_during_an_export_which_then_leaves_nothing_behind(game):
     await game.open()
-    async with logs.export(game.engine, game.visitor("Rhen"), ROOMY) as export:
+    async with game.call(logs.export, game.visitor("Rhen"), ROOMY) as export:
         assert [path.name for path in export.files] == ["transcript.md", "payloads.jsonl"]
         assert "Spoilers" in plain_text(export.card)
         assert await refusal(download(game)) == "exporting"

@@ -82,9 +82,9 @@ async def test_nothing_of_a_forgotten_player_is_left_and_the_others_play_on(game
     await play_a_history(game)
     game.model.heroes = [ZELPH]
     elsewhere = replace(game.visitor(ZELPH), guild_id="2", channel_id="200")
-    await lobby.start(game.engine, elsewhere)
+    await game.call(lobby.start, elsewhere)
     await game.settle()
-    await play.act(game.engine, replace(elsewhere, request_id="1"), "thwomp in another server")
+    await game.call(play.act, replace(elsewhere, request_id="1"), "thwomp in another server")
     await game.settle()
     game.display.faults += [DisplayError("passing")] * 50
     await game.do(ZELPH, play.say, "snargle")
@@ -262,7 +262,7 @@ async def test_a_question_that_is_tried_again_is_not_stored_again(game):
     await game.open()
 
     async def busy(request, on_text=None):
-        await privacy.forget(game.engine, game.visitor(ZELPH), words_for())
+        await game.call(privacy.forget, game.visitor(ZELPH), words_for())
         game.model.complete = complete
         raise ModelError("busy")
 
@@ -352,10 +352,10 @@ async def test_a_chapter_that_is_being_written_brings_nothing_back(game, ending)
     game.model.complete = slow_bard
     game.model.will_reply(flags={"chapter_end": True})
     await game.act(ZELPH, "look about")
-    await play.act(game.engine, game.visitor("Rhen"), "keep watch")
+    await game.call(play.act, game.visitor("Rhen"), "keep watch")
     await asyncio.wait_for(asked.wait(), 10)
 
-    await privacy.forget(game.engine, game.visitor(ZELPH), words_for())
+    await game.call(privacy.forget, game.visitor(ZELPH), words_for())
     erased.set()
     await game.settle()
 

@@ -89,7 +89,7 @@ async def test_the_logs_say_what_has_expired_and_a_turn_is_retold_from_the_same_
 
     said = "lost 4 of its model calls to their age (PAYLOAD_DAYS)"
     for kind in (None, "report"):
-        async with logs.export(game.engine, game.visitor("Rhen"), ROOMY, kind) as export:
+        async with game.call(logs.export, game.visitor("Rhen"), ROOMY, kind) as export:
             assert said in plain_text(export.card)
     assert await transcript(game) == told
     explained = await inspect(game)

@@ -17,7 +17,7 @@ async def test_players_choose_type_and_fight_and_the_trace_holds_it_all(game):
     game.model.will_reply()
     game.model.will_reply("A wolf howls ``` <b>.", state_ops=[WOLF])
 
-    text, finished = await traced(game.engine, "", 1, 5, 2)
+    text, finished = await game.call(traced, "", 1, 5, 2)
 
     assert finished
     assert re.findall(r"^## Turn (\d+) .*\(\d+\.\d s\)$", text, re.MULTILINE) == list("123456")
@@ -36,7 +36,7 @@ async def test_the_same_seed_makes_the_same_choices(tmp_path):
     for name in "ab":
         async with Game(tmp_path / name) as game:
             game.model.heroes = ["Rhen"]
-            text, _ = await traced(game.engine, "", 7, 4, 1)
+            text, _ = await game.call(traced, "", 7, 4, 1)
         played.append(re.findall(r"^\*\*Rhen:\*\* (.*)$", text, re.MULTILINE))
 
     assert len(played[0]) == 4
@@ -47,7 +47,7 @@ async def test_a_failed_turn_ends_the_game_and_is_in_the_trace(game):
     game.model.heroes = ["Rhen"]
     game.model.replies += [{}, *[ModelError("garbled", "nonsense", "half a reply")] * 9]
 
-    text, finished = await traced(game.engine, "", 1, 5, 1)
+    text, finished = await game.call(traced, "", 1, 5, 1)
 
     assert not finished
     assert "half a reply" in text.split("Calls that made no turn")[1]

@@ -7,7 +7,7 @@ from tests.memory.playing import EchoingModel
 
 @pytest.fixture
 def echoing(game):
-    game.model = game.engine.model = EchoingModel()
+    game.model = game.parts.models.model = EchoingModel()
     return game
 
 

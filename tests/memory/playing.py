@@ -35,5 +35,5 @@ def side_calls(game, kind):
 
 
 async def novel(game):
-    async with book.novel(game.engine, game.visitor("Mira"), UPLOAD_LIMIT) as (_, files):
+    async with game.call(book.novel, game.visitor("Mira"), UPLOAD_LIMIT) as (_, files):
         return {path.name: path.read_bytes() for path in files}

@@ -1,11 +1,11 @@
 import asyncio
 
 import pytest
+from bot.table.chronicle import FIRST_PAUSE
 
 from bot.asking.model_client import UnreadableError
 from bot.llm.chat import ModelError
 from bot.memory.bard import SMALL_CHAPTER, grounded, read_chapter
-from bot.table.chronicle import FIRST_PAUSE
 from bot.table.commands import history, options, safety_card
 from bot.turn.guided import GuidedNarrator
 from tests.memory.playing import novel, side_calls, walk
@@ -138,7 +138,7 @@ async def test_turns_go_on_while_the_bard_is_writing(game):
 async def test_the_guided_narrator_gets_short_chapters_and_no_summaries(game):
     await game.open()
     await walk(game, 4)
-    game.engine.narrator = GuidedNarrator()
+    game.parts.narrator = GuidedNarrator()
     game.model.replies = ["wait", "Rhen waits."] * 2
     await walk(game, 1)
 

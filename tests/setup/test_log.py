@@ -54,7 +54,7 @@ async def test_a_failed_turn_is_logged_with_its_ids_and_counted_by_its_fault(tmp
         assert campaign == (await game.table()).campaign.id
         assert turn
         assert failure == ("bot.table.writer", campaign, turn, "The turn failed (auth: no)")
-        assert (game.engine.tally.failures, game.engine.tally.calls) == ({"auth": 1}, {"ok": 1, "auth": 1})
+        assert (game.parts.tally.failures, game.parts.tally.calls) == ({"auth": 1}, {"ok": 1, "auth": 1})
 
 
 async def test_a_turn_resumed_at_start_up_has_its_ids_and_start_up_itself_has_none(tmp_path, lines):

@@ -15,7 +15,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from bot.app import Tablekeeper
 from bot.cli.metrics import DiscordCalls, serving_metrics
-from bot.cli.wiring import open_engine
+from bot.cli.wiring import open_parts
 from bot.settings import Settings, SetupError
 from bot.ui.syncing import PAUSES, Syncer
 from tests.harness import FakeClock
@@ -40,7 +40,7 @@ def settings_for(stage, **more):
 
 
 def bot_for(settings, **options):
-    return Tablekeeper(partial(open_engine, settings, database=settings.database), **options)
+    return Tablekeeper(partial(open_parts, settings, database=settings.database), **options)
 
 
 @asynccontextmanager
@@ -115,14 +115,14 @@ async def test_metrics_count_turns_calls_and_what_waits_under_a_fixed_set_of_lab
         stage.model.hold()
         for table in tables:
             await table.slash(RHEN, "start")
-        await until(lambda: bot.engine.tally.open_calls == 2, "both to want the model")
+        await until(lambda: bot.parts.tally.open_calls == 2, "both to want the model")
         held = await host.metrics()
         assert (held["model_calls_running"], held["model_calls_waiting"]) == (1, 1)
 
         stage.model.released.set()
         for table in tables:
             await table.scene("Turn 1")
-        await bot.engine.tasks.idle()
+        await bot.parts.tasks.idle()
         stage.discord.send_faults = [503] * 50
         await tables[0].slash(RHEN, "say", words="Hello")
         await until(lambda: len(stage.discord.send_faults) < 49, "a second failed send")
@@ -149,7 +149,7 @@ async def test_a_command_that_is_under_way_at_closing_is_still_answered(stage):
         table = await stage.discord.table(GUILDS[0])
         await table.slash(RHEN, "start")
         scene = await table.scene("Turn 1")
-        async with bot.engine.lock(table.channel["id"]):
+        async with bot.parts.locks.of(table.channel["id"]):
             requests = asyncio.gather(table.slash(RHEN, "say", words="Wait"), table.click(RHEN, scene, "Ring the bell"))
             taken = stage.discord.interactions.values()
             await until(lambda: sum(each.acknowledged for each in taken) == 3, "both to be acknowledged")
@@ -166,7 +166,7 @@ async def test_at_closing_a_listener_finishes_with_the_database_open_and_no_othe
         begun.append(channel)
         await may_end.wait()
         for _ in range(20):
-            read.append(await bot.engine.store.installation.undelivered())
+            read.append(await bot.parts.store.installation.undelivered())
 
     async with bot_for(settings_for(stage)) as bot, online(bot):
         bot.add_listener(on_guild_channel_create)
@@ -188,7 +188,7 @@ class Shouting(app_commands.Translator):
 async def test_commands_are_synced_when_they_their_translations_or_the_application_change_or_on_demand(stage):
     async with bot_for(settings_for(stage)) as bot:
         await bot.login(TOKEN)
-        syncer = Syncer(bot.tree, bot.engine.store.installation, FakeClock())
+        syncer = Syncer(bot.tree, bot.parts.store.installation, FakeClock())
 
         async def syncs():
             assert await syncer.attempt()
@@ -199,8 +199,8 @@ async def test_commands_are_synced_when_they_their_translations_or_the_applicati
         assert await syncs() == 2
         await bot.tree.set_translator(Shouting())
         assert (await syncs(), await syncs()) == (3, 3)
-        note = await bot.engine.store.installation.get("commands")
-        await bot.engine.store.installation.set("commands", note.replace(str(bot.application_id), "77"))
+        note = await bot.parts.store.installation.get("commands")
+        await bot.parts.store.installation.set("commands", note.replace(str(bot.application_id), "77"))
         assert await syncs() == 4
     async with bot_for(settings_for(stage)) as bot:
         await bot.login(TOKEN)
@@ -214,7 +214,7 @@ async def test_a_failed_sync_does_not_stop_the_bot_and_is_tried_again(stage):
 
     @asynccontextmanager
     async def without_pauses(display):
-        async with open_engine(settings, display, settings.database) as engine:
+        async with open_parts(settings, display, settings.database) as engine:
             engine.clock = clock
             yield engine
 

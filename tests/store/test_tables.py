@@ -7,7 +7,6 @@ import pytest
 
 from bot.store import Store, StoreError
 from bot.store.database import Database
-from bot.table.core import Engine
 from bot.text.card import notice, plain_text
 from tests.table.shorthand import deeds, gold
 
@@ -30,7 +29,7 @@ async def test_a_post_that_changes_while_it_is_being_delivered_is_delivered_agai
 
     async def show(text):
         table = await game.table()
-        table.show("news", notice(text))
+        table.posts.show("news", notice(text))
         await game.store.tables.save(table)
 
     await show("old")
@@ -59,7 +58,7 @@ async def test_a_full_disk_refuses_an_action_whole_and_a_turn_goes_on_once_there
     await game.__aexit__()
     database = await FillingDatabase.open(game.path)
     game.store = Store(database)
-    game.engine = Engine(game.store, game.model, game.narrator, game.display, game.clock, game.config)
+    game.wire(game.store)
 
     database.full = lambda: True
     with pytest.raises(StoreError):

@@ -132,7 +132,7 @@ class Evening:
         self.allowed = set(TOKEN.findall(str(state.npcs))) if mode == "continue" else set()
         self.script("gold")
         await self.game.confirm(HOST, lobby.ask_to_reset, mode)
-        async with self.game.engine.edit(self.game.channel) as table:
+        async with self.game.parts.editor.edit(self.game.channel) as table:
             table.campaign.seed = self.random.randrange(99)  # a reset draws its own, and this test is seeded
 
     async def restart(self):

@@ -138,9 +138,9 @@ async def test_a_server_that_reports_no_tokens_is_charged_an_estimate(tmp_path):
 async def test_a_call_in_flight_delays_another_near_the_cap_but_does_not_pause_it(tmp_path):
     async with table(tmp_path, daily_tokens=1000) as game:
         await game.open()
-        picture = Account(game.engine.budget, "1", "")
+        picture = Account(game.parts.budget, "1", "")
         await picture.hold(5000)
-        await play.act(game.engine, game.visitor("Rhen"), "look around")
+        await game.call(play.act, game.visitor("Rhen"), "look around")
         await picture.charge(5000, "painter", 0, 0)
         await game.settle()
         assert (await game.state()).turn == 2

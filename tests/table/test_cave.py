@@ -46,7 +46,7 @@ async def test_a_question_offers_yes_and_no_and_then_the_compass(game):
 async def test_commands_sent_at_once_are_each_played_in_order(game):
     await begin(game, "Mira")
     lines = [("Rhen", "no"), ("Mira", "east"), ("Mira", "look"), ("Mira", "look"), ("Rhen", "west")]
-    await asyncio.gather(*(play.act(game.engine, game.visitor(name), line) for name, line in lines))
+    await asyncio.gather(*(game.call(play.act, game.visitor(name), line) for name, line in lines))
     await game.settle()
     assert await commands(game) == [line for _, line in lines]
 

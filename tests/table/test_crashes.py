@@ -11,7 +11,6 @@ import pytest
 from bot.store import Store
 from bot.store.database import Database
 from bot.table.commands import history
-from bot.table.core import Engine
 from tests.harness import Game
 from tests.table.shorthand import RAT, deeds, gold, path, showing
 
@@ -72,7 +71,7 @@ async def doomed(game, fuse):
     database = await FusedDatabase.open(game.path)
     database.fuse, game.store = fuse, Store(database)
     model, display = Fused(game.model, fuse, "complete"), Fused(game.display, fuse, "send", "edit", "delete")
-    game.engine = Engine(game.store, model, game.narrator, display, game.clock, game.config)
+    game.wire(game.store, model, display)
     try:
         with suppress(Crash):
             yield

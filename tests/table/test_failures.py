@@ -79,7 +79,7 @@ async def test_acting_after_a_failed_opening_opens_the_story_and_then_counts(gam
 
 
 async def test_two_starts_at_once_make_one_campaign(game):
-    await asyncio.gather(*(lobby.start(game.engine, game.visitor(name)) for name in ("Rhen", "Mira")))
+    await asyncio.gather(*(game.call(lobby.start, game.visitor(name)) for name in ("Rhen", "Mira")))
     await game.settle()
     assert len(await game.store.tables.campaigns("1", 9)) == len(game.model.turns) == len(game.cards) == 1
 
@@ -87,7 +87,7 @@ async def test_two_starts_at_once_make_one_campaign(game):
 async def test_actions_that_arrive_at_once_make_one_turn(game):
     names = ("Rhen", "Mira", "Tam", "Odo")
     await game.open(*names)
-    await asyncio.gather(*(play.act(game.engine, game.visitor(name), f"{name} digs") for name in names))
+    await asyncio.gather(*(game.call(play.act, game.visitor(name), f"{name} digs") for name in names))
     await game.settle()
     assert (len(await deeds(game)), len(game.model.turns)) == (4, 2)
 
@@ -95,11 +95,11 @@ async def test_actions_that_arrive_at_once_make_one_turn(game):
 async def test_a_table_is_not_held_up_by_another_that_is_writing(game):
     await game.open("Rhen")
     elsewhere = replace(game.visitor("Mira"), channel_id="200")
-    await lobby.start(game.engine, elsewhere)
+    await game.call(lobby.start, elsewhere)
     await game.settle()
     game.model.hold()
     await game.act("Rhen", "knock")
-    assert "rests" in plain_text(await heroes.rest(game.engine, replace(elsewhere, request_id="rest")))
+    assert "rests" in plain_text(await game.call(heroes.rest, replace(elsewhere, request_id="rest")))
     with refused("being_written"):
         await game.do("Rhen", heroes.rest)
 

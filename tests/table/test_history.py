@@ -143,7 +143,7 @@ async def test_of_two_hosts_at_once_one_succeeds_and_the_other_is_told(game, wha
 
     game.model.hold()
     answers = await asyncio.gather(
-        *(command(game.engine, game.visitor(n), *args) for n in game.admins), return_exceptions=True
+        *(game.call(command, game.visitor(n), *args) for n in game.admins), return_exceptions=True
     )
     await game.release()
     assert [isinstance(answer, RefusalError) for answer in answers] == [False, True]

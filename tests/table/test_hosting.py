@@ -55,8 +55,8 @@ async def test_an_admin_decides_who_may_start_and_where(game):
     with refused("start_role"):
         await game.open("Mira", seed=None)
     with refused("start_channel"):
-        await lobby.start(game.engine, replace(game.visitor("Mira"), roles=("7",), channel_id="200"))
-    await lobby.start(game.engine, replace(game.visitor("Mira"), roles=("8",)), seed=5)
+        await game.call(lobby.start, replace(game.visitor("Mira"), roles=("7",), channel_id="200"))
+    await game.call(lobby.start, replace(game.visitor("Mira"), roles=("8",)), seed=5)
     assert (await game.table()).campaign.seed == 5
 
 

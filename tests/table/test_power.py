@@ -2,7 +2,6 @@
 
 from bot.store import Store
 from bot.table.commands import hosting
-from bot.table.core import Engine
 from bot.text.card import notice
 from tests.harness import FakeDisplay
 from tests.load.test_trips import WatchedDatabase
@@ -17,8 +16,8 @@ class SlowDisplay(FakeDisplay):
 
     async def send(self, page, nonce):
         if not self.nonces:
-            async with self.game.engine.edit(page.channel_id) as table:
-                table.show(nonce.rpartition("-")[0], notice("Changed."))
+            async with self.game.parts.editor.edit(page.channel_id) as table:
+                table.posts.show(nonce.rpartition("-")[0], notice("Changed."))
         return await super().send(page, nonce)
 
     async def edit(self, page, message_id):
@@ -32,7 +31,7 @@ async def test_a_message_that_is_edited_as_soon_as_it_is_sent_has_its_id_on_the_
     await game.__aexit__()
     database = await WatchedDatabase.open(game.path)
     database.transactions, game.store, game.display = [], Store(database), SlowDisplay(game, database)
-    game.engine = Engine(game.store, game.model, game.narrator, game.display, game.clock, game.config)
+    game.wire(game.store)
 
     await game.do("Rhen", hosting.lock)
 

@@ -158,10 +158,10 @@ async def test_two_heroes_can_both_change_their_details_during_writing(game):
 async def test_an_interaction_that_arrives_twice_counts_once(game):
     await game.open("Rhen")
     visitor = game.visitor("Rhen")
-    await play.act(game.engine, visitor, "knock")
+    await game.call(play.act, visitor, "knock")
     await game.restart()
     with refused("counted"):
-        await play.act(game.engine, visitor, "knock")
+        await game.call(play.act, visitor, "knock")
     assert await deeds(game) == ["knock"]
 
 

@@ -6,9 +6,10 @@ from dataclasses import replace
 import pytest
 
 from bot.delivery.display import DisplayError
-from bot.table.command_limiter import AT_ONCE, MAX_WAITING, SLOW_SECONDS, CommandLimiter
 from bot.table.commands import lobby, play
 from bot.table.config import Config
+from bot.table.editor import look
+from bot.table.limits import AT_ONCE, MAX_WAITING, SLOW_SECONDS, CommandLimiter
 from tests.harness import FakeClock, FakeDisplay, Game
 from tests.table.shorthand import refused, showing
 
@@ -52,7 +53,7 @@ async def game(tmp_path):
 
 
 async def test_when_calls_must_wait_servers_take_turns_within_this_processs_share(game):
-    traffic, granted = game.engine.courier.traffic, []
+    traffic, granted = game.parts.sender.requests, []
 
     async def call(server):
         await traffic.turn(server)
@@ -69,9 +70,9 @@ async def test_a_quiet_servers_scene_overtakes_a_loud_servers_backlog(game):
     game.clock.going.clear()
     visitors = [replace(game.visitor("Rhen"), channel_id=f"loud {n}") for n in range(12)]
     for visitor in (*visitors, replace(game.visitor("Mira"), guild_id="2", channel_id="quiet")):
-        await lobby.start(game.engine, visitor)
+        await game.call(lobby.start, visitor)
     async with asyncio.timeout(10):
-        while not (await game.engine.look("quiet")).story:
+        while not (await look(game.parts.store, "quiet")).story:
             pass
 
     game.clock.going.set()
@@ -91,7 +92,7 @@ async def test_previews_give_way_before_scenes_do(game):
             pass
     game.clock.time += 2
     for _ in range(3):
-        await game.engine.courier.traffic.turn("another server")
+        await game.parts.sender.requests.wait_turn("another server")
 
     while game.clock.ring_next(game.clock.now()):
         await game.table()
@@ -109,7 +110,7 @@ async def test_a_ban_on_the_bots_address_silences_every_channel_until_it_ends(ga
     await game.do("Rhen", play.say, "Hello")
     calls = len(game.display.calls)
 
-    await lobby.start(game.engine, replace(game.visitor("Mira"), guild_id="2", channel_id="200"))
+    await game.call(lobby.start, replace(game.visitor("Mira"), guild_id="2", channel_id="200"))
     await game.settle()
     await game.wait(1)
 

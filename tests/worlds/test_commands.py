@@ -5,7 +5,8 @@ import pytest
 from bot.game.refusal import RefusalError
 from bot.game.world import Lore, World
 from bot.store.worlds import MAX_WORLDS
-from bot.table.commands import suggestions, world_library, worlds
+from bot.table import world_library
+from bot.table.commands import suggestions, worlds
 from bot.text.card import plain_text
 from bot.text.catalogue import words_for
 from bot.text.tokens import estimate_tokens
@@ -90,8 +91,8 @@ async def test_a_world_belongs_to_one_server_and_outlasts_a_restart(game):
     here = plain_text(await game.do("Mira", world_library.list_worlds, WORDS))
 
     assert all(world_id in here for world_id in ("the-moor", "colossal-cave", DEFAULT_WORLD))
-    assert "moor" not in plain_text(await world_library.list_worlds(game.engine, stranger, WORDS))
-    assert "no world called" in await refusal(world_library.find_world(game.engine, stranger, "the-moor"))
+    assert "moor" not in plain_text(await game.call(world_library.list_worlds, stranger, WORDS))
+    assert "no world called" in await refusal(game.parts.library.playable(stranger, "the-moor"))
 
 
 @pytest.mark.usefixtures("moor")

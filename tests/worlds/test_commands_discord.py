@@ -5,7 +5,7 @@ from tests.worlds.test_commands import MOOR
 
 
 async def test_removing_asks_first_and_checks_authority_on_the_click_even_after_a_restart(server):  # noqa: F811
-    store, guild_id = server.bot.engine.store, str(server.guild.id)
+    store, guild_id = server.bot.parts.store, str(server.guild.id)
     await store.worlds.put(guild_id, "the-moor", MOOR)
     keepers = server.guild.create_role("Keepers")
     kit = server.member("Kit", roles=[keepers])

@@ -5,10 +5,11 @@ import math
 from bot.game.changes import Clash
 from bot.game.combat import Bar, intents, standing
 from bot.game.state import State
+from bot.modes.cards import log_block
 from bot.store.records import Turn
 from bot.store.table import Table
 from bot.table.cards.scene import with_status
-from bot.text.card import Block, Button, Card, Line, block
+from bot.text.card import Button, Card, Line, block
 from bot.text.catalogue import Words
 from bot.text.events import changes
 
@@ -28,13 +29,6 @@ def _bar(words: Words, state: State, bar: Bar) -> Line:
         parts.append(words("fight.mp", mp=state.hero(bar.id).mp))
     parts += [words(f"status.{status}") for status in bar.statuses]
     return Line(label=f"{gauge(bar.hp, bar.max_hp)} {bar.name}", text=" · ".join(parts))
-
-
-def log_block(words: Words, turn: Turn) -> Block:
-    """One round of a fight, after any stunt or parley in the player's own words."""
-    moves = turn.record.change.moves if isinstance(turn.record.change, Clash) else {}
-    typed = [Line(label=f"{turn.state.name_of(hero)}:", text=m.words) for hero, m in moves.items() if m.words]
-    return block(*typed, *changes(words, turn.state, turn.record.events))
 
 
 def _unworded(turn: Turn, now: State) -> Turn:

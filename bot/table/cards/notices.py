@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from bot.game.scene import Scene
+from bot.modes.cards import story_blocks
+from bot.store.edit import TableEdit
 from bot.store.records import Action, Turn
 from bot.store.table import Table
-from bot.table.cards.scene import story_blocks
 from bot.table.waiting import taken_acts
 from bot.text.card import Button, Card, Line, block, notice
 from bot.text.events import changes
@@ -22,11 +23,11 @@ def changed(table: Table, turn: Turn) -> Card:
     return notice(*changes(table.words, turn.state, turn.record.events))
 
 
-def ping(table: Table, key: str, heroes: Sequence[str], closes_at: float | None = None) -> None:
+def ping(table: TableEdit, key: str, heroes: Sequence[str], closes_at: float | None = None) -> None:
     """Call the heroes who have not opted out. It takes a new message, since an edit pings nobody."""
     if called := tuple(seat.hero for seat in table.seats if seat.hero in heroes and seat.pings):
         card = line(table, key, names=table.words.listed(map(table.name_of, called)))
-        table.announce(card.but(ping=called, closes_at=closes_at))
+        table.posts.announce(card.but(ping=called, closes_at=closes_at))
 
 
 def failure(table: Table, fault: str, detail: str) -> Card:
@@ -39,7 +40,7 @@ def failure(table: Table, fault: str, detail: str) -> Card:
     return card if retelling else card.but(blocks=(*kept, *card.blocks), rows=((retry,),))
 
 
-def left_behind(table: Table, dropped: Sequence[Turn], returned: Sequence[Action]) -> None:
+def left_behind(table: TableEdit, dropped: Sequence[Turn], returned: Sequence[Action]) -> None:
     """Name the commands that no longer apply, and give waiting actions back to their authors."""
     words = table.words
     undone = [text for turn in dropped for text in changes(words, turn.state, turn.record.events)[:1]]
@@ -48,4 +49,4 @@ def left_behind(table: Table, dropped: Sequence[Turn], returned: Sequence[Action
     blocks = (block(*undone, heading=words("notice.dropped")), block(*theirs, heading=words("notice.returned")))
     if undone or theirs:
         authors = tuple(seat.hero for seat in table.seats if seat.pings and any(a.hero == seat.hero for a in handed))
-        table.announce(Card(blocks=blocks, ping=authors))
+        table.posts.announce(Card(blocks=blocks, ping=authors))

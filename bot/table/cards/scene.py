@@ -1,34 +1,13 @@
 """A story turn's message: while it is written, while it is current, and afterwards."""
 
-from bot.game.changes import Story
 from bot.game.scene import Scene
-from bot.game.state import State
+from bot.modes.cards import cave_card, story_blocks, told_card
 from bot.store.records import Turn
 from bot.store.table import Table
-from bot.table.cards.cave import cave_card, with_steersman
-from bot.table.waiting import acted, awaited, queues
-from bot.text.card import Block, Button, Card, Line, block
-from bot.text.catalogue import Words
-from bot.text.events import changes
+from bot.table.waiting import acted, awaited, queues, steersman
+from bot.text.card import Button, Card, block
 
 LONG_CHOICE = 38  # a phone cuts a longer label, so that choice is written out too
-
-
-def story_blocks(words: Words, state: State, scene: Scene) -> list[Block]:
-    """Who did what, and the narration."""
-    deeds = [Line(label=f"{state.name_of(s.speaker)}:", text=words("scene.quoted", text=s.text)) for s in scene.said]
-    for act in scene.acts:
-        deeds.append(Line(label=f"{words.listed(map(state.name_of, act.heroes))}:", text=act.text))
-        for check in (check for check in scene.checks if check.hero in act.heroes):
-            named = {"skill": words(f"skill.{check.skill}"), "result": words(f"result.{check.result}")}
-            deeds.append(Line(text=words("scene.roll", **dict(check) | named), style="aside"))
-    blocks = [block(*deeds), block(scene.narration) if scene.narration else block()]
-    for passage in scene.passages:
-        spoken = Line(label=f"{passage.speaker}:", text=passage.text, style="quote")
-        blocks.append(block(spoken if passage.speaker else passage.text))
-    if scene.companion_line and state.companion:
-        blocks.append(block(Line(label=f"{state.companion.name}:", text=scene.companion_line, style="quote")))
-    return [part for part in blocks if part.lines]
 
 
 def draft_card(table: Table, scene: Scene, status: str = "") -> Card:
@@ -41,28 +20,6 @@ def draft_card(table: Table, scene: Scene, status: str = "") -> Card:
         status=status or table.words("scene.writing"),
         tone="story",
         draft=True,
-    )
-
-
-def told_card(table: Table, turn: Turn) -> Card:
-    """A story turn as it stands in the record, with no buttons."""
-    if turn.kind == "classic":
-        return cave_card(table, turn).but(rows=())
-    words, state, scene = table.words, turn.state, turn.record.scene
-    assert scene is not None
-    footer = words("scene.footer", turn=state.turn, chapter=state.chapter)
-    if turn.id in table.hidden:
-        return Card(blocks=(block(words("scene.hidden")),), footer=footer, tone="faded")
-    listed = [*changes(words, state, turn.record.events), *(words("scene.ruling", text=r) for r in scene.rulings)]
-    phase = turn.record.change.phase if isinstance(turn.record.change, Story) else "round"
-    if phase == "opening":
-        footer = f"{footer} · {words('scene.how_to_join')}"
-    titles = {"opening": table.world.name, "epilogue": words("scene.the_end", world=table.world.name)}
-    return Card(
-        title=" · ".join(filter(None, (titles.get(phase), state.place))) or table.world.name,
-        blocks=(*story_blocks(words, state, scene), block(*listed)),
-        footer=footer,
-        tone="story",
     )
 
 
@@ -93,7 +50,8 @@ def scene_card(table: Table, turn: Turn) -> Card:
     """The newest scene, with how its round stands."""
     card = past_card(table, turn)
     if queues(table) and not table.campaign.paused:
-        return with_steersman(table, card)
+        hero = steersman(table)
+        return card.but(status=table.words("cave.turn", name=table.name_of(hero))) if hero and card.rows else card
     return card if table.state.fight else with_status(table, card)
 
 

@@ -4,8 +4,11 @@ from bot.game.changes import Story
 from bot.game.names import one_line
 from bot.game.refusal import RefusalError
 from bot.llm.chat import ModelError
+from bot.store import Store
 from bot.table.cards import notices, sheets
-from bot.table.core import Engine
+from bot.table.editor import look
+from bot.table.limits import PlayerLimits
+from bot.table.model_clients import ModelClients
 from bot.table.seats import Visitor, is_admin
 from bot.text.card import Card, Line, block, plain_text
 from bot.turn.asides import answer
@@ -14,9 +17,9 @@ from bot.turn.briefing import brief_for
 MAX_QUESTION = 1000
 
 
-async def ask(engine: Engine, visitor: Visitor, question: str) -> Card:
+async def ask(store: Store, models: ModelClients, limits: PlayerLimits, visitor: Visitor, question: str) -> Card:
     """Answered from what the players know. It changes nothing, and enters no history."""
-    table = await engine.look(visitor.channel_id)
+    table = await look(store, visitor.channel_id)
     seat = table.seat_of(visitor.user_id)
     if seat and seat.status == "banned":
         raise RefusalError("banned")
@@ -28,17 +31,15 @@ async def ask(engine: Engine, visitor: Visitor, question: str) -> Card:
         raise RefusalError("too_long", limit=MAX_QUESTION, length=len(question))
     if not (question := one_line(question, MAX_QUESTION)):
         return notices.line(table, "reply.what_do_you_need")
-    engine.pace.admit(visitor.user_id, engine.clock.now(), table.server)
-    caller = engine.caller(table, "ooc", asker=visitor.user_id)
+    limits.action(visitor.user_id, table.server)
+    client = models.for_table(table, "ooc", asker=visitor.user_id)
     state = table.known_to(visitor.user_id)
     known = [sheets.party_card(table), sheets.journal_card(table, state)]
     if seat and table.state.has_hero(seat.hero):
         known.insert(0, sheets.sheet_card(table, state.hero(seat.hero)))
-    brief = await brief_for(
-        engine.store, table, table.head.but(state=state), Story(present=table.present), question=question
-    )
+    brief = await brief_for(store, table, table.head.but(state=state), Story(present=table.present), question=question)
     try:
-        said = await answer(brief, caller, "\n".join(map(plain_text, known)), question)
+        said = await answer(brief, client, "\n".join(map(plain_text, known)), question)
     except ModelError as error:
         raise RefusalError("no_answer", why=table.words(f"failure.{error.fault}", detail=error.detail)) from error
     return Card(blocks=(block(Line(text=question, style="quote")), block(said)), footer=table.words("reply.ooc"))

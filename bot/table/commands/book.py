@@ -7,18 +7,18 @@ from pathlib import Path
 
 from bot.asking.prompt import clipped
 from bot.exports.epub import Book, write_epub
-from bot.exports.novel import as_told, book_of, heading_of, markdown_of
+from bot.exports.novel import book_of, markdown_of
 from bot.exports.split_upload import fit
 from bot.game import adventure
 from bot.game.audience import texts
 from bot.game.refusal import RefusalError
+from bot.memory.history import Past, as_told, heading_of, scenes, summaries
+from bot.store import Store
 from bot.store.table import Table
 from bot.table.commands import campaigns
-from bot.table.core import Engine
 from bot.table.seats import Visitor, is_admin
 from bot.text.card import Block, Card, Line, block, notice
-from bot.turn.brief import Past
-from bot.turn.briefing import scenes, summaries
+from bot.timing.locks import Locks
 
 CHAPTERS_LISTED = 8
 CANON_LISTED = 6
@@ -28,8 +28,8 @@ STORY_TOKENS, SCENE_TOKENS, LAST_SCENE_TOKENS = 120, 45, 130
 PREVIOUSLY_TOKENS = 70  # for the older story, and again for the last scene
 
 
-async def _story(engine: Engine, visitor: Visitor, campaign_id: str = "") -> Table:
-    table = await campaigns.in_channel(engine, visitor, campaign_id)
+async def _story(store: Store, visitor: Visitor, campaign_id: str = "") -> Table:
+    table = await campaigns.in_channel(store, visitor, campaign_id)
     if table and table.campaign.mode == "classic":
         raise RefusalError("no_book")
     if table is None or table.story is None:
@@ -51,9 +51,9 @@ def _now(table: Table) -> list[str]:
     return [line for line in lines if line]
 
 
-async def recap(engine: Engine, visitor: Visitor) -> Card:
-    table = await _story(engine, visitor)
-    store, words, state = engine.store, table.words, table.known_to(visitor.user_id)
+async def recap(store: Store, visitor: Visitor) -> Card:
+    table = await _story(store, visitor)
+    words, state = table.words, table.known_to(visitor.user_id)
     summary = next(iter(await summaries(store, table)), None)
     chapters = [as_told(table, chapter) for chapter in await store.memory.chapters(table.campaign.id, CHAPTERS_LISTED)]
     first = min(summary.last + 1 if summary else 1, state.turn)
@@ -71,13 +71,13 @@ async def recap(engine: Engine, visitor: Visitor) -> Card:
     return Card(title=words("recap.title", world=table.world.name), blocks=tuple(b for b in blocks if b.lines))
 
 
-async def previously(engine: Engine, table: Table) -> Block | None:
+async def previously(store: Store, table: Table) -> Block | None:
     """A few lines on what came before the current scene, or None if nothing did. It only reads, and takes no lock."""
     if table.campaign.mode == "classic" or table.story is None or table.state.turn < 2:
         return None
-    summary, turn = next(iter(await summaries(engine.store, table)), None), table.state.turn
+    summary, turn = next(iter(await summaries(store, table)), None), table.state.turn
     older = clipped(summary.text if summary else table.world.premise, PREVIOUSLY_TOKENS, keep_end=bool(summary))
-    last = [_gist(past, PREVIOUSLY_TOKENS) for past in await scenes(engine.store, table, turn - 1, turn - 1)]
+    last = [_gist(past, PREVIOUSLY_TOKENS) for past in await scenes(store, table, turn - 1, turn - 1)]
     return block(*filter(None, (older, *last, " ".join(_now(table)))), heading=table.words("recap.previously"))
 
 
@@ -92,22 +92,22 @@ def _bind(book: Book, folder: Path, limit: int) -> tuple[Path, ...]:
 
 @asynccontextmanager
 async def novel(
-    engine: Engine, visitor: Visitor, limit: int, campaign_id: str = ""
+    store: Store, locks: Locks, visitor: Visitor, limit: int, campaign_id: str = ""
 ) -> AsyncIterator[tuple[Card, tuple[Path, ...]]]:
     """A card, and files of at most `limit` bytes, which last until the block ends. One at a time for a server."""
-    table, binding = await _story(engine, visitor, campaign_id), engine.lock(f"novel:{visitor.guild_id}")
+    table, binding = await _story(store, visitor, campaign_id), locks.of(f"novel:{visitor.guild_id}")
     seat = table.seat_of(visitor.user_id)
     if seat and seat.status == "banned" and not is_admin(table.server, visitor):
         raise RefusalError("banned")
     if binding.locked():
         raise RefusalError("novel_busy")
     async with binding, AsyncExitStack() as stack:
-        book, rough = await book_of(engine.store, table)
+        book, rough = await book_of(store, table)
         if not book.chapters:
             raise RefusalError("no_story_yet")
         lines = [table.words("book.ready", world=book.title, count=len(book.chapters))]
         try:
-            folder = stack.enter_context(await engine.store.scratch.folder())
+            folder = stack.enter_context(await store.scratch.folder())
             files = await asyncio.to_thread(_bind, book, Path(folder), limit)
         except OSError as error:
             raise RefusalError("novel_failed", why=error.strerror or "") from error

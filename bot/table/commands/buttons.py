@@ -4,36 +4,46 @@ from typing import assert_never
 
 from bot.game.refusal import RefusalError
 from bot.table.commands import fighting, heroes, history, lobby, play
-from bot.table.core import Engine
 from bot.table.seats import Visitor
+from bot.table.wiring import Parts
 from bot.text.card import Card, Verb
 
 
-async def press(engine: Engine, visitor: Visitor, verb: Verb, ref: str, arg: str) -> Card:
+async def press(parts: Parts, visitor: Visitor, verb: Verb, ref: str, arg: str) -> Card:
+    store, runner, limits, art = parts.store, parts.runner, parts.limits, parts.art
     match verb:
         case "choose":
-            return await play.choose(engine, visitor, ref, int(arg))
+            return await play.choose(store, runner, limits, visitor, ref, int(arg))
         case "onward":
-            return await play.choose(engine, visitor, ref, None)
+            return await play.choose(store, runner, limits, visitor, ref, None)
         case "pass":
-            return await play.pass_round(engine, visitor, ref)
+            return await play.pass_round(store, runner, limits, visitor, ref)
         case "move":
-            return await fighting.press(engine, visitor, ref, arg)
+            return await fighting.press(store, runner, visitor, ref, arg)
         case "retry":
-            return await play.retry(engine, visitor, ref)
+            return await play.retry(runner, limits, visitor, ref)
         case "flip":
-            return await history.flip(engine, visitor, ref, arg)
+            return await history.flip(store, runner, art, visitor, ref, arg)
         case "undo":
-            return await history.undo(engine, visitor, ref)
+            return await history.undo(store, runner, art, visitor, ref)
         case "halt":
-            return await history.halt(engine, visitor, ref)
+            return await history.halt(runner, visitor, ref)
         case "end":
-            return await lobby.end(engine, visitor, ref)
+            return await lobby.end(runner, visitor, ref)
         case "reset":
             mode, _, world = arg.partition(":")
-            return await lobby.reset(engine, visitor, ref, "continue" if mode == "continue" else "fresh", world)
+            return await lobby.reset(
+                store,
+                parts.editor,
+                runner,
+                parts.library,
+                visitor,
+                ref,
+                "continue" if mode == "continue" else "fresh",
+                world,
+            )
         case "journal":
-            return await heroes.journal(engine, visitor, int(arg.partition(":")[0]), ref)
+            return await heroes.journal(store, visitor, int(arg.partition(":")[0]), ref)
         case "write":  # it opens a form, which is the display's business
             raise RefusalError("blank")
         case _:

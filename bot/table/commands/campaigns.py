@@ -6,10 +6,10 @@ from datetime import UTC, datetime
 from typing import Literal
 
 from bot.game.refusal import RefusalError
+from bot.store import Store
 from bot.store.records import Campaign
 from bot.store.table import Table
 from bot.table import seats
-from bot.table.core import Engine
 from bot.table.seats import Visitor
 from bot.text.catalogue import Words
 
@@ -18,12 +18,12 @@ CAMPAIGNS_SEARCHED = 500
 WORLD_SHOWN = 40  # characters of a world's id in a suggestion
 
 
-async def in_channel(engine: Engine, visitor: Visitor, campaign_id: str = "") -> Table | None:
+async def in_channel(store: Store, visitor: Visitor, campaign_id: str = "") -> Table | None:
     """One of this channel's campaigns. By default the live one, or else the one that was played last."""
     if not campaign_id:
-        latest = await engine.store.archive.in_channel(visitor.channel_id, 1)
-        return await engine.store.tables.by_id(latest[0].id) if latest else None
-    table = await engine.store.tables.by_id(campaign_id.strip())
+        latest = await store.archive.in_channel(visitor.channel_id, 1)
+        return await store.tables.by_id(latest[0].id) if latest else None
+    table = await store.tables.by_id(campaign_id.strip())
     if table is None or table.campaign.channel_id != visitor.channel_id:
         raise RefusalError("not_this_channels")
     return table
@@ -37,9 +37,8 @@ async def viewable(visitor: Visitor, campaigns: Iterable[Campaign]) -> list[Camp
     return [campaign for campaign in campaigns if seen.get(campaign.channel_id, True)]
 
 
-async def offered(engine: Engine, visitor: Visitor, words: Words, purpose: Purpose, typed: str) -> dict[str, str]:
+async def offered(store: Store, visitor: Visitor, words: Words, purpose: Purpose, typed: str) -> dict[str, str]:
     """Ids by their labels, this channel's first. Only an export reaches other channels."""
-    store = engine.store
     found = await store.archive.in_channel(visitor.channel_id, CAMPAIGNS_SEARCHED)
     if purpose == "export":
         seats.require_admin(await store.tables.server(visitor.guild_id), visitor)

@@ -5,12 +5,14 @@ from bot.game.fight import Move
 from bot.game.heroes import abilities_of
 from bot.game.refusal import RefusalError
 from bot.game.state import Hero
+from bot.store import Store
 from bot.store.packing import digest
 from bot.store.table import Table
 from bot.table import rounds
 from bot.table.commands import play
 from bot.table.commands.heroes import hero_of
-from bot.table.core import Engine
+from bot.table.editor import look
+from bot.table.runner import RoundRunner
 from bot.table.seats import Visitor
 from bot.text.card import Button, Card, Line, block
 from bot.text.icons import EMOJI
@@ -19,10 +21,10 @@ MAX_OPTIONS = 20
 ROW = 4
 
 
-async def press(engine: Engine, visitor: Visitor, scene_id: str, arg: str) -> Card:
+async def press(store: Store, runner: RoundRunner, visitor: Visitor, scene_id: str, arg: str) -> Card:
     """`arg` is a kind of move, then the mark of an ability or item, then a target's id, as far as they are known."""
     kind, mark, target = [*arg.split("."), "", ""][:3]
-    table, hero = await _fighter(engine, visitor, scene_id)
+    table, hero = await _fighter(store, runner, visitor, scene_id)
     move = Move.model_validate({"kind": kind, "target": target})
     if kind in ("ability", "item"):
         options = _abilities(table, hero) if kind == "ability" else _items(hero)
@@ -37,17 +39,18 @@ async def press(engine: Engine, visitor: Visitor, scene_id: str, arg: str) -> Ca
         bars = {bar.id: f"{bar.name} ({bar.hp}/{bar.max_hp})" for bar in standing(table.state)}
         buttons = {f"{kind}.{mark}.{who}": bars.get(who) or table.name_of(who) for who in ids}
         return _question(table, table.words("fight.which_target"), buttons, [])
-    return await play.make_move(engine, visitor, scene_id, move)
+    return await play.make_move(store, runner, visitor, scene_id, move)
 
 
-async def _fighter(engine: Engine, visitor: Visitor, scene_id: str) -> tuple[Table, Hero]:
-    table = await engine.look(visitor.channel_id)
+async def _fighter(store: Store, runner: RoundRunner, visitor: Visitor, scene_id: str) -> tuple[Table, Hero]:
+    table = await look(store, visitor.channel_id)
     play.require_fight(table, scene_id)
     if hero_of(table, visitor) is None:
-        async with engine.edit(visitor.channel_id) as table:
+        async with runner.locked(visitor.channel_id) as table:
             play.require_fight(table, scene_id)
-            play.take_seat(engine, table, visitor)
-            rounds.seat_newcomers(table, engine.clock.now())
+            play.take_seat(table, visitor)
+            rounds.seat_newcomers(table)
+            await runner.advance(table)
     hero = hero_of(table, visitor)
     assert hero is not None
     return table, hero

@@ -11,12 +11,15 @@ from bot.game.refusal import RefusalError
 from bot.game.rules import apply
 from bot.game.state import Hero
 from bot.game.upkeep import GOLD
+from bot.store import Store
 from bot.store.table import Table
 from bot.table import seats, tree
 from bot.table.cards import notices, sheets
 from bot.table.cards.journal import page_card
 from bot.table.commands import play
-from bot.table.core import Engine
+from bot.table.editor import look
+from bot.table.limits import PlayerLimits
+from bot.table.runner import RoundRunner
 from bot.table.seats import Visitor
 from bot.text.card import Card, block
 
@@ -37,86 +40,94 @@ def hero_of(table: Table, visitor: Visitor) -> Hero | None:
     return table.known_to(visitor.user_id).hero(seat.hero) if seat and table.state.has_hero(seat.hero) else None
 
 
-async def join(engine: Engine, visitor: Visitor, details: Details) -> Card:
+async def join(store: Store, runner: RoundRunner, limits: PlayerLimits, visitor: Visitor, details: Details) -> Card:
     """While a turn is being written, the change is checked now and made as soon as that turn is stored."""
-    async with engine.edit(visitor.channel_id) as table:
-        now = engine.clock.now()
-        engine.chatter.admit(visitor.user_id, now, table.server)
-        welcome = await play.welcome(engine, table, visitor)
-        seat = play.take_seat(engine, table, visitor)
+    async with runner.locked(visitor.channel_id) as table:
+        limits.chatter(visitor.user_id, table.server)
+        welcome = await play.welcome(store, table, visitor)
+        seat = play.take_seat(table, visitor)
         change = seat.joining or Enlist(hero=seat.hero, name="")
         change = change.but(**{field: value for field, value in vars(details).items() if value.strip()})
         if key(change.name) in seats.promised_names(table, but=seat.hero):
             raise RefusalError("name_taken", name=change.name)
         hero = apply(table.world, table.state, change, table.campaign.seed).state.hero(seat.hero)
         seat.joining = change if hero not in table.state.heroes else None
+        await runner.advance(table)
     card = sheets.party_card(table) if table.classic else sheets.sheet_card(table, hero)
     waiting = block(table.words("reply.joining")) if seat.joining else block()
     return card.but(blocks=(waiting, *card.blocks, *welcome))
 
 
-async def away(engine: Engine, visitor: Visitor, for_good: bool = False) -> Card:
-    async with engine.edit(visitor.channel_id) as table:
+async def away(runner: RoundRunner, limits: PlayerLimits, visitor: Visitor, for_good: bool = False) -> Card:
+    async with runner.locked(visitor.channel_id) as table:
         seat = table.seat_of(visitor.user_id)
         if seat is None or not seat.seated:
             raise RefusalError("no_hero")
         status = "left" if for_good else "away"
         if seat.status != status:
             with suppress(RefusalError):  # going always works, but coming and going cannot flood the channel
-                engine.chatter.admit(visitor.user_id, engine.clock.now(), table.server)
-                table.announce(notices.line(table, f"notice.{status}", name=table.name_of(seat.hero)))
+                limits.chatter(visitor.user_id, table.server)
+                table.posts.announce(notices.line(table, f"notice.{status}", name=table.name_of(seat.hero)))
         seats.vacate(table, seat, "left" if for_good else "away")
+        await runner.advance(table)
     return notices.line(table, "reply.lingering" if seat.lingering else f"reply.{status}")
 
 
-async def sheet(engine: Engine, visitor: Visitor) -> Card:
-    table = play.require_story(await engine.look(visitor.channel_id))
+async def sheet(store: Store, visitor: Visitor) -> Card:
+    table = play.require_story(await look(store, visitor.channel_id))
     if hero := hero_of(table, visitor):
         return sheets.sheet_card(table, hero)
     seat = table.seat_of(visitor.user_id)
     raise RefusalError("being_written" if seat and seat.joining else "no_hero")
 
 
-async def party(engine: Engine, visitor: Visitor) -> Card:
-    return sheets.party_card(await engine.look(visitor.channel_id))
+async def party(store: Store, visitor: Visitor) -> Card:
+    return sheets.party_card(await look(store, visitor.channel_id))
 
 
-async def journal(engine: Engine, visitor: Visitor, page: int = 1, campaign_id: str = "") -> Card:
-    table = await engine.look(visitor.channel_id)
+async def journal(store: Store, visitor: Visitor, page: int = 1, campaign_id: str = "") -> Card:
+    table = await look(store, visitor.channel_id)
     if campaign_id not in ("", table.campaign.id):
         raise RefusalError("old_journal")
     return page_card(play.require_story(table), table.known_to(visitor.user_id), page)
 
 
-async def use(engine: Engine, visitor: Visitor, item: str, on: str = "") -> Card:
+async def use(
+    store: Store, runner: RoundRunner, limits: PlayerLimits, visitor: Visitor, item: str, on: str = ""
+) -> Card:
     """In a fight, using an item is the hero's move for the round."""
-    table = await engine.look(visitor.channel_id)
+    table = await look(store, visitor.channel_id)
     if table.state.fighting:
         move = Move(kind="item", what=item, target=find_member(table.state, on) if on else "")
-        return await play.make_move(engine, visitor, table.campaign.scene_id, move)
-    return await _command(engine, visitor, Use(hero="", item=item, on=on))
+        return await play.make_move(store, runner, visitor, table.campaign.scene_id, move)
+    return await _command(runner, limits, visitor, Use(hero="", item=item, on=on))
 
 
-async def equip(engine: Engine, visitor: Visitor, item: str) -> Card:
-    return await _command(engine, visitor, Equip(hero="", item=item))
+async def equip(runner: RoundRunner, limits: PlayerLimits, visitor: Visitor, item: str) -> Card:
+    return await _command(runner, limits, visitor, Equip(hero="", item=item))
 
 
-async def give(engine: Engine, visitor: Visitor, item: str, to: str, amount: int = 1) -> Card:
-    if key(item) == key((await engine.look(visitor.channel_id)).words.money):
+async def give(
+    store: Store, runner: RoundRunner, limits: PlayerLimits, visitor: Visitor, item: str, to: str, amount: int = 1
+) -> Card:
+    if key(item) == key((await look(store, visitor.channel_id)).words.money):
         item = GOLD
-    return await _command(engine, visitor, Give(hero="", item=item, to=to, amount=amount))
+    return await _command(runner, limits, visitor, Give(hero="", item=item, to=to, amount=amount))
 
 
-async def rest(engine: Engine, visitor: Visitor) -> Card:
-    return await _command(engine, visitor, Rest(hero=""))
+async def rest(runner: RoundRunner, limits: PlayerLimits, visitor: Visitor) -> Card:
+    return await _command(runner, limits, visitor, Rest(hero=""))
 
 
-async def _command(engine: Engine, visitor: Visitor, change: Use | Equip | Give | Rest) -> Card:
-    async with engine.edit(visitor.channel_id) as table:
-        seat, now = seats.own_seat(play.require_story(table), visitor), engine.clock.now()
+async def _command(
+    runner: RoundRunner, limits: PlayerLimits, visitor: Visitor, change: Use | Equip | Give | Rest
+) -> Card:
+    async with runner.locked(visitor.channel_id) as table:
+        seat = seats.own_seat(play.require_story(table), visitor)
         seats.require_calm(table)
-        card = notices.changed(table, tree.enact(table, change.but(hero=seat.hero), now))
-        engine.chatter.admit(visitor.user_id, now, table.server)
+        card = notices.changed(table, tree.enact(table, change.but(hero=seat.hero)))
+        limits.chatter(visitor.user_id, table.server)
         if not isinstance(change, Equip) and len(table.seated) > 1:
-            table.announce(card)
+            table.posts.announce(card)
+        await runner.advance(table)
     return card

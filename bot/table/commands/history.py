@@ -4,12 +4,17 @@ from bot.game.changes import Correct, Enlist, Forget, Story, Typed
 from bot.game.names import one_line
 from bot.game.refusal import RefusalError
 from bot.game.scene import Scene
+from bot.store import Store
 from bot.store.records import Note, Round, Turn, new_id
 from bot.store.table import Table
 from bot.table import rounds, seats, tree, variants
+from bot.table.art import Art
 from bot.table.cards import notices
 from bot.table.commands.play import checked_text, require_current, require_story
-from bot.table.core import Engine
+from bot.table.editor import TableEditor, look
+from bot.table.limits import PlayerLimits
+from bot.table.model_clients import ModelClients
+from bot.table.runner import RoundRunner
 from bot.table.seats import Visitor
 from bot.text.card import Button, Card, block
 
@@ -35,67 +40,72 @@ def _check_room(table: Table) -> None:
         raise RefusalError("too_many_variants", limit=MAX_VARIANTS)
 
 
-async def regenerate(engine: Engine, visitor: Visitor, instruction: str | None = None) -> Card:
+async def regenerate(
+    runner: RoundRunner, models: ModelClients, limits: PlayerLimits, visitor: Visitor, instruction: str | None = None
+) -> Card:
     """Tell the newest story turn again, with the same dice. The head moves only if that succeeds."""
     instruction = "" if instruction is None else checked_text(instruction)
-    async with engine.edit(visitor.channel_id) as table:
+    async with runner.locked(visitor.channel_id) as table:
         told = _retellable(table, visitor).record.change
-        if isinstance(told, Story) and told.phase == "opening" and engine.narrator.mode == "guided":
+        if isinstance(told, Story) and told.phase == "opening" and models.mode == "guided":
             raise RefusalError("opening_is_written")
         _check_room(table)
-        engine.pace.admit(visitor.user_id, engine.clock.now(), table.server)
+        limits.action(visitor.user_id, table.server)
         table.actions = [action.but(taken=True) for action in rounds.abandon(table)]
         table.round = Round(job="retelling", instruction=instruction)
         rounds.start_writing(table)
+        await runner.advance(table)
     return notices.line(table, "reply.retelling")
 
 
-async def flip(engine: Engine, visitor: Visitor, scene_id: str, variant_id: str) -> Card:
-    async with engine.edit(visitor.channel_id) as table:
+async def flip(store: Store, runner: RoundRunner, art: Art, visitor: Visitor, scene_id: str, variant_id: str) -> Card:
+    async with runner.locked(visitor.channel_id) as table:
         require_current(table, scene_id)
         _retellable(table, visitor)
         if variant_id not in table.variants or not table.hidden.isdisjoint(table.variants):
             raise RefusalError("stale")
-        later, returned = await variants.commands_since_story(engine.store, table), rounds.abandon(table)
-        tree.move_head(table, await engine.store.turns.get(variant_id))
-        variants.carry_on(table, later, returned, engine.clock.now(), engine.round_seconds(table))
-    engine.art.illustrate(table, replacing=True)
+        later, returned = await variants.commands_since_story(store, table), rounds.abandon(table)
+        tree.move_head(table, await store.turns.get(variant_id))
+        variants.carry_on(table, later, returned)
+        await runner.advance(table)
+    art.illustrate(table, replacing=True)
     return notices.line(table, "reply.flipped", n=table.variants.index(variant_id) + 1, of=len(table.variants))
 
 
-async def narration(engine: Engine, visitor: Visitor) -> tuple[str, str]:
+async def narration(store: Store, visitor: Visitor) -> tuple[str, str]:
     """The id and the text of the narration that `edit_narration` would replace."""
-    table = await engine.look(visitor.channel_id)
+    table = await look(store, visitor.channel_id)
     story = _retellable(table, visitor)
     return story.id, story.record.scene.narration if story.record.scene and story.id not in table.hidden else ""
 
 
-async def edit_narration(engine: Engine, visitor: Visitor, text: str, scene_id: str = "") -> Card:
+async def edit_narration(store: Store, runner: RoundRunner, visitor: Visitor, text: str, scene_id: str = "") -> Card:
     """The host's words become another telling of the turn, with the same state."""
     if len(text) > MAX_NARRATION:
         raise RefusalError("too_long", limit=MAX_NARRATION, length=len(text))
     if not text.strip():
         raise RefusalError("blank")
-    async with engine.edit(visitor.channel_id) as table:
+    async with runner.locked(visitor.channel_id) as table:
         require_current(table, scene_id or table.campaign.scene_id)
-        story, now = _retellable(table, visitor), engine.clock.now()
+        story = _retellable(table, visitor)
         _check_room(table)
         assert story.record.scene is not None
-        later = await variants.commands_since_story(engine.store, table)
+        later = await variants.commands_since_story(store, table)
         record, state = story.record.but(scene=story.record.scene.but(narration=text.strip()), audit=()), story.state
         if story.id in table.hidden:  # nothing of a hidden scene comes back
             record = record.but(scene=Scene(narration=text.strip()), events=(), verdicts=())
             state = state.but(at=table.state.at, sites=table.state.sites)
-        tree.grow(table, record, state, now, retelling=story, source="edit")
-        tree.replay(table, later, now)
-        table.announce(notices.line(table, "notice.edited"))
+        tree.grow(table, record, state, retelling=story, source="edit")
+        tree.replay(table, later)
+        table.posts.announce(notices.line(table, "notice.edited"))
+        await runner.advance(table)
     return notices.line(table, "reply.done")
 
 
-async def _since_last_round(engine: Engine, table: Table) -> list[Turn]:
+async def _since_last_round(store: Store, table: Table) -> list[Turn]:
     """The newest turn that players acted in, and all after it: its fight, aftermath and epilogue, and commands."""
     undone = []
-    async for turn in engine.store.turns.back_from(table.campaign.id, table.head.depth):
+    async for turn in store.turns.back_from(table.campaign.id, table.head.depth):
         undone.append(turn)
         change = turn.record.change
         if (isinstance(change, Story) and change.phase == "round") or (isinstance(change, Typed) and change.text):
@@ -103,10 +113,10 @@ async def _since_last_round(engine: Engine, table: Table) -> list[Turn]:
     return []
 
 
-async def ask_to_undo(engine: Engine, visitor: Visitor) -> Card:
-    table = await engine.look(visitor.channel_id)
+async def ask_to_undo(store: Store, visitor: Visitor) -> Card:
+    table = await look(store, visitor.channel_id)
     seats.require_host(table, visitor)
-    words, undone = table.words, await _since_last_round(engine, table)
+    words, undone = table.words, await _since_last_round(store, table)
     stoppable = table.writing and table.round.job in ("round", "retelling")
     if not undone and not stoppable:
         raise RefusalError("nothing_to_undo")
@@ -119,70 +129,73 @@ async def ask_to_undo(engine: Engine, visitor: Visitor) -> Card:
     return notices.line(table, key, turn=number).but(rows=((sure, halt) if stoppable else (sure,),))
 
 
-async def undo(engine: Engine, visitor: Visitor, turn_id: str) -> Card:
+async def undo(store: Store, runner: RoundRunner, art: Art, visitor: Visitor, turn_id: str) -> Card:
     """Go back to before `turn_id`, which must still be the turn that an undo would take back."""
-    async with engine.edit(visitor.channel_id) as table:
+    async with runner.locked(visitor.channel_id) as table:
         seats.require_host(table, visitor)
-        undone, now, campaign = await _since_last_round(engine, table), engine.clock.now(), table.campaign
+        undone, campaign = await _since_last_round(store, table), table.campaign
         if not undone or undone[0].id != turn_id:
             raise RefusalError("overtaken")
         returned = rounds.abandon(table)
-        await variants.set_aside_undone(engine.store, table, undone)
-        await engine.art.forget(table, undone)
+        await variants.set_aside_undone(store, table, undone)
+        await art.forget(table, undone)
         kept = []
-        async for turn in engine.store.turns.back_from(campaign.id, undone[0].depth - 1):
+        async for turn in store.turns.back_from(campaign.id, undone[0].depth - 1):
             kept.append(turn)
             if turn.kind in ("story", "classic"):
                 break
         for turn in (kept[-1], kept[0]):
             tree.move_head(table, turn)
-        table.variants = await engine.store.turns.variants_of(kept[-1])
-        table.announce(notices.line(table, "notice.undone", turn=undone[0].state.turn))
+        table.variants = await store.turns.variants_of(kept[-1])
+        table.posts.announce(notices.line(table, "notice.undone", turn=undone[0].state.turn))
         campaign.story_post, campaign.fight_post = new_id(), ""
         for seat in table.seats:
             seat.lingering = False
         commands = [turn for turn in undone if turn.kind == "command"]
-        dropped = tree.replay(table, (turn for turn in commands if isinstance(turn.record.change, Enlist)), now)
+        dropped = tree.replay(table, (turn for turn in commands if isinstance(turn.record.change, Enlist)))
         dropped += [turn for turn in commands if not isinstance(turn.record.change, Enlist)]
         notices.left_behind(table, dropped, returned)
-        rounds.open_next(table, engine.round_seconds(table))
+        rounds.open_next(table)
+        await runner.advance(table)
     return notices.line(table, "reply.done")
 
 
-async def halt(engine: Engine, visitor: Visitor, round_id: str) -> Card:
+async def halt(runner: RoundRunner, visitor: Visitor, round_id: str) -> Card:
     """Cancel the turn that is being written, and go back no further."""
-    async with engine.edit(visitor.channel_id) as table:
+    async with runner.locked(visitor.channel_id) as table:
         seats.require_host(table, visitor)
         if table.round.id != round_id or not table.writing:
             raise RefusalError("overtaken")
         notices.left_behind(table, (), rounds.abandon(table))
-        rounds.open_next(table, engine.round_seconds(table))
+        rounds.open_next(table)
+        await runner.advance(table)
     return notices.line(table, "reply.done")
 
 
-async def correct(engine: Engine, visitor: Visitor, change: Correct | Forget) -> Card:
+async def correct(runner: RoundRunner, visitor: Visitor, change: Correct | Forget) -> Card:
     """A correction is a turn of its own, which the whole table sees."""
-    async with engine.edit(visitor.channel_id) as table:
+    async with runner.locked(visitor.channel_id) as table:
         seats.require_host(require_story(table), visitor)
         seats.require_calm(table)
         if table.story is None:
             raise RefusalError("no_scene")
-        card = notices.changed(table, tree.enact(table, change, engine.clock.now()))
-        table.announce(card)
+        card = notices.changed(table, tree.enact(table, change))
+        table.posts.announce(card)
         if table.state.ending == "due" and not table.state.fight:
             notices.left_behind(table, (), rounds.abandon(table))
-            rounds.open_next(table, engine.round_seconds(table))
+            rounds.open_next(table)
+        await runner.advance(table)
     return card
 
 
-async def pin(engine: Engine, visitor: Visitor, note: str = "", remove: int | None = None) -> Card:
+async def pin(editor: TableEditor, visitor: Visitor, note: str = "", remove: int | None = None) -> Card:
     """Add a pin, remove one by its number, or just list them."""
-    async with engine.edit(visitor.channel_id) as table:
+    async with editor.edit(visitor.channel_id) as table:
         seats.require_host(require_story(table), visitor)
         if remove is not None:
             if not 1 <= remove <= len(table.pins):
                 raise RefusalError("no_such_pin")
-            table.announce(notices.line(table, "notice.unpinned", text=table.pins[remove - 1].text))
+            table.posts.announce(notices.line(table, "notice.unpinned", text=table.pins[remove - 1].text))
             table.notes.remove(table.pins[remove - 1])
         if len(note) > MAX_PIN:
             raise RefusalError("too_long", limit=MAX_PIN, length=len(note))
@@ -190,6 +203,6 @@ async def pin(engine: Engine, visitor: Visitor, note: str = "", remove: int | No
             if len(table.pins) >= MAX_PINS:
                 raise RefusalError("too_many_pins", limit=MAX_PINS)
             table.notes.append(Note(kind="pin", text=text, number=table.state.turn))
-            table.announce(notices.line(table, "notice.pinned", text=text))
+            table.posts.announce(notices.line(table, "notice.pinned", text=text))
     listed = [f"{n}. {pinned.text}" for n, pinned in enumerate(table.pins, 1)] or [table.words("reply.no_pins")]
     return Card(title=table.words("reply.pins"), blocks=(block(*listed),))

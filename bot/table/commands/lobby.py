@@ -6,20 +6,23 @@ from contextlib import suppress
 from typing import Literal
 
 from bot.game.changes import Begin
-from bot.game.names import key, one_line
+from bot.game.names import one_line
 from bot.game.refusal import RefusalError
 from bot.game.rules import carried_over
 from bot.game.state import MAX_HEROES
 from bot.game.world import World
-from bot.llm.chat import ModelError
-from bot.store.records import Campaign, Options, Round, ServerOptions
+from bot.modes.caves import CAVE_ID
+from bot.store import Store
+from bot.store.edit import TableEdit
+from bot.store.records import Campaign, Options, ServerOptions
 from bot.store.table import Table
 from bot.table import rounds, seats, tree
 from bot.table.cards import notices
-from bot.table.cave import CAVE_ID, cave_world
-from bot.table.commands.world_library import find_world
-from bot.table.core import Engine
+from bot.table.editor import TableEditor, look
+from bot.table.limits import PlayerLimits
+from bot.table.runner import RoundRunner
 from bot.table.seats import Visitor
+from bot.table.world_library import WorldLibrary
 from bot.text.card import Button, Card, notice
 from bot.worldfiles.library import DEFAULT_WORLD
 
@@ -29,7 +32,11 @@ ResetMode = Literal["fresh", "continue"]
 
 
 async def start(
-    engine: Engine,
+    store: Store,
+    editor: TableEditor,
+    runner: RoundRunner,
+    limits: PlayerLimits,
+    library: WorldLibrary,
     visitor: Visitor,
     world: str = "",
     friends: Mapping[str, str] | None = None,
@@ -38,79 +45,88 @@ async def start(
     options: Options | None = None,
 ) -> Card:
     """`friends` are display names by user id. In a channel with a live campaign, it points to the scene."""
-    async with engine.lock(visitor.channel_id):
-        if table := await engine.store.tables.live(visitor.channel_id):
-            return await _point_to_scene(engine, table)
-        server, now = await engine.store.tables.server(visitor.guild_id), engine.clock.now()
+    async with editor.lock(visitor.channel_id):
+        if live := await store.tables.live(visitor.channel_id):
+            return await _point_to_scene(store, runner, await editor.open(live.campaign.id))
+        server = await store.tables.server(visitor.guild_id)
         _check_may_start(server, visitor, seed)
         players = {visitor.user_id: visitor.name} | {u: n for u, n in (friends or {}).items() if u != visitor.user_id}
         if len(players) > MAX_HEROES:
             raise RefusalError("too_many_players", limit=MAX_HEROES)
-        world_id, chosen = await _world_named(engine, visitor, world or DEFAULT_WORLD)
-        engine.pace.admit(visitor.user_id, now, server)
-        table = _new_table(visitor, server, world_id, chosen, one_line(language, MAX_LANGUAGE), now)
+        world_id, chosen = await library.playable(visitor, world or DEFAULT_WORLD)
+        limits.action(visitor.user_id, server)
+        table = editor.new(_new_campaign(visitor, world_id, one_line(language, MAX_LANGUAGE)), chosen, server)
         table.campaign.options = options or Options()
         if seed is not None:
             table.campaign.seed = abs(seed)
-        tree.enact(table, Begin(), now)
+        tree.enact(table, Begin())
         for user_id, name in players.items():
-            seats.sit(table, user_id, name, now)
-        await _open(engine, table)
+            seats.sit(table, user_id, name)
+        await _open(runner, table)
     if table.classic:
         return notices.line(table, "reply.started_classic", world=chosen.name)
-    engine.tasks.spawn(_warm_up(engine), "fetching the model")
     return notice(table.words("reply.started", world=chosen.name, name=table.name_of(table.campaign.host)))
 
 
-async def ask_to_end(engine: Engine, visitor: Visitor) -> Card:
-    table = await engine.look(visitor.channel_id)
+async def ask_to_end(store: Store, visitor: Visitor) -> Card:
+    table = await look(store, visitor.channel_id)
     seats.require_host(table, visitor)
     sure = Button(label=table.words("button.end"), verb="end", ref=table.campaign.id, style="danger")
     return notices.line(table, "confirm.end").but(rows=((sure,),))
 
 
-async def end(engine: Engine, visitor: Visitor, campaign_id: str) -> Card:
-    async with engine.edit(visitor.channel_id) as table:
+async def end(runner: RoundRunner, visitor: Visitor, campaign_id: str) -> Card:
+    async with runner.locked(visitor.channel_id) as table:
         seats.require_host(table, visitor)
         if table.campaign.id != campaign_id:
             raise RefusalError("overtaken")
         _archive(table)
-        table.announce(notices.line(table, "notice.ended"))
+        table.posts.announce(notices.line(table, "notice.ended"))
+        await runner.advance(table)
     return notices.line(table, "reply.done")
 
 
-async def ask_to_reset(engine: Engine, visitor: Visitor, mode: ResetMode, world: str = "") -> Card:
-    table = await _resettable(engine, visitor)
-    world_id, chosen = await _next_world(engine, visitor, table, world)
+async def ask_to_reset(store: Store, library: WorldLibrary, visitor: Visitor, mode: ResetMode, world: str = "") -> Card:
+    table = await _resettable(store, visitor)
+    world_id, chosen = await _next_world(library, visitor, table, world)
     arg = f"{mode}:{world_id if world else ''}"
     sure = Button(label=table.words("button.reset"), verb="reset", ref=table.campaign.id, arg=arg, style="danger")
     return notices.line(table, f"confirm.{mode}", world=chosen.name).but(rows=((sure,),))
 
 
-async def reset(engine: Engine, visitor: Visitor, campaign_id: str, mode: ResetMode, world: str = "") -> Card:
+async def reset(
+    store: Store,
+    editor: TableEditor,
+    runner: RoundRunner,
+    library: WorldLibrary,
+    visitor: Visitor,
+    campaign_id: str,
+    mode: ResetMode,
+    world: str = "",
+) -> Card:
     """Archive the campaign and open a new one for the same players, in one transaction."""
-    async with engine.lock(visitor.channel_id):
-        old, now = await _resettable(engine, visitor), engine.clock.now()
+    async with editor.lock(visitor.channel_id):
+        old = await editor.open((await _resettable(store, visitor)).campaign.id)
         if old.campaign.id != campaign_id:
             raise RefusalError("overtaken")
-        world_id, chosen = await _next_world(engine, visitor, old, world)
-        table = _new_table(visitor, old.server, world_id, chosen, old.campaign.language, now)
+        world_id, chosen = await _next_world(library, visitor, old, world)
+        table = editor.new(_new_campaign(visitor, world_id, old.campaign.language), chosen, old.server)
         options, carried = old.campaign.options, Begin()
         if mode == "continue" and not old.classic and not table.classic:
             carried = carried_over(old.world, old.state, chosen, old.campaign.id)
         table.campaign.options = options if mode == "continue" else Options(**options.model_dump(include=TABLE_HABITS))
-        tree.enact(table, carried, now)
+        tree.enact(table, carried)
         table.seats = [seat.model_copy(update={"joining": None, "lingering": False}) for seat in old.seats]
         table.campaign.host, table.campaign.locked = old.campaign.host, old.campaign.locked
         players = {seat.user_id: old.name_of(seat.hero) for seat in old.seated} or {visitor.user_id: visitor.name}
         away = {seat.user_id for seat in old.seated if seat.status == "away"} - {visitor.user_id}
         for user_id, name in players.items():
-            seat = seats.sit(table, user_id, name, now, admin=True)
+            seat = seats.sit(table, user_id, name, admin=True)
             if user_id in away and away != players.keys():
                 seat.status = "away"
         _archive(old)
-        table.announce(notices.line(table, f"notice.reset_{mode}", world=chosen.name))
-        await _open(engine, table, old)
+        table.posts.announce(notices.line(table, f"notice.reset_{mode}", world=chosen.name))
+        await _open(runner, table, old)
     return notices.line(table, "reply.done")
 
 
@@ -125,73 +141,54 @@ def _check_may_start(server: ServerOptions, visitor: Visitor, seed: int | None) 
         raise RefusalError("start_channel")
 
 
-def _new_table(
-    visitor: Visitor, server: ServerOptions, world_id: str, world: World, language: str, now: float
-) -> Table:
-    campaign = Campaign(
+def _new_campaign(visitor: Visitor, world_id: str, language: str) -> Campaign:
+    return Campaign(
         guild_id=visitor.guild_id,
         channel_id=visitor.channel_id,
         mode="classic" if world_id == CAVE_ID else "story",
         world_id=world_id,
         seed=secrets.randbits(63),
         language=language,
-        created_at=now,
-        active_at=now,
     )
-    return Table(campaign, world, server, Round())
 
 
-async def _open(engine: Engine, table: Table, *archived: Table) -> None:
+async def _open(runner: RoundRunner, table: TableEdit, *archived: TableEdit) -> None:
     for seat in table.seats:
         if seat.joining:
-            tree.admit(table, seat.joining, engine.clock.now())
+            tree.admit(table, seat.joining)
             seat.joining = None
-    rounds.open_next(table, engine.round_seconds(table))
-    await engine.commit(*archived, table)
-    engine.tasks.spawn(engine.store.tables.copies.finish_indexing(), "indexing lore")
+    rounds.open_next(table)
+    await runner.advance(table, *archived)
 
 
-async def _warm_up(engine: Engine) -> None:
-    """Fetch and load an embedded model while the players read the opening. The first turn reports any fault."""
-    with suppress(ModelError):
-        await engine.model.prepare(lambda line: None)
-
-
-async def _point_to_scene(engine: Engine, table: Table) -> Card:
+async def _point_to_scene(store: Store, runner: RoundRunner, table: TableEdit) -> Card:
     """Showing the scene afresh also brings back one that was deleted, or that could not be posted."""
-    table.digests.clear()
-    await engine.commit(table)
+    table.posts.digests.clear()
+    await runner.advance(table)
     campaign = table.campaign
     current = table.round.id if table.round.attempt else campaign.fight_post or campaign.story_post
-    message_ids = await engine.store.outbox.message_ids(current)
+    message_ids = await store.outbox.message_ids(current)
     return notices.line(table, "reply.already_live", world=table.world.name).but(link=next(reversed(message_ids), ""))
 
 
-async def _resettable(engine: Engine, visitor: Visitor) -> Table:
-    seats.require_admin(await engine.store.tables.server(visitor.guild_id), visitor)
-    table = await engine.store.tables.latest(visitor.channel_id)
+async def _resettable(store: Store, visitor: Visitor) -> Table:
+    seats.require_admin(await store.tables.server(visitor.guild_id), visitor)
+    table = await store.tables.latest(visitor.channel_id)
     if table is None:
         raise RefusalError("no_campaign")
     return table
 
 
-async def _world_named(engine: Engine, visitor: Visitor, name: str) -> tuple[str, World]:
-    if key(name) != CAVE_ID:
-        return await find_world(engine, visitor, name)
-    await engine.caves.check()
-    return CAVE_ID, cave_world()
-
-
-async def _next_world(engine: Engine, visitor: Visitor, table: Table, name: str) -> tuple[str, World]:
+async def _next_world(library: WorldLibrary, visitor: Visitor, table: Table, name: str) -> tuple[str, World]:
     """The named world, or the campaign's own as it is now, or else the copy that the campaign kept."""
     if name or table.classic:
-        return await _world_named(engine, visitor, name or CAVE_ID)
+        return await library.playable(visitor, name or CAVE_ID)
     with suppress(RefusalError):
-        return await _world_named(engine, visitor, table.campaign.world_id)
+        return await library.playable(visitor, table.campaign.world_id)
     return table.campaign.world_id, table.world
 
 
-def _archive(table: Table) -> None:
+def _archive(table: TableEdit) -> None:
     if table.campaign.live:
         rounds.abandon(table)
         rounds.show_scene(table)

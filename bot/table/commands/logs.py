@@ -16,12 +16,14 @@ from bot.exports.transcript import write_transcript
 from bot.game.corrections import SHORTEST_PHRASE
 from bot.game.names import MAX_NAME, one_line
 from bot.game.refusal import RefusalError
+from bot.store import Store
 from bot.store.table import Table
 from bot.table import seats
 from bot.table.commands import campaigns
-from bot.table.core import Engine
 from bot.table.seats import Visitor
+from bot.table.wiring import Parts
 from bot.text.card import Card, notice
+from bot.timing.locks import Locks
 
 Kind = Literal["transcript", "payloads", "report"]
 WRITERS = {
@@ -37,11 +39,11 @@ class Export:
     files: tuple[Path, ...]
 
 
-async def find_campaign(engine: Engine, visitor: Visitor, campaign_id: str = "") -> Table:
+async def find_campaign(store: Store, visitor: Visitor, campaign_id: str = "") -> Table:
     """For an admin, a campaign in one of this server's channels that they can view, or else this channel's latest."""
-    tables = engine.store.tables
+    tables = store.tables
     seats.require_admin(await tables.server(visitor.guild_id), visitor)
-    table = await (tables.by_id(campaign_id.strip()) if campaign_id else campaigns.in_channel(engine, visitor))
+    table = await (tables.by_id(campaign_id.strip()) if campaign_id else campaigns.in_channel(store, visitor))
     if table is None or table.campaign.guild_id != visitor.guild_id:
         raise RefusalError("no_such_campaign" if campaign_id else "nothing_logged")
     if not await campaigns.viewable(visitor, [table.campaign]):
@@ -51,24 +53,29 @@ async def find_campaign(engine: Engine, visitor: Visitor, campaign_id: str = "")
 
 @asynccontextmanager
 async def export(
-    engine: Engine, visitor: Visitor, limit: int, kind: Kind | None = None, campaign_id: str = ""
+    store: Store,
+    locks: Locks,
+    visitor: Visitor,
+    limit: int,
+    kind: Kind | None = None,
+    campaign_id: str = "",
 ) -> AsyncIterator[Export]:
     """Files of at most `limit` bytes each, which last until the block ends. A server makes one export at a time."""
-    table = await find_campaign(engine, visitor, campaign_id)
-    exporting = engine.lock(f"export:{visitor.guild_id}")
+    table = await find_campaign(store, visitor, campaign_id)
+    exporting = locks.of(f"export:{visitor.guild_id}")
     if exporting.locked():
         raise RefusalError("exporting")
     async with exporting, AsyncExitStack() as stack:
         lines = [table.words("logs.exported", world=table.world.name)]
         lines.append(table.words("logs.story_spoilers" if kind == "transcript" else "logs.spoilers"))
-        lines += await gap_lines(engine.store, table) if kind != "transcript" else []
+        lines += await gap_lines(store, table) if kind != "transcript" else []
         files: list[Path] = []
         try:
-            folder = stack.enter_context(await engine.store.scratch.folder())
+            folder = stack.enter_context(await store.scratch.folder())
             for name, write in (WRITERS[each] for each in ([kind] if kind else ["transcript", "payloads"])):
                 path = Path(folder, name)
                 with create(path) as out:
-                    await write(engine.store, table, out)
+                    await write(store, table, out)
                 parts = await asyncio.to_thread(fit, path, limit)
                 if parts != [path]:
                     key = "logs.split" if len(parts) > 1 else "logs.compressed"
@@ -79,24 +86,24 @@ async def export(
         yield Export(notice(*lines), tuple(files))
 
 
-async def inspect(engine: Engine, visitor: Visitor, number: int | None = None, word: str = "") -> Card:
+async def inspect(store: Store, visitor: Visitor, number: int | None = None, word: str = "") -> Card:
     """Explain a story turn of the channel's latest campaign, by default its newest, or else a word."""
-    table = await find_campaign(engine, visitor)
+    table = await find_campaign(store, visitor)
     if table.campaign.mode == "classic":
         raise RefusalError("classic_has_no_prompt")
     if table.story is None:
         raise RefusalError("nothing_to_inspect")
     latest, turn = table.story.state.turn, None
     if number is None or 1 <= number <= latest:
-        turn = table.story if number is None else await engine.store.logs.story_turn(table.campaign.id, number)
+        turn = table.story if number is None else await store.logs.story_turn(table.campaign.id, number)
     if turn is None:
         raise RefusalError("no_such_turn", latest=latest)
     if not word:
-        return await explain_turn(engine.store, table, turn)
+        return await explain_turn(store, table, turn)
     if (
         len(word) > MAX_NAME
         or not (word := one_line(word, MAX_NAME))
         or (word.isascii() and len(word) < SHORTEST_PHRASE)
     ):
         raise RefusalError("word_length", shortest=SHORTEST_PHRASE, longest=MAX_NAME)
-    return await explain_word(engine.store, table, turn, word)
+    return await explain_word(store, table, turn, word)

@@ -6,12 +6,13 @@ from pydantic import ValidationError
 
 from bot.game.names import one_line
 from bot.game.refusal import RefusalError
+from bot.store import Store
+from bot.store.edit import TableEdit
 from bot.store.records import Options, ServerOptions
-from bot.store.table import Table
 from bot.table import seats
 from bot.table.cards import notices
-from bot.table.config import lower
-from bot.table.core import Engine
+from bot.table.config import Config, lower
+from bot.table.runner import RoundRunner
 from bot.table.seats import Visitor
 from bot.text.card import Block, Card, Line, block
 from bot.text.catalogue import Words, words_for
@@ -23,13 +24,15 @@ MAX_CAP = 10**12
 SHORTEST_ROUND, LONGEST_ROUND = 1, 7 * 24 * 3600
 
 
-async def settings(engine: Engine, visitor: Visitor, given: Mapping[str, object], clear: str = "") -> Card:
+async def settings(
+    store: Store, runner: RoundRunner, config: Config, visitor: Visitor, given: Mapping[str, object], clear: str = ""
+) -> Card:
     """Change the settings given, put the one named by `clear` back to its default, and show them all.
 
     `given` is keyed by the fields of `Options` and `ServerOptions`, and by `pings` and `start_here`.
     """
     changes = {name: _checked(name, value) for name, value in given.items() if value is not None}
-    server = await engine.store.tables.server(visitor.guild_id)
+    server = await store.tables.server(visitor.guild_id)
     if "start_here" in changes:
         others = tuple(channel for channel in server.start_channels if channel != visitor.channel_id)
         changes["start_channels"] = (*others, visitor.channel_id) if changes["start_here"] else others
@@ -37,20 +40,23 @@ async def settings(engine: Engine, visitor: Visitor, given: Mapping[str, object]
     if for_server:
         seats.require_admin(server, visitor)
     for name in CAPS:
-        wished, cap = changes.get(name), getattr(engine.config, name)
+        wished, cap = changes.get(name), getattr(config, name)
         if isinstance(wished, int) and not 1 <= wished <= (cap or MAX_CAP):
             raise RefusalError("cap_only_lower", cap=cap or MAX_CAP)
     if for_campaign or "pings" in changes:
-        async with engine.edit(visitor.channel_id) as editing:
+        async with runner.locked(visitor.channel_id) as editing:
             _change(editing, visitor, for_campaign, changes.get("pings"))
+            await runner.advance(editing)
     if for_server:
-        server = await engine.store.tables.set_server(visitor.guild_id, for_server)
-    table = await engine.store.tables.live(visitor.channel_id)
+        server = await store.tables.set_server(visitor.guild_id, for_server)
+    table = await store.tables.live(visitor.channel_id)
     words = table.words if table else words_for()
-    caps = {name: lower(getattr(engine.config, name), getattr(server, name)) for name in CAPS}
+    caps = {name: lower(getattr(config, name), getattr(server, name)) for name in CAPS}
     blocks = [_listed(words, "server", dict(server) | caps)]
     if table:
-        options = dict(table.campaign.options) | {"round_seconds": f"{engine.round_seconds(table):g}"}
+        options = dict(table.campaign.options) | {
+            "round_seconds": f"{table.campaign.options.round_seconds or config.round_seconds:g}"
+        }
         seat = table.seat_of(visitor.user_id)
         blocks = [
             _listed(words, "own", {"pings": seat.pings} if seat else {}),
@@ -78,7 +84,7 @@ def _share(model: type[Options | ServerOptions], changes: Mapping[str, object], 
     return share
 
 
-def _change(table: Table, visitor: Visitor, options: dict[str, object], pings: object) -> None:
+def _change(table: TableEdit, visitor: Visitor, options: dict[str, object], pings: object) -> None:
     if pings is not None:
         seats.own_seat(table, visitor).pings = bool(pings)
     if options:
@@ -87,7 +93,7 @@ def _change(table: Table, visitor: Visitor, options: dict[str, object], pings: o
         if "round_seconds" in options:
             table.round.stop_clock()  # it starts again, at the new length
         shown = (f"{table.words(f'settings.{name}')}: {_shown(table.words, name, v)}" for name, v in options.items())
-        table.announce(notices.line(table, "notice.settings", changes="; ".join(shown)))
+        table.posts.announce(notices.line(table, "notice.settings", changes="; ".join(shown)))
 
 
 def _shown(words: Words, name: str, value: object) -> str:

@@ -9,12 +9,16 @@ from bot.game.fight import Move
 from bot.game.names import one_line
 from bot.game.refusal import RefusalError
 from bot.modes.adventure.cave import has_words
+from bot.store import Store
+from bot.store.edit import TableEdit
 from bot.store.records import Action, Seat, new_id
 from bot.store.table import Table
 from bot.table import rounds, seats
 from bot.table.cards import notices
 from bot.table.commands import asides, book
-from bot.table.core import Engine
+from bot.table.limits import PlayerLimits
+from bot.table.model_clients import ModelClients
+from bot.table.runner import RoundRunner
 from bot.table.seats import Visitor
 from bot.table.waiting import acted, awaited, queues, steersman
 from bot.text.card import Block, Card, Line, block, notice
@@ -36,19 +40,18 @@ def checked_text(text: str) -> str:
     raise RefusalError("blank")
 
 
-def take_seat(engine: Engine, table: Table, visitor: Visitor) -> Seat:
+def take_seat(table: TableEdit, visitor: Visitor) -> Seat:
     """Seat the visitor, as acting does, and note that they are back."""
-    now = engine.clock.now()
-    seat = seats.sit(table, visitor.user_id, visitor.name, now, seats.is_admin(table.server, visitor))
-    seats.stir(table, seat, now, engine.round_seconds(table))
+    seat = seats.sit(table, visitor.user_id, visitor.name, seats.is_admin(table.server, visitor))
+    seats.stir(table, seat)
     return seat
 
 
-async def welcome(engine: Engine, table: Table, visitor: Visitor) -> tuple[Block, ...]:
+async def welcome(store: Store, table: TableEdit, visitor: Visitor) -> tuple[Block, ...]:
     """What has gone before, for someone who is about to join late or to come back after a day."""
     seat = table.seat_of(visitor.user_id)
-    absent = seat is None or engine.clock.now() - seat.seen_at >= LONG_ABSENCE
-    told = await book.previously(engine, table) if absent and not table.classic else None
+    absent = seat is None or table.now - seat.seen_at >= LONG_ABSENCE
+    told = await book.previously(store, table) if absent and not table.classic else None
     return (told,) if told else ()
 
 
@@ -64,41 +67,56 @@ def require_story(table: Table) -> Table:
     return table
 
 
-async def act(engine: Engine, visitor: Visitor, text: str, for_fight: bool = False) -> Card:
+async def act(
+    store: Store,
+    runner: RoundRunner,
+    models: ModelClients,
+    limits: PlayerLimits,
+    visitor: Visitor,
+    text: str,
+    for_fight: bool = False,
+) -> Card:
     """A typed action. While the model is writing, it goes into the next round, unless it was typed `for_fight`."""
     if prefix := OUT_OF_CHARACTER.match(text):
-        return await asides.ask(engine, visitor, text[prefix.end() :])
+        return await asides.ask(store, models, limits, visitor, text[prefix.end() :])
     text = checked_text(text)
-    async with engine.edit(visitor.channel_id) as table:
+    async with runner.locked(visitor.channel_id) as table:
         if for_fight and not table.state.fighting:
             raise RefusalError("fight_over")
-        before = await welcome(engine, table, visitor)
-        action = Action(id=visitor.request_id, hero=await _actor(engine, table, visitor), kind="typed", text=text)
+        before = await welcome(store, table, visitor)
+        action = Action(id=visitor.request_id, hero=await _actor(store, table, visitor), kind="typed", text=text)
         if not table.state.fighting:
-            _admit(engine, table, visitor, action)
-            return _declare(table, action, before)
-        if move := commanded(table.words, table.world, table.state, action.hero, text):
-            return _declare_move(table, action, move, before)
-        check_move(table.world, table.state, action.hero, unread(text))
-        engine.pace.admit(visitor.user_id, engine.clock.now(), table.server)
-    move = await read_move(
-        table.world, table.state, action.hero, text, engine.caller(table, "intent", asker=visitor.user_id)
-    )
-    async with engine.edit(visitor.channel_id) as now:  # no lock was held while the model read it
-        if now.campaign.id != table.campaign.id or not now.state.fighting:
+            _admit(limits, table, visitor, action)
+            receipt = _declare(table, action, before)
+        elif move := commanded(table.words, table.world, table.state, action.hero, text):
+            receipt = _declare_move(table, action, move, before)
+        else:
+            check_move(table.world, table.state, action.hero, unread(text))
+            limits.action(visitor.user_id, table.server)
+            receipt = None
+        await runner.advance(table)
+    if receipt:
+        return receipt
+    client = models.for_table(table, "intent", asker=visitor.user_id)
+    move = await read_move(table.world, table.state, action.hero, text, client)  # with no lock held
+    async with runner.locked(visitor.channel_id) as later:
+        if later.campaign.id != table.campaign.id or not later.state.fighting:
             raise RefusalError("fight_over")
-        return _declare_move(now, action.but(hero=await _actor(engine, now, visitor)), move, before)
+        receipt = _declare_move(later, action.but(hero=await _actor(store, later, visitor)), move, before)
+        await runner.advance(later)
+    return receipt
 
 
-def _declare_move(table: Table, action: Action, move: Move, before: tuple[Block, ...]) -> Card:
-    return _declare(
-        table, action.but(kind="move", move=check_move(table.world, table.state, action.hero, move)), before
-    )
+def _declare_move(table: TableEdit, action: Action, move: Move, before: tuple[Block, ...]) -> Card:
+    checked = check_move(table.world, table.state, action.hero, move)
+    return _declare(table, action.but(kind="move", move=checked), before)
 
 
-async def choose(engine: Engine, visitor: Visitor, scene_id: str, index: int | None) -> Card:
+async def choose(
+    store: Store, runner: RoundRunner, limits: PlayerLimits, visitor: Visitor, scene_id: str, index: int | None
+) -> Card:
     """A choice's button or, with no index, the one that moves on from a hidden scene."""
-    async with engine.edit(visitor.channel_id) as table:
+    async with runner.locked(visitor.channel_id) as table:
         _require_open(table, scene_id)
         scene = table.turns[scene_id].record.scene
         intent: Intent | None
@@ -108,30 +126,36 @@ async def choose(engine: Engine, visitor: Visitor, scene_id: str, index: int | N
             text, intent = scene.choices[index].text, scene.choices[index].intent
         else:
             raise RefusalError("stale")
-        before, hero = await welcome(engine, table, visitor), await _actor(engine, table, visitor)
+        before, hero = await welcome(store, table, visitor), await _actor(store, table, visitor)
         action = Action(id=visitor.request_id, hero=hero, kind="choice", text=text, intent=intent)
-        _admit(engine, table, visitor, action)
-        return _declare(table, action, before)
+        _admit(limits, table, visitor, action)
+        card = _declare(table, action, before)
+        await runner.advance(table)
+    return card
 
 
-async def pass_round(engine: Engine, visitor: Visitor, scene_id: str) -> Card:
-    async with engine.edit(visitor.channel_id) as table:
+async def pass_round(store: Store, runner: RoundRunner, limits: PlayerLimits, visitor: Visitor, scene_id: str) -> Card:
+    async with runner.locked(visitor.channel_id) as table:
         _require_open(table, scene_id)
-        before, hero = await welcome(engine, table, visitor), await _actor(engine, table, visitor)
-        engine.pace.admit(visitor.user_id, engine.clock.now(), table.server)
-        return _declare(
+        before, hero = await welcome(store, table, visitor), await _actor(store, table, visitor)
+        limits.action(visitor.user_id, table.server)
+        card = _declare(
             table, Action(id=visitor.request_id, hero=hero, kind="pass", text=table.words("button.pass")), before
         )
+        await runner.advance(table)
+    return card
 
 
-async def make_move(engine: Engine, visitor: Visitor, scene_id: str, move: Move) -> Card:
-    async with engine.edit(visitor.channel_id) as table:
+async def make_move(store: Store, runner: RoundRunner, visitor: Visitor, scene_id: str, move: Move) -> Card:
+    async with runner.locked(visitor.channel_id) as table:
         require_fight(table, scene_id)
-        before, hero = await welcome(engine, table, visitor), await _actor(engine, table, visitor)
+        before, hero = await welcome(store, table, visitor), await _actor(store, table, visitor)
         move = check_move(table.world, table.state, hero, move)
         text = move.what or table.words(f"move.{move.kind}")
         text = table.words("move.at", move=text, target=table.state.name_of(move.target)) if move.target else text
-        return _declare(table, Action(id=visitor.request_id, hero=hero, kind="move", text=text, move=move), before)
+        card = _declare(table, Action(id=visitor.request_id, hero=hero, kind="move", text=text, move=move), before)
+        await runner.advance(table)
+    return card
 
 
 def require_fight(table: Table, scene_id: str) -> None:
@@ -141,41 +165,44 @@ def require_fight(table: Table, scene_id: str) -> None:
         raise RefusalError("round_played")
 
 
-async def start_typing(engine: Engine, visitor: Visitor) -> None:
+async def start_typing(runner: RoundRunner, visitor: Visitor) -> None:
     """Someone has opened the form, so the round waits a little longer for them."""
-    async with engine.edit(visitor.channel_id) as table:
+    async with runner.locked(visitor.channel_id) as table:
         seat = table.seat_of(visitor.user_id)
         if seat and seat.seated:
             rounds.extend(table, seat.hero)
+        await runner.advance(table)
 
 
-async def say(engine: Engine, visitor: Visitor, text: str) -> Card:
+async def say(store: Store, runner: RoundRunner, visitor: Visitor, text: str) -> Card:
     """Words for the next prompt, which use no action and no call."""
     text = checked_text(text)
-    async with engine.edit(visitor.channel_id) as table:
+    async with runner.locked(visitor.channel_id) as table:
         require_story(table)
         hero = seats.own_seat(table, visitor).hero
         if sum((a.hero, a.kind, a.taken) == (hero, "say", False) for a in table.actions) >= MAX_SPEECHES:
             raise RefusalError("said_enough", limit=MAX_SPEECHES)
-        await _actor(engine, table, visitor)
+        await _actor(store, table, visitor)
         speech = Action(id=visitor.request_id, hero=hero, kind="say", text=text, post=new_id())
         table.actions.append(speech)
-        table.show(
+        table.posts.show(
             speech.post, notice(Line(label=f"{table.name_of(hero)}:", text=table.words("scene.quoted", text=text)))
         )
+        await runner.advance(table)
     return notices.line(table, "reply.said")
 
 
-async def retry(engine: Engine, visitor: Visitor, round_id: str) -> Card:
-    async with engine.edit(visitor.channel_id) as table:
+async def retry(runner: RoundRunner, limits: PlayerLimits, visitor: Visitor, round_id: str) -> Card:
+    async with runner.locked(visitor.channel_id) as table:
         if not seats.is_admin(table.server, visitor):
             seats.own_seat(table, visitor)
         if table.round.id != round_id or table.writing:
             raise RefusalError("nothing_to_retry")
         if table.campaign.paused:
             raise RefusalError("paused")
-        engine.pace.admit(visitor.user_id, engine.clock.now(), table.server)
-        rounds.try_again(table, engine.clock.now(), engine.round_seconds(table))
+        limits.action(visitor.user_id, table.server)
+        rounds.try_again(table)
+        await runner.advance(table)
     return notices.line(table, "reply.retrying")
 
 
@@ -185,21 +212,20 @@ def _require_open(table: Table, scene_id: str) -> None:
         raise RefusalError("round_closed")
 
 
-async def _actor(engine: Engine, table: Table, visitor: Visitor) -> str:
+async def _actor(store: Store, table: TableEdit, visitor: Visitor) -> str:
     """The id of the visitor's hero, made now if they have none."""
-    if await engine.store.tables.has_counted(table, visitor.request_id):
+    if await store.tables.has_counted(table, visitor.request_id):
         raise RefusalError("counted")
-    hero = take_seat(engine, table, visitor).hero
+    hero = take_seat(table, visitor).hero
     if not table.writing:
-        rounds.seat_newcomers(table, engine.clock.now())
+        rounds.seat_newcomers(table)
     return hero
 
 
-def _admit(engine: Engine, table: Table, visitor: Visitor, action: Action) -> None:
+def _admit(limits: PlayerLimits, table: TableEdit, visitor: Visitor, action: Action) -> None:
     """A story's action costs a model call, so it is paced. A classic game's is free, but has to be in turn."""
-    now = engine.clock.now()
     if not table.classic:
-        return engine.pace.admit(visitor.user_id, now, table.server)
+        return limits.action(visitor.user_id, table.server)
     if table.state.ending == "told":
         raise RefusalError("cave_finished")
     if not has_words(action.text):
@@ -207,7 +233,7 @@ def _admit(engine: Engine, table: Table, visitor: Visitor, action: Action) -> No
     if len(table.actions) >= MAX_QUEUED:
         raise RefusalError("queue_full")
     if (due := steersman(table)) and table.story:
-        wait = table.story.created_at + engine.round_seconds(table) - now  # then anyone may take an idle turn
+        wait = table.story.created_at + table.round_seconds - table.now  # then anyone may take an idle turn
         if table.actions:
             raise RefusalError("being_written")
         if due != action.hero and wait > 0:
@@ -217,7 +243,7 @@ def _admit(engine: Engine, table: Table, visitor: Visitor, action: Action) -> No
     return None
 
 
-def _declare(table: Table, action: Action, before: tuple[Block, ...]) -> Card:
+def _declare(table: TableEdit, action: Action, before: tuple[Block, ...]) -> Card:
     """Put an action in the queue in place of the hero's last, and return the receipt."""
     words, current = table.words, table.round
     if queues(table) and not table.campaign.paused:  # in a pause each player keeps one command, as in a round

@@ -2,37 +2,41 @@
 
 from bot.game.refusal import RefusalError
 from bot.game.retraction import retraction
+from bot.modes.cards import told_card
 from bot.store import Store
+from bot.store.edit import TableEdit
 from bot.store.records import Note, Turn
 from bot.store.table import Table
 from bot.table import rounds, seats, tree
+from bot.table.art import Art
 from bot.table.cards import notices
-from bot.table.cards.scene import told_card
-from bot.table.core import Engine
+from bot.table.limits import PlayerLimits
+from bot.table.runner import RoundRunner
 from bot.table.seats import Visitor
 from bot.text.card import Card
 
 
-async def safety_card(engine: Engine, visitor: Visitor) -> Card:
+async def safety_card(store: Store, runner: RoundRunner, limits: PlayerLimits, art: Art, visitor: Visitor) -> Card:
     """Hide the scene, stop any turn being written, and steer away. Who played it is never stored."""
-    async with engine.edit(visitor.channel_id) as table:
+    async with runner.locked(visitor.channel_id) as table:
         if table.classic:
             raise RefusalError("not_in_classic")
-        story, now = _scene_to_hide(table, visitor), engine.clock.now()
-        engine.safety_cards.admit(f"{table.campaign.id}:{visitor.user_id}", now)
+        story = _scene_to_hide(table, visitor)
+        limits.safety_card(visitor.user_id, table.campaign.id)
         _unsay(table, [action.post for action in table.actions])
         table.actions = [action for action in table.actions if action.kind != "say"]
         if not table.state.fighting:
             writing, waiting = table.writing, rounds.abandon(table)
             table.actions = [action for action in waiting if writing and not action.taken]  # typed for the next round
-        copies = await _hide(engine.store, table, story, now) if story else []
+        copies = await _hide(store, table, story) if story else []
         if story is None:
             table.notes.append(Note(kind="card", number=table.state.turn))
         if not table.state.fighting:
-            rounds.open_next(table, engine.round_seconds(table))
-        table.announce(notices.line(table, "notice.safety_card"))
-    engine.art.illustrate(table, replacing=True)
-    engine.art.take_down(table, copies)
+            rounds.open_next(table)
+        table.posts.announce(notices.line(table, "notice.safety_card"))
+        await runner.advance(table)
+    art.illustrate(table, replacing=True)
+    art.take_down(table, copies)
     return notices.line(table, "reply.safety_card")
 
 
@@ -52,25 +56,23 @@ def _scene_to_hide(table: Table, visitor: Visitor) -> Turn | None:
     return story
 
 
-async def _hide(store: Store, table: Table, story: Turn, now: float) -> list[str]:
+async def _hide(store: Store, table: TableEdit, story: Turn) -> list[str]:
     """Returns the keys of the scene's older messages."""
     assert story.parent_id is not None
     assert story.record.scene is not None
     table.notes += [Note(kind="card", turn_id=telling, number=story.state.turn) for telling in table.variants]
     copies = [key for key in await store.outbox.posts_of(table.variants, "scene") if key != table.campaign.story_post]
     for key in copies:
-        table.show(key, told_card(table, story))
+        table.posts.show(key, told_card(table, story))
     _unsay(table, [speech.post for speech in story.record.scene.said])
     before = await store.turns.get(story.parent_id)
     if before.state.fight:  # its last round may show what was typed
         began = await store.turns.story_id(table.campaign.id, before.state.turn)
         _unsay(table, await store.outbox.posts_of([began], "fight"))
-    tree.enact(
-        table, retraction(table.world, before.state, story.state, story.record.events, table.words("fight.foe")), now
-    )
+    tree.enact(table, retraction(table.world, before.state, story.state, story.record.events, table.words("fight.foe")))
     return copies
 
 
-def _unsay(table: Table, posts: list[str]) -> None:
+def _unsay(table: TableEdit, posts: list[str]) -> None:
     for key in filter(None, posts):
-        table.show(key, notices.line(table, "scene.speech_hidden").but(tone="faded"))
+        table.posts.show(key, notices.line(table, "scene.speech_hidden").but(tone="faded"))

@@ -2,24 +2,24 @@
 
 from typing import Literal, assert_never
 
+from bot.modes.caves import CAVE_ID, CAVE_NAME
+from bot.store import Store
 from bot.store.table import Table
-from bot.table.cave import CAVE_ID, CAVE_NAME
-from bot.table.commands import world_library
 from bot.table.commands.heroes import hero_of
-from bot.table.core import Engine
 from bot.table.seats import Visitor
+from bot.table.world_library import WorldLibrary
 
 AtTable = Literal["calling", "usable", "gear", "gift", "friend", "member", "player", "anything"]
 Topic = Literal["world"] | AtTable
 
 
-async def suggest(engine: Engine, visitor: Visitor, topic: Topic, typed: str) -> dict[str, str]:
+async def suggest(store: Store, library: WorldLibrary, visitor: Visitor, topic: Topic, typed: str) -> dict[str, str]:
     """Values by their labels, which hold what has been typed so far."""
     if topic == "world":
-        offered = {name: world_id for world_id, name in (await world_library.world_names(engine, visitor)).items()}
+        offered = {listing.name: listing.id for listing in await library.listings(visitor)}
         offered[CAVE_NAME] = CAVE_ID
     else:
-        table = await engine.store.tables.live(visitor.channel_id)
+        table = await store.tables.live(visitor.channel_id)
         offered = {name: name for name in _names(table, visitor, topic)} if table else {}
     wanted = typed.strip().casefold()
     return {label: value for label, value in offered.items() if wanted in f"{label} {value}".casefold()}

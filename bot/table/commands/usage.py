@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
+from bot.store import Store
 from bot.store.usage import Spending
 from bot.table import seats
+from bot.table.budget import Budget
 from bot.table.commands.campaigns import CAMPAIGNS_SEARCHED, viewable
-from bot.table.core import Engine
+from bot.table.config import Config
 from bot.table.seats import Visitor
 from bot.text.card import Card, Line, block
 from bot.text.catalogue import Words
@@ -16,21 +18,18 @@ DAYS = 30
 CAMPAIGNS_LISTED = 15
 
 
-def _summed(engine: Engine, words: Words, rows: Sequence[Spending]) -> str:
-    prices, read, written = (
-        engine.config.prices,
-        sum(r.prompt_tokens for r in rows),
-        sum(r.completion_tokens for r in rows),
-    )
+def _summed(config: Config, words: Words, rows: Sequence[Spending]) -> str:
+    prices = config.prices
+    read, written = sum(row.prompt_tokens for row in rows), sum(row.completion_tokens for row in rows)
     text = words("usage.tokens", tokens=read + written, read=read, written=written, calls=sum(r.calls for r in rows))
     priced = [(row, price) for row in rows if (price := prices.get(row.model) or prices.get(""))]
     cost = sum(row.prompt_tokens * price[0] + row.completion_tokens * price[1] for row, price in priced) / 10**6
     return f"{text} · {words('usage.cost', cost=cost)}" if priced else text
 
 
-async def usage(engine: Engine, visitor: Visitor, words: Words) -> Card:
+async def usage(store: Store, config: Config, budget: Budget, visitor: Visitor, words: Words) -> Card:
     """What is not listed, such as a campaign in a channel that the visitor cannot view, is summed up as one line."""
-    server, budget = await engine.store.tables.server(visitor.guild_id), engine.budget
+    server = await store.tables.server(visitor.guild_id)
     seats.require_admin(server, visitor)
     cap = budget.cap_of(server)
     spent = (await budget.spent())[visitor.guild_id]
@@ -39,20 +38,20 @@ async def usage(engine: Engine, visitor: Visitor, words: Words) -> Card:
         if cap
         else words("usage.uncapped", tokens=spent)
     )
-    rows = await engine.store.usage.by_campaign(visitor.guild_id, budget.today - DAYS + 1)
+    rows = await store.usage.by_campaign(visitor.guild_id, budget.today - DAYS + 1)
     grouped: dict[str, list[Spending]] = defaultdict(list)
     for row in rows:
         grouped[row.campaign_id].append(row)
-    known = await engine.store.tables.campaigns(visitor.guild_id, CAMPAIGNS_SEARCHED)
+    known = await store.tables.campaigns(visitor.guild_id, CAMPAIGNS_SEARCHED)
     listed = await viewable(visitor, (campaign for campaign in known if campaign.id in grouped))
     listed.sort(key=lambda campaign: -sum(row.prompt_tokens for row in grouped[campaign.id]))
-    lines = [Line(label=words("usage.all"), text=_summed(engine, words, rows))]
+    lines = [Line(label=words("usage.all"), text=_summed(config, words, rows))]
     for campaign in listed[:CAMPAIGNS_LISTED]:
         where = "here" if campaign.live and campaign.channel_id == visitor.channel_id else "campaign"
         begun = datetime.fromtimestamp(campaign.created_at, UTC).date().isoformat()
         label = words(f"usage.{where}", world=campaign.world_id, begun=begun, id=campaign.id[:6])
-        lines.append(Line(label=label, text=_summed(engine, words, grouped.pop(campaign.id))))
+        lines.append(Line(label=label, text=_summed(config, words, grouped.pop(campaign.id))))
     if rest := [row for own in grouped.values() for row in own]:
-        lines.append(Line(label=words("usage.other"), text=_summed(engine, words, rest)))
+        lines.append(Line(label=words("usage.other"), text=_summed(config, words, rest)))
     blocks = (block(today, heading=words("usage.today")), block(*lines, heading=words("usage.lately", days=DAYS)))
     return Card(title=words("usage.title"), blocks=blocks)

@@ -11,13 +11,15 @@ from bot.game.names import MAX_NAME, key, one_line
 from bot.game.refusal import RefusalError
 from bot.game.world import World
 from bot.llm.chat import ModelError
+from bot.modes.caves import CAVE_ID, CAVE_NAME
+from bot.store import Store
 from bot.store.records import ServerOptions
 from bot.store.worlds import MAX_WORLDS, Listing
-from bot.table import seats
-from bot.table.cave import CAVE_ID, CAVE_NAME
-from bot.table.commands import world_library
-from bot.table.core import Engine
+from bot.table import seats, world_library
+from bot.table.limits import PlayerLimits
+from bot.table.model_clients import ModelClients
 from bot.table.seats import Visitor
+from bot.table.world_library import WorldLibrary
 from bot.text.card import Card, Line, block, notice
 from bot.text.catalogue import Words
 from bot.worldfiles.checks import abridged
@@ -57,23 +59,23 @@ class Handover:
 
 
 async def import_file(
-    engine: Engine, visitor: Visitor, words: Words, upload: Upload, back: Handover, name: str = ""
+    store: Store, visitor: Visitor, words: Words, upload: Upload, back: Handover, name: str = ""
 ) -> Card:
     """A different world with the same id is replaced, but only once the visitor has been sent it as a file."""
-    await _require_admin(engine, visitor)
+    await _require_admin(store, visitor)
     imported = await _read(upload)
     world = imported.world.but(name=_cleaned(name, MAX_NAME) or imported.world.name)
     if world_library.is_reserved(world.name):
         raise RefusalError("world_reserved", name=world.name)
     world_id, closing = id_of(world.name), []
-    before = await engine.store.worlds.get(visitor.guild_id, world_id)
+    before = await store.worlds.get(visitor.guild_id, world_id)
     if before and before != world:
         backup = await asyncio.to_thread(_download, world_id, before, back.room)
         if backup is None:
             raise RefusalError("world_in_the_way", name=before.name)
         await back.send(notice(words("worlds.exported", name=before.name)), backup)
         closing.append(words("worlds.replaced"))
-    await engine.store.worlds.put(visitor.guild_id, world_id, world)
+    await store.worlds.put(visitor.guild_id, world_id, world)
     blocks = (
         block(words("worlds.read_as", format=imported.format), *contents(words, world)),
         block(*imported.notes, heading=words("worlds.left_out")),
@@ -82,56 +84,66 @@ async def import_file(
     return Card(title=words("worlds.imported", name=world.name), blocks=blocks)
 
 
-async def export(engine: Engine, visitor: Visitor, words: Words, name: str, back: Handover) -> None:
+async def export(
+    store: Store, library: WorldLibrary, visitor: Visitor, words: Words, name: str, back: Handover
+) -> None:
     """Send the world as TOML, zipped if there is no room for that."""
-    await _require_admin(engine, visitor)
+    await _require_admin(store, visitor)
     if key(name) == CAVE_ID:
         raise RefusalError("world_has_no_file", name=CAVE_NAME)
-    listing = await world_library.look_up(engine, visitor, name)
-    source = await world_library.stored(engine, visitor, listing) if listing.hash else bundled_file(listing.id)
+    listing = await library.look_up(visitor, name)
+    source = await library.stored(visitor, listing) if listing.hash else bundled_file(listing.id)
     download = await asyncio.to_thread(_download, listing.id, source, back.room)
     if download is None:
         raise RefusalError("world_too_large", name=listing.name)
     await back.send(notice(words("worlds.exported", name=listing.name)), download)
 
 
-async def removable(engine: Engine, visitor: Visitor, name: str) -> Listing:
+async def removable(store: Store, library: WorldLibrary, visitor: Visitor, name: str) -> Listing:
     """The world that the visitor would remove."""
-    await _require_admin(engine, visitor)
+    await _require_admin(store, visitor)
     if key(name) == CAVE_ID:
         raise RefusalError("world_bundled", name=CAVE_NAME)
-    listing = await world_library.look_up(engine, visitor, name)
+    listing = await library.look_up(visitor, name)
     if not listing.hash:
         raise RefusalError("world_bundled", name=listing.name)
     return listing
 
 
-async def remove(engine: Engine, visitor: Visitor, words: Words, world_id: str, mark: str) -> Card:
+async def remove(store: Store, visitor: Visitor, words: Words, world_id: str, mark: str) -> Card:
     """`mark` is the hash that `removable` gave, so that a world imported since is spared."""
-    await _require_admin(engine, visitor)
-    if not await engine.store.worlds.remove(visitor.guild_id, world_id, mark):
+    await _require_admin(store, visitor)
+    if not await store.worlds.remove(visitor.guild_id, world_id, mark):
         raise RefusalError("world_changed")
     return notice(words("worlds.removed", name=world_id))
 
 
-async def create(engine: Engine, visitor: Visitor, words: Words, premise: str) -> Card:
+async def create(
+    store: Store,
+    models: ModelClients,
+    limits: PlayerLimits,
+    library: WorldLibrary,
+    visitor: Visitor,
+    words: Words,
+    premise: str,
+) -> Card:
     """Have the model draft a world. It never replaces one."""
-    server = await _require_admin(engine, visitor)
+    server = await _require_admin(store, visitor)
     if len(premise) > MAX_PREMISE:
         raise RefusalError("too_long", limit=MAX_PREMISE, length=len(premise))
     if not (premise := _cleaned(premise, MAX_PREMISE)):
         raise RefusalError("blank")
-    if len(await engine.store.worlds.listed(visitor.guild_id)) >= MAX_WORLDS:
+    if len(await store.worlds.listed(visitor.guild_id)) >= MAX_WORLDS:
         raise RefusalError("too_many_worlds", limit=MAX_WORLDS)
-    engine.pace.admit(visitor.user_id, engine.clock.now(), server)
+    limits.action(visitor.user_id, server)
     try:
-        drafted = await draft(engine.errand(visitor.guild_id, "world"), premise, server)
+        drafted = await draft(models.for_server(visitor.guild_id, "world"), premise, server)
     except ModelError as error:
         raise RefusalError("no_answer", why=words(f"failure.{error.fault}", detail=error.detail)) from error
-    taken, wanted = await world_library.world_names(engine, visitor), drafted.world.name
+    taken, wanted = {each.id for each in await library.listings(visitor)}, drafted.world.name
     names = (words("drafted.numbered", name=wanted, number=n) if n > 1 else wanted for n in count(1))
     world = drafted.world.but(name=next(n for n in names if id_of(n) not in taken and not world_library.is_reserved(n)))
-    await engine.store.worlds.put(visitor.guild_id, id_of(world.name), world)
+    await store.worlds.put(visitor.guild_id, id_of(world.name), world)
     partly = words("worlds.drafted_partly", written=drafted.written, asked=drafted.asked)
     blocks = (
         block(Line(text=world.opening or world.premise, style="quote")),
@@ -141,8 +153,8 @@ async def create(engine: Engine, visitor: Visitor, words: Words, premise: str) -
     return Card(title=words("worlds.drafted", name=world.name), blocks=blocks)
 
 
-async def _require_admin(engine: Engine, visitor: Visitor) -> ServerOptions:
-    server = await engine.store.tables.server(visitor.guild_id)
+async def _require_admin(store: Store, visitor: Visitor) -> ServerOptions:
+    server = await store.tables.server(visitor.guild_id)
     seats.require_admin(server, visitor)
     return server
 

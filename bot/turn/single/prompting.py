@@ -1,5 +1,6 @@
 """The prompt for a turn, laid out so that a server can reuse most of the last one."""
 
+from bot.memory.history import BLOCK
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import get_args
@@ -18,12 +19,11 @@ from bot.memory.bard import SUMMARY_TOKENS
 from bot.text.catalogue import words_for
 from bot.text.events import changes
 from bot.text.tokens import estimate_tokens
-from bot.turn.brief import Brief, Past
+from bot.turn.brief import Brief
 from bot.turn.single.dossier import dossier
 from bot.turn.single.snapshot import Snapshot
 from bot.worldfiles import triggers
 
-BLOCK = 6  # earlier turns leave the prompt this many at a time
 FEWEST_TURNS = 2
 LONE_TOKENS, FURTHER_HERO_TOKENS = 5000, 600
 ADVENTURE_SHARE, STATE_SHARE, LORE_SHARE, NEWS_SHARE = 0.22, 0.16, 0.04, 0.03  # of the whole budget, at most

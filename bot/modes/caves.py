@@ -18,10 +18,8 @@ from bot.game.world import World
 from bot.modes.adventure.cave import ENGINE_VERSION, Cave
 from bot.modes.adventure.smoke import run_smoke
 from bot.store import Store
-from bot.store.records import Record
+from bot.store.records import Record, record_of
 from bot.store.table import Table
-from bot.table import tree
-from bot.table.waiting import taken_acts
 
 CAVE_ID = "colossal-cave"
 CAVE_NAME = "Colossal Cave"
@@ -68,10 +66,10 @@ class Caves:
                 raise RefusalError("classic_blocked")
             self._sound = True
 
-    async def play(self, table: Table, turn_id: str) -> tuple[Record, State]:
+    async def play(self, table: Table, acts: tuple[Act, ...], turn_id: str) -> tuple[Record, State]:
         """The closed round's command, or the greeting, as the turn `turn_id`."""
         cave = self._warm.pop(table.campaign.scene_id, None) or await self._replay(table)
-        acts = (chosen(taken_acts(table)),) if table.round.job == "round" else ()
+        acts = (chosen(acts),) if table.round.job == "round" else ()
         text = cave.step(acts[0].text) if acts else cave.text
         self._warm[turn_id] = cave
         if len(self._warm) > WARM_CAVES:
@@ -80,7 +78,7 @@ class Caves:
         offered = () if cave.finished else ANSWERS if cave.asking else COMMANDS
         scene = Scene(acts=acts, narration=text, choices=tuple(Choice(text=command) for command in offered))
         outcome = apply(table.world, table.state, change, table.campaign.seed)
-        return tree.record_of(change, outcome, scene), outcome.state
+        return record_of(change, outcome, scene), outcome.state
 
     async def _replay(self, table: Table) -> Cave:
         records = await self._store.turns.records(table.campaign.id, 0, table.head.depth)

@@ -2,32 +2,28 @@
 
 import logging
 from collections import OrderedDict
-from collections.abc import Awaitable
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager, suppress
+from dataclasses import replace
+from typing import NamedTuple
 
-from bot.exports.novel import as_told, heading_of
+from bot.asking.model_client import ModelClient
 from bot.game.changes import Story
 from bot.game.refusal import RefusalError
 from bot.llm.chat import ModelError
 from bot.memory import bard
+from bot.memory.history import BLOCK, as_told, cards_played, heading_of, hidden_since, scenes, summaries
 from bot.monitoring.subject import working_on
-from bot.store import StoreError
+from bot.store import Store, StoreError
+from bot.store.edit import TableEdit
 from bot.store.memory import Chapter, Summary
 from bot.store.packing import digest
+from bot.store.records import NarratorName
 from bot.store.table import Table
-from bot.table.backoff import backoff
-from bot.table.cards import notices
-from bot.table.clock import Alarm
-from bot.text.card import Card, block
-from bot.turn.brief import Brief
-from bot.turn.briefing import bare_brief, cards_played, hidden_since, scenes, summaries
-from bot.turn.single.prompting import BLOCK
-
-if TYPE_CHECKING:
-    from bot.table.core import Engine
+from bot.text.card import Card, block, notice
+from bot.timing.backoff import backoff
+from bot.timing.clock import Alarms, Clock
+from bot.timing.tasks import Tasks
 
 FIRST_PAUSE, LONGEST_PAUSE = 30.0, 3600.0  # seconds, doubling with each failure in a row
 MAX_FAILURES = 36  # over a day's worth, so a budget has renewed. After that it takes more play, or a restart
@@ -42,17 +38,7 @@ KEY_LENGTH = 16
 log = logging.getLogger(__name__)
 
 
-@dataclass
-class Desk:
-    """One campaign's work, while there is any."""
-
-    running: bool = False
-    again: bool = False
-    failures: int = 0
-    alarm: Alarm | None = None
-
-
-class Bookmark(NamedTuple):
+class _Triggers(NamedTuple):
     """What can make a summary or a chapter fall due. `closing` is the newest story turn, if it ends either."""
 
     closing: str
@@ -60,72 +46,80 @@ class Bookmark(NamedTuple):
     bard: str
 
 
-def _bookmark(table: Table) -> Bookmark:
+def _triggers_of(table: Table) -> _Triggers:
     campaign, state = table.campaign, table.state
     told = table.story.record.change if table.story else None
     last_page = isinstance(told, Story) and told.phase == "epilogue"
     at_an_end = state.turn % BLOCK == 0 or state.turn == state.chapter_began or last_page
-    return Bookmark(campaign.story_id if at_an_end else "", cards_played(table), campaign.options.bard)
+    return _Triggers(campaign.story_id if at_an_end else "", cards_played(table), campaign.options.bard)
 
 
-class Chronicle:
-    def __init__(self, engine: "Engine") -> None:
-        self._engine, self._memory = engine, engine.store.memory
-        self._desks: dict[str, Desk] = {}
-        self._bookmarks: OrderedDict[str, Bookmark] = OrderedDict()
+class BookWriter:
+    """`client_for` takes a table, a payload's source and a turn's id. `edit` locks and saves a channel's table."""
+
+    def __init__(
+        self,
+        store: Store,
+        client_for: Callable[[Table, str, str], ModelClient],
+        edit: Callable[[str], AbstractAsyncContextManager[TableEdit]],
+        narrator: NarratorName,
+        clock: Clock,
+        tasks: Tasks,
+    ) -> None:
+        self._store, self._memory, self._client_for, self._edit = store, store.memory, client_for, edit
+        self._small_model, self._clock, self._tasks = narrator == "guided", clock, tasks
+        self._alarms = Alarms(clock, self._wake)
+        self._working: dict[str, bool] = {}  # for each campaign that is being worked on, whether to look again
+        self._failures: dict[str, int] = {}  # in a row, for each that is to be tried again
+        self._triggers: OrderedDict[str, _Triggers] = OrderedDict()
+
+    def stop(self) -> None:
+        self._alarms.stop()
 
     async def resume(self) -> None:
-        """Called once, at start-up. A summary that is owed waits for its campaign's next commit."""
+        """Called once, at start-up. A summary that is owed waits for its campaign's next change."""
         for place, campaign_id in enumerate(await self._memory.behind()):
             if place:
-                self._wake_in(campaign_id, place * RESUME_GAP)
+                self._alarms.set(campaign_id, self._clock.now() + place * RESUME_GAP)
             else:
                 self._wake(campaign_id)
 
     def follow(self, table: Table) -> None:
-        """Called after each commit, with the lock still held."""
+        """Look at what is owed, if a change that was just stored may have added to it."""
         campaign = table.campaign
-        if campaign.mode == "classic" or not campaign.story_id:
+        before = self._triggers.pop(campaign.id, None)
+        if table.classic or not campaign.story_id or not campaign.live:
             return
-        before, bookmark = self._bookmarks.pop(campaign.id, None), _bookmark(table)
-        self._bookmarks[campaign.id] = bookmark
-        if len(self._bookmarks) > REMEMBERED:
-            self._bookmarks.popitem(last=False)
-        if before is None or bookmark not in (before, before._replace(closing="")):
+        triggers = self._triggers[campaign.id] = _triggers_of(table)
+        if len(self._triggers) > REMEMBERED:
+            self._triggers.popitem(last=False)
+        if before is None or triggers not in (before, before._replace(closing="")):
             self._wake(campaign.id)
 
-    def revisit(self, campaign_id: str) -> None:
+    def revisit(self, table: Table) -> None:
         """Look at what a campaign owes, after its summaries or chapters were dropped."""
-        self._wake(campaign_id)
-
-    def _wake_in(self, campaign_id: str, seconds: float) -> None:
-        clock, desk = self._engine.clock, self._desks.setdefault(campaign_id, Desk())
-        desk.alarm = clock.call_at(clock.now() + seconds, partial(self._wake, campaign_id))
+        if not table.classic:
+            self._wake(table.campaign.id)
 
     def _wake(self, campaign_id: str) -> None:
-        desk = self._desks.setdefault(campaign_id, Desk())
-        if desk.alarm:
-            desk.alarm.cancel()
-        desk.again, desk.alarm = True, None
-        if not desk.running:
-            desk.running = True
-            self._engine.tasks.spawn(self._work(campaign_id, desk), f"the chronicle of campaign {campaign_id}")
+        self._alarms.set(campaign_id, None)
+        if campaign_id not in self._working:
+            self._tasks.spawn(self._work(campaign_id), f"the book of campaign {campaign_id}")
+        self._working[campaign_id] = True
 
-    async def _work(self, campaign_id: str, desk: Desk) -> None:
+    async def _work(self, campaign_id: str) -> None:
         working_on(campaign_id)
         try:
-            while desk.again:
-                desk.again = False
-                pause = await self._sit(campaign_id, desk)
+            while self._working[campaign_id]:
+                self._working[campaign_id] = False
+                pause = await self._write_batch(campaign_id)
             if pause:
-                self._wake_in(campaign_id, pause)
+                self._alarms.set(campaign_id, self._clock.now() + pause)
         finally:
-            desk.running = False
-            if not desk.alarm:
-                del self._desks[campaign_id]
+            del self._working[campaign_id]
 
-    async def _sit(self, campaign_id: str, desk: Desk) -> float:
-        """Do a batch of what is owed. Returns the seconds until the next, or 0 if nothing is left."""
+    async def _write_batch(self, campaign_id: str) -> float:
+        """Do some of what is owed. Returns the seconds until the next batch, or 0 if nothing is left."""
         faults: list[Exception] = []
 
         async def attempt(work: Awaitable[bool | None]) -> bool:
@@ -142,39 +136,37 @@ class Chronicle:
         while written < BATCH and await attempt(self._write_chapter(campaign_id)):
             written += 1
         await attempt(self._announce(campaign_id))
-        desk.failures = desk.failures + 1 if faults else 0
+        failures = self._failures.pop(campaign_id, 0) + 1
         if not faults:
             return CATCH_UP_PAUSE if written == BATCH else 0
-        if desk.failures >= MAX_FAILURES:
+        if failures >= MAX_FAILURES:
             return 0
+        self._failures[campaign_id] = failures
         asked = max((fault.retry_after or 0 for fault in faults if isinstance(fault, ModelError)), default=0)
-        return min(LONGEST_PAUSE, max(asked, backoff(desk.failures, FIRST_PAUSE, LONGEST_PAUSE)))
+        return min(LONGEST_PAUSE, max(asked, backoff(failures, FIRST_PAUSE, LONGEST_PAUSE)))
 
     async def _table(self, campaign_id: str) -> Table:
-        table = await self._engine.store.tables.by_id(campaign_id)
+        table = await self._store.tables.by_id(campaign_id)
         assert table is not None
         return table
 
-    async def _reading(self, table: Table, first: int, last: int) -> Brief:
-        return bare_brief(
-            table, table.known_to(), Story(present=()), await scenes(self._engine.store, table, first, last)
-        )
-
     async def _summarise(self, campaign_id: str) -> None:
         """A block is summed up as soon as it is whole, so the summary is there before the block leaves the prompt."""
-        if self._engine.narrator.mode == "guided":
+        if self._small_model:
             return
-        store, table = self._engine.store, await self._table(campaign_id)
+        store, table = self._store, await self._table(campaign_id)
         last = table.state.turn // BLOCK * BLOCK
         before = next(iter(await summaries(store, table)), Summary("", 0, "", 0))
         if not table.campaign.live or before.last >= last:
             return
         turn_id = await store.turns.story_id(campaign_id, last)
-        brief = await self._reading(table, max(before.last, last - BLOCKS_READ * BLOCK) + 1, last)
-        if turn_id and brief.history:
-            caller = self._engine.caller(table, "summary", turn_id)
-            summary = Summary(turn_id, last, await bard.summary(brief, caller, before.text), cards_played(table))
-            await self._memory.add_summary(campaign_id, summary, caller.answered[-1])
+        history = await scenes(self._store, table, max(before.last, last - BLOCKS_READ * BLOCK) + 1, last)
+        if turn_id and history:
+            client = self._client_for(table, "summary", turn_id)
+            summary = Summary(
+                turn_id, last, await bard.summary(table, history, client, before.text), cards_played(table)
+            )
+            await self._memory.add_summary(campaign_id, summary, client.answered[-1])
 
     async def _write_chapter(self, campaign_id: str) -> bool:
         """Returns whether one was owed."""
@@ -183,19 +175,19 @@ class Chronicle:
         if table is None or table.campaign.options.bard == "off":
             return False
         [chapter] = owed
-        brief = await self._reading(table, chapter.first, chapter.last)
-        if not brief.history:  # every scene is hidden
+        history = await scenes(self._store, table, chapter.first, chapter.last)
+        if not history:  # every scene is hidden
             await self._memory.note_failure(chapter)
             return True
-        caller = self._engine.caller(table, "bard", chapter.turn_id)
+        client = self._client_for(table, "bard", chapter.turn_id)
         try:
-            title, text = await bard.chapter(brief, caller, small=self._engine.narrator.mode == "guided")
+            title, text = await bard.chapter(table, history, client, small=self._small_model)
         except ModelError as error:
             if error.fault in POOR_REPLIES:
                 await self._memory.note_failure(chapter)
             raise
         written = replace(chapter, title=title, text=text, cards=cards_played(table))
-        await self._memory.set_chapter(written, caller.answered[-1])
+        await self._memory.set_chapter(written, client.answered[-1])
         return True
 
     async def _withdraw(self, campaign_id: str) -> None:
@@ -205,9 +197,9 @@ class Chronicle:
             if chapter.text and hidden_since(table, chapter.cards, chapter.first, chapter.last):
                 if chapter.announced:
                     with suppress(RefusalError):
-                        async with self._engine.edit(table.campaign.channel_id) as live:
+                        async with self._edit(table.campaign.channel_id) as live:
                             if live.campaign.id == campaign_id:
-                                live.show(_post_key(live, chapter), notices.line(live, "book.withdrawn"))
+                                live.posts.show(_post_key(live, chapter), notice(live.words("book.withdrawn")))
                 await self._memory.set_chapter(replace(chapter, title="", text=""))
 
     async def _announce(self, campaign_id: str) -> None:
@@ -217,13 +209,13 @@ class Chronicle:
             return
         [chapter] = newest
         with suppress(RefusalError):  # the campaign has ended
-            async with self._engine.edit((await self._table(campaign_id)).campaign.channel_id) as table:
+            async with self._edit((await self._table(campaign_id)).campaign.channel_id) as table:
                 if table.campaign.id != campaign_id or await self._memory.chapters(campaign_id, 1) != newest:
                     return
                 if hidden_since(table, chapter.cards, chapter.first, chapter.last):
                     return
                 if table.campaign.options.bard != "off":
-                    table.show(_post_key(table, chapter), _card(table, chapter))
+                    table.posts.show(_post_key(table, chapter), _card(table, chapter))
         await self._memory.note_announced(chapter)
 
 
@@ -236,5 +228,5 @@ def _card(table: Table, chapter: Chapter) -> Card:
     chapter = as_told(table, chapter)
     heading = heading_of(table.words, chapter)
     if table.campaign.options.bard == "titles":
-        return notices.line(table, "book.announced", heading=heading)
+        return notice(table.words("book.announced", heading=heading))
     return Card(title=heading, blocks=tuple(map(block, chapter.text.split("\n\n"))))

@@ -1,4 +1,4 @@
-"""The owner of the engine's background work."""
+"""The owner of all background work."""
 
 import asyncio
 import logging

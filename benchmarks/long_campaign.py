@@ -34,7 +34,7 @@ async def build(path: Path, turns: int) -> None:
         await game.open()
         for _ in range(PLAYED):
             await game.act("Rhen", prose(8), narrative=f"Rhen waits. {prose(NARRATION_WORDS)}")
-        table = await game.table()
+        table = await game.parts.editor.open((await game.table()).campaign.id)
         last, record = (await game.store.logs.calls_for(table.campaign.id, table.story.id))[0], table.story.record
         sections = [(span.message, Section(span.name, last.text_of(span), span.turn)) for span in last.spans]
         system = [section for message, section in sections if message == 0]
@@ -50,12 +50,12 @@ async def build(path: Path, turns: int) -> None:
             call = await game.store.payloads.begin(replace(last.heading, variant_id=turn_id), messages, prompt.spans)
             await game.store.payloads.finish(call, reply, last.usage)
             scene = record.scene.but(acts=(record.scene.acts[0].but(text=action),), narration=narration)
-            tree.grow(table, record.but(scene=scene), table.state.but(turn=number), game.clock.now(), turn_id)
+            tree.grow(table, record.but(scene=scene), table.state.but(turn=number), turn_id)
             table.judged.append(Judged(call, True))
             history = [*history[2:], Section(HISTORY, action, number), Section(HISTORY, reply, number)]
             if number % BATCH == 0 or number == turns:
                 await game.store.tables.save(table)
-                table = await game.table()
+                table = await game.parts.editor.open((await game.table()).campaign.id)
 
 
 def build_apart(path: Path, turns: int) -> None:

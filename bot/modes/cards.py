@@ -1,0 +1,75 @@
+"""How a finished turn looks, in the channel and in exports: a scene, a round of a fight, or a classic game's answer."""
+
+from bot.game.changes import Clash, Story
+from bot.game.scene import Scene
+from bot.game.state import State
+from bot.store.records import Turn
+from bot.store.table import Table
+from bot.text.card import Block, Button, Card, Line, block
+from bot.text.catalogue import Words
+from bot.text.events import changes
+
+ROW = 5  # of a classic game's buttons
+
+
+def story_blocks(words: Words, state: State, scene: Scene) -> list[Block]:
+    """Who did what, and the narration."""
+    deeds = [Line(label=f"{state.name_of(s.speaker)}:", text=words("scene.quoted", text=s.text)) for s in scene.said]
+    for act in scene.acts:
+        deeds.append(Line(label=f"{words.listed(map(state.name_of, act.heroes))}:", text=act.text))
+        for check in (check for check in scene.checks if check.hero in act.heroes):
+            named = {"skill": words(f"skill.{check.skill}"), "result": words(f"result.{check.result}")}
+            deeds.append(Line(text=words("scene.roll", **dict(check) | named), style="aside"))
+    blocks = [block(*deeds), block(scene.narration) if scene.narration else block()]
+    for passage in scene.passages:
+        spoken = Line(label=f"{passage.speaker}:", text=passage.text, style="quote")
+        blocks.append(block(spoken if passage.speaker else passage.text))
+    if scene.companion_line and state.companion:
+        blocks.append(block(Line(label=f"{state.companion.name}:", text=scene.companion_line, style="quote")))
+    return [part for part in blocks if part.lines]
+
+
+def told_card(table: Table, turn: Turn) -> Card:
+    """A story turn as it stands in the record, with no buttons."""
+    if turn.kind == "classic":
+        return cave_card(table, turn).but(rows=())
+    words, state, scene = table.words, turn.state, turn.record.scene
+    assert scene is not None
+    footer = words("scene.footer", turn=state.turn, chapter=state.chapter)
+    if turn.id in table.hidden:
+        return Card(blocks=(block(words("scene.hidden")),), footer=footer, tone="faded")
+    listed = [*changes(words, state, turn.record.events), *(words("scene.ruling", text=r) for r in scene.rulings)]
+    phase = turn.record.change.phase if isinstance(turn.record.change, Story) else "round"
+    if phase == "opening":
+        footer = f"{footer} · {words('scene.how_to_join')}"
+    titles = {"opening": table.world.name, "epilogue": words("scene.the_end", world=table.world.name)}
+    return Card(
+        title=" · ".join(filter(None, (titles.get(phase), state.place))) or table.world.name,
+        blocks=(*story_blocks(words, state, scene), block(*listed)),
+        footer=footer,
+        tone="story",
+    )
+
+
+def log_block(words: Words, turn: Turn) -> Block:
+    """One round of a fight, after any stunt or parley in the player's own words."""
+    moves = turn.record.change.moves if isinstance(turn.record.change, Clash) else {}
+    typed = [Line(label=f"{turn.state.name_of(hero)}:", text=m.words) for hero, m in moves.items() if m.words]
+    return block(*typed, *changes(words, turn.state, turn.record.events))
+
+
+def cave_card(table: Table, turn: Turn) -> Card:
+    words, scene = table.words, turn.record.scene
+    assert scene is not None
+    typed = [Line(label=f"{words.listed(map(turn.state.name_of, act.heroes))}:", text=act.text) for act in scene.acts]
+    buttons = [
+        Button(label=words(f"cave.{choice.text}"), verb="choose", ref=turn.id, arg=str(n))
+        for n, choice in enumerate(scene.choices)
+    ]
+    if buttons:
+        buttons.append(Button(label=words("cave.write"), verb="write", ref=turn.id, style="main"))
+    return Card(
+        blocks=(block(*typed), block(Line(text=scene.narration, style="code"))),
+        rows=tuple(tuple(buttons[at : at + ROW]) for at in range(0, len(buttons), ROW)),
+        tone="story",
+    )

@@ -1,0 +1,234 @@
+"""Running a round: close it when it is due, have its turn told with no lock held, and store the result.
+
+Each step is on the disk before the next begins, so `advance` can take a round up again from wherever a kill left it.
+"""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+from bot.delivery.outbox_sender import OutboxSender
+from bot.game.changes import Intent, Story
+from bot.game.refusal import RefusalError
+from bot.game.scene import Scene
+from bot.game.state import State
+from bot.llm.chat import ModelError
+from bot.memory.book_writer import BookWriter
+from bot.modes.caves import Caves
+from bot.monitoring.subject import working_on
+from bot.monitoring.tally import Tally
+from bot.store import Store, StoreError
+from bot.store.edit import TableEdit
+from bot.store.records import Record, new_id
+from bot.store.table import Judged, Table
+from bot.table import rounds, variants
+from bot.table.art import Art
+from bot.table.budget import Budget
+from bot.table.cards import notices
+from bot.table.cards.scene import draft_card
+from bot.table.editor import TableEditor
+from bot.table.model_clients import ModelClients
+from bot.table.waiting import speeches, taken_acts
+from bot.timing.clock import Alarms, Clock
+from bot.timing.tasks import Tasks
+from bot.turn.brief import Brief, Narrator
+from bot.turn.briefing import brief_for
+from bot.turn.play import play_turn
+
+STORE_PAUSE = 15  # seconds before trying a failing database again
+Told = tuple[Record, State, tuple[Judged, ...]]
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class TurnTeller:
+    """Gets a closed round's turn from the narrator, or from a classic game. It stores nothing."""
+
+    store: Store
+    models: ModelClients
+    narrator: Narrator
+    caves: Caves
+    sender: OutboxSender
+
+    async def tell(self, table: Table, turn_id: str) -> Told:
+        if table.classic:
+            return *await self.caves.play(table, taken_acts(table), turn_id), ()
+        if table.round.job == "opening":
+            self.models.warm_up()
+        brief = await self._brief(table)
+        client = self.models.for_table(table, table.round.source, turn_id)
+        client.on_progress = lambda line: self.preview(table, lambda: Scene(acts=brief.story.acts), line)
+        told = await play_turn(brief, self.narrator, client, partial(self.preview, table))
+        return told.record, told.outcome.state, told.judged
+
+    def preview(self, table: Table, scene: Callable[[], Scene], status: str = "") -> None:
+        self.sender.preview(table.campaign.channel_id, table.round.id, lambda: draft_card(table, scene(), status))
+
+    async def _brief(self, table: Table) -> Brief:
+        job, harm = table.round.job, table.campaign.options.harm_between_heroes
+        if job != "retelling":
+            story = Story(phase=job, present=table.round.present, acts=taken_acts(table), harm_between_heroes=harm)
+            return await brief_for(self.store, table, table.head, story, speeches(table))
+        assert table.story is not None
+        assert table.story.parent_id is not None
+        told, scene = table.story.record.change, table.story.record.scene
+        assert isinstance(told, Story)
+        acts, said = told.acts, scene.said if scene else ()
+        if table.story.id in table.hidden:  # what was typed may be what was objected to
+            acts, said = tuple(act.but(text=table.words("choice.onward"), intent=Intent(do="wait")) for act in acts), ()
+        story = Story(phase=told.phase, present=told.present, acts=acts, harm_between_heroes=harm)
+        return await brief_for(self.store, table, await self.store.turns.get(table.story.parent_id), story, said)
+
+
+class RoundRunner:
+    """It keeps only tasks and alarms, by channel, since a channel has at most one live campaign."""
+
+    def __init__(
+        self,
+        store: Store,
+        editor: TableEditor,
+        teller: TurnTeller,
+        sender: OutboxSender,
+        budget: Budget,
+        art: Art,
+        book_writer: BookWriter,
+        clock: Clock,
+        tasks: Tasks,
+        tally: Tally,
+    ) -> None:
+        self._store, self._editor, self._teller, self._sender, self._budget = store, editor, teller, sender, budget
+        self._art, self._book_writer, self._clock, self._tasks, self._tally = art, book_writer, clock, tasks, tally
+        self.locked = editor.locked
+        self._alarms = Alarms(clock, self.wake)
+        self._turns: dict[str, tuple[tuple[str, int], asyncio.Task[None]]] = {}
+        self._awaiting_posts: set[str] = set()  # channels whose round cannot go on until its scene is posted
+
+    async def advance(self, table: TableEdit, *archived: TableEdit, began: float | None = None) -> None:
+        """Close the round if a change has made it due, store the change, and start the round's turn.
+
+        The channel's lock is held. `began` is when the telling began, if the change adds a told turn.
+        """
+        rounds.settle(table)
+        await self._editor.save(*archived, table)
+        self._count_turns(table, began)
+        self._start_turn(table)
+        self._set_alarm(table)
+        self._book_writer.follow(table)
+
+    def _start_turn(self, table: Table) -> None:
+        """Any other turn that is being told in the channel is no longer wanted."""
+        channel_id = table.campaign.channel_id
+        wanted = None if self._sender.barred(channel_id) else _attempt_of(table)  # or it could not be shown
+        if channel_id in self._turns and self._turns[channel_id][0] != wanted:
+            self._stop_turn(channel_id)
+        if wanted and channel_id not in self._turns:
+            name = f"round {table.round.id} of campaign {table.campaign.id}"
+            self._turns[channel_id] = wanted, self._tasks.spawn(self._run_turn(table), name)
+
+    async def _run_turn(self, table: Table) -> None:
+        """End with the turn stored, the round failed, or an alarm set to try again."""
+        channel_id, turn_id, began = table.campaign.channel_id, new_id(), self._clock.now()
+        working_on(table.campaign.id, turn_id)
+        try:
+            try:
+                told = await self._teller.tell(table, turn_id)
+                await self._store_turn(table, turn_id, told, began)
+            except ModelError as error:
+                log.warning("The turn failed (%s)", error)
+                await self._fail(table, error.fault, error.detail if error.fault == "unavailable" else "")
+            except StoreError:
+                self._tally.turn_failed("store")
+                self._teller.preview(table, Scene, table.words("failure.store"))
+                raise
+            except Exception:
+                log.exception("The turn failed because of a bug")
+                await self._fail(table, "bug", "")
+        except StoreError as error:  # the round is still `writing`, so the alarm starts it again
+            self._turns.pop(channel_id, None)
+            self._try_later(channel_id, error)
+        finally:
+            if channel_id in self._turns and self._turns[channel_id][1] is asyncio.current_task():
+                self._stop_turn(channel_id)  # it found no table to store
+
+    async def _store_turn(self, before: Table, turn_id: str, told: Told, began: float) -> None:
+        record, state, judged = told
+        with suppress(RefusalError):  # the campaign has ended
+            async with self.locked(before.campaign.channel_id) as table:
+                if _attempt_of(table) != _attempt_of(before):
+                    return
+                if table.campaign.revision != before.campaign.revision:  # it was told of a state that is gone
+                    rounds.start_writing(table)
+                    await self.advance(table)
+                    return
+                table.judged += judged
+                if table.round.job == "retelling":
+                    await variants.add_variant(self._store, table, record, state, turn_id)
+                else:
+                    rounds.add_turn(table, record, state, turn_id)
+                if whose := self._budget.take_warning(table.campaign.guild_id):
+                    table.posts.announce(notices.line(table, f"notice.{whose}_budget"))
+                await self.advance(table, began=began)
+            self._art.illustrate(table)
+
+    async def _fail(self, before: Table, fault: str, detail: str) -> None:
+        self._tally.turn_failed(fault)
+        with suppress(RefusalError):
+            async with self.locked(before.campaign.channel_id) as table:
+                if _attempt_of(table) == _attempt_of(before):
+                    if fault in ("server_budget", "bot_budget"):
+                        table.round.deadline = self._budget.renews_at
+                    rounds.fail(table, fault, detail)
+                    await self.advance(table)
+
+    def _stop_turn(self, channel_id: str) -> None:
+        _, task = self._turns.pop(channel_id)
+        self._sender.end_preview(channel_id)
+        if task is not asyncio.current_task():
+            task.cancel()
+
+    def _count_turns(self, table: TableEdit, began: float | None) -> None:
+        working_on(table.campaign.id)
+        for turn in table.new_turns:
+            seconds = self._clock.now() - began if began is not None and turn.kind in ("story", "classic") else None
+            self._tally.turn_stored(table.campaign.id, turn.id, turn.kind, turn.state.turn, seconds)
+
+    def _set_alarm(self, table: TableEdit) -> None:
+        channel_id, live = table.campaign.channel_id, table.campaign.live
+        self._alarms.set(channel_id, rounds.next_alarm(table) if live else None)
+        if live and (rounds.clock_is_held(table) or (table.writing and self._sender.barred(channel_id))):
+            self._awaiting_posts.add(channel_id)
+        else:
+            self._awaiting_posts.discard(channel_id)
+
+    def wake(self, channel_id: str) -> None:
+        """Advance a round that nobody has changed: its time may be up, or a restart has cut it off."""
+        self._tasks.spawn(self._wake(channel_id), f"the round in channel {channel_id}")
+
+    async def _wake(self, channel_id: str) -> None:
+        try:
+            with suppress(RefusalError):
+                async with self.locked(channel_id) as table:
+                    await self.advance(table)
+        except StoreError as error:
+            self._try_later(channel_id, error)
+
+    def _try_later(self, channel_id: str, error: StoreError) -> None:
+        log.error("%s", error)
+        self._alarms.set(channel_id, self._clock.now() + STORE_PAUSE)
+
+    def all_posted(self, channel_id: str) -> None:
+        if channel_id in self._awaiting_posts:
+            self._awaiting_posts.remove(channel_id)
+            self.wake(channel_id)
+
+    def stop(self) -> None:
+        self._alarms.stop()
+
+
+def _attempt_of(table: Table) -> tuple[str, int] | None:
+    """Names the telling that a table waits for, if it waits for one."""
+    return (table.round.id, table.round.attempt) if table.campaign.live and table.writing else None

@@ -1,0 +1,104 @@
+"""Start-up: making the parts of a running game, and connecting them."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from bot.delivery.display import Display
+from bot.delivery.outbox_sender import OutboxSender
+from bot.llm.chat import Model, Painter
+from bot.memory.book_writer import BookWriter
+from bot.modes.caves import Caves
+from bot.monitoring.tally import Tally
+from bot.privacy.forgetting import Forgetting
+from bot.privacy.sweep import Sweep
+from bot.privacy.watch import ErasureWatch
+from bot.store import Store
+from bot.table.art import Art
+from bot.table.budget import Budget
+from bot.table.config import Config
+from bot.table.departure import depart, unseat
+from bot.table.editor import TableEditor
+from bot.table.limits import CommandLimiter, PlayerLimits
+from bot.table.model_clients import ModelClients
+from bot.table.runner import RoundRunner, TurnTeller
+from bot.table.world_library import WorldLibrary
+from bot.timing.clock import Clock
+from bot.timing.locks import Locks
+from bot.timing.tasks import Tasks
+from bot.turn.brief import Narrator
+
+LULL_SHARE = 0.25  # of the time between two previews, by which one may lag behind the model
+
+
+@dataclass(frozen=True)
+class Parts:
+    """Held only by a way in, such as a cog or the terminal, which hands each command the parts that it uses."""
+
+    config: Config
+    store: Store
+    clock: Clock
+    tasks: Tasks
+    locks: Locks
+    tally: Tally
+    sender: OutboxSender
+    editor: TableEditor
+    runner: RoundRunner
+    models: ModelClients
+    budget: Budget
+    limits: PlayerLimits
+    command_limiter: CommandLimiter
+    library: WorldLibrary
+    art: Art
+    book_writer: BookWriter
+    forgetting: Forgetting
+    sweep: Sweep
+
+
+def wire(
+    store: Store,
+    model: Model,
+    narrator: Narrator,
+    display: Display,
+    clock: Clock,
+    config: Config,
+    painter: Painter | None = None,
+) -> Parts:
+    tasks, locks, tally, watch, caves = Tasks(), Locks(), Tally(), ErasureWatch(), Caves(store)
+    sender = OutboxSender(store.outbox, display, clock, tasks, config.discord_share)
+    editor = TableEditor(store.tables, locks, sender, clock, config.round_seconds)
+    budget, lull = Budget(store, clock, config), display.preview_seconds * LULL_SHARE
+    models = ModelClients(
+        model, narrator.mode, store.payloads, budget, watch, clock, tasks, tally, config.prompt_tokens, lull
+    )
+    art = Art(store, models, sender, display, painter, clock, tasks)
+    book_writer = BookWriter(store, models.for_table, editor.edit, narrator.mode, clock, tasks)
+    teller = TurnTeller(store, models, narrator, caves, sender)
+    runner = RoundRunner(store, editor, teller, sender, budget, art, book_writer, clock, tasks, tally)
+    sender.on_drained, sender.on_lost = runner.all_posted, partial(depart, store, runner, sender)
+    return Parts(
+        *(config, store, clock, tasks, locks, tally, sender, editor, runner, models, budget),
+        limits=PlayerLimits(clock, config.actions_per_minute),
+        command_limiter=CommandLimiter(clock),
+        library=WorldLibrary(store.worlds, narrator.mode, caves),
+        art=art,
+        book_writer=book_writer,
+        forgetting=Forgetting(store, locks, watch, partial(unseat, editor, runner, book_writer), clock, tasks),
+        sweep=Sweep(store, clock, tasks, config.payload_days),
+    )
+
+
+async def resume(parts: Parts) -> None:
+    """Pick up whatever was under way when the process last stopped."""
+    await parts.forgetting.resume()
+    parts.sweep.start()
+    parts.tasks.spawn(parts.store.tables.copies.finish_indexing(), "indexing lore")
+    for channel_id in await parts.store.tables.restless():
+        parts.sender.kick(channel_id)
+        parts.runner.wake(channel_id)
+    await parts.book_writer.resume()
+
+
+async def stop(parts: Parts) -> None:
+    await parts.tasks.stop()
+    for part in (parts.runner, parts.book_writer, parts.forgetting, parts.sweep):
+        part.stop()
