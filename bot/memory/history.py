@@ -1,16 +1,18 @@
 """The story so far, as it may be retold: less what a safety card hid, and what the host struck out."""
 
-from dataclasses import replace
-
-from bot.store.memory import Chapter
-from bot.store.table import Table
-from bot.text.catalogue import Words
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
 from bot.game.changes import Story
 from bot.game.corrections import mentions
 from bot.game.scene import Scene, Speech
+from bot.game.state import State
+from bot.store import Store
 from bot.store.database import View
-from bot.store.memory import Summary, read_summaries
+from bot.store.memory import Chapter, Summary, read_summaries
+from bot.store.records import NarratorName, Record
+from bot.store.table import Table
+from bot.text.catalogue import Words
 from bot.text.sentences import sentences
 
 BLOCK = 6  # earlier turns leave the prompt, and enter the summary, this many at a time

@@ -13,6 +13,7 @@ from bot.game.rules import apply
 from bot.game.scene import Scene, Speech
 from bot.game.state import State
 from bot.game.world import World
+from bot.memory.history import Past
 from bot.memory.recall import Recalled, sections_of
 from bot.store.memory import Summary
 from bot.store.records import NarratorName, Options, Record, ServerOptions

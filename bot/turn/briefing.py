@@ -1,24 +1,17 @@
 """Gathering what a narrator may know. Only the selected path is read, so discarded turns never come back."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-
 from bot.game.changes import Retract, Story
-from bot.game.corrections import mentions
 from bot.game.events import Event, Verdict
-from bot.game.scene import Scene, Speech
-from bot.game.state import State
+from bot.game.scene import Speech
+from bot.memory.history import BLOCK, recallable, scenes_in, usable_summaries
 from bot.memory.recall import Recalled, Search
 from bot.store import Store
 from bot.store.database import View
-from bot.store.memory import Summary, read_summaries
 from bot.store.recall import Found, Shelf, shelf_at
-from bot.store.records import Record, Turn
+from bot.store.records import Turn
 from bot.store.table import Table
 from bot.store.turns import read_records
-from bot.text.sentences import sentences
 from bot.turn.brief import Brief
-from bot.memory.history import BLOCK, recallable, scenes_in, usable_summaries
 
 RECENT_BLOCKS = 3  # whole blocks of earlier turns that are offered to a prompt, besides the one being filled
 STEERED_TURNS = 3  # after a safety card

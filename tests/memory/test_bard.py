@@ -138,7 +138,8 @@ async def test_turns_go_on_while_the_bard_is_writing(game):
 async def test_the_guided_narrator_gets_short_chapters_and_no_summaries(game):
     await game.open()
     await walk(game, 4)
-    game.parts.narrator = GuidedNarrator()
+    game.narrator = GuidedNarrator()
+    await game.restart()
     game.model.replies = ["wait", "Rhen waits."] * 2
     await walk(game, 1)
 

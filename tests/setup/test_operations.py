@@ -4,6 +4,7 @@ import asyncio
 import socket
 import sqlite3
 from contextlib import AsyncExitStack, asynccontextmanager, closing
+from dataclasses import replace
 from functools import partial
 
 import aiohttp
@@ -214,9 +215,8 @@ async def test_a_failed_sync_does_not_stop_the_bot_and_is_tried_again(stage):
 
     @asynccontextmanager
     async def without_pauses(display):
-        async with open_parts(settings, display, settings.database) as engine:
-            engine.clock = clock
-            yield engine
+        async with open_parts(settings, display, settings.database) as parts:
+            yield replace(parts, clock=clock)
 
     stage.discord.sync_faults = [503, 503]
     async with Tablekeeper(without_pauses) as bot, online(bot):

@@ -1,1 +1,1 @@
-"""What players can do. Each function takes the engine and a visitor, and returns a private reply."""
+"""What players can do. Each function takes the parts that it uses and a visitor, and returns a private reply."""

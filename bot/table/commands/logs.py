@@ -21,7 +21,6 @@ from bot.store.table import Table
 from bot.table import seats
 from bot.table.commands import campaigns
 from bot.table.seats import Visitor
-from bot.table.wiring import Parts
 from bot.text.card import Card, notice
 from bot.timing.locks import Locks
 

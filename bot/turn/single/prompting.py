@@ -1,6 +1,5 @@
 """The prompt for a turn, laid out so that a server can reuse most of the last one."""
 
-from bot.memory.history import BLOCK
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import get_args
@@ -16,6 +15,7 @@ from bot.game.names import key
 from bot.game.scene import Speech
 from bot.game.world import World
 from bot.memory.bard import SUMMARY_TOKENS
+from bot.memory.history import BLOCK, Past
 from bot.text.catalogue import words_for
 from bot.text.events import changes
 from bot.text.tokens import estimate_tokens
