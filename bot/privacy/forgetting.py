@@ -71,7 +71,7 @@ class Forgetting:
         erasures, now = self._store.erasures, self._clock.now()
         self._throttle.admit(user_id, now)
         self._watch.forget_asker(user_id)
-        await erasures.begin(user_id, now)
+        await erasures.begin(user_id, now, owed=await erasures.campaigns_of(user_id) > 0)
         await asyncio.wait([self._start()])
         return not any(
             erasure.user_id in (user_id, fingerprint(user_id), "") for erasure in await erasures.unfinished()

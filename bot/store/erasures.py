@@ -68,18 +68,17 @@ class Erasures:
         """
         return len(await self._database.rows(query, (user_id, fingerprint(user_id))))
 
-    async def begin(self, user_id: str, now: float) -> None:
+    async def begin(self, user_id: str, now: float, owed: bool = True) -> None:
         """The list comes first: after a crash, `catch_up` finds the request there.
 
-        It is listed even if this database holds nothing of theirs, since a backup may.
+        A request is listed even when nothing is `owed` in this database, since a backup may hold more.
         """
-        known = await self.campaigns_of(user_id)
         request = (fingerprint(user_id), math.ceil(now))
         channel_ids = {channel_id: None for _, channel_id in await self.seated(user_id)}
         await asyncio.to_thread(forgotten.add, self._database.path, [request])
         async with self._database.write() as db:
             await db.execute("INSERT OR IGNORE INTO forgotten VALUES (?, ?)", request)
-            if known:
+            if owed:
                 await db.executemany(OWE, [(request[0], ""), *((user_id, channel_id) for channel_id in channel_ids)])
 
     async def catch_up(self) -> bool:

@@ -40,7 +40,7 @@ async def test_table_talk_bots_and_channels_with_no_story_are_left_alone(server)
     await server.rhen.send(server.channel, "// kettle")
     await server.member("Dicebot", bot=True).send(server.channel, "You rolled 4")
 
-    assert len(server.model.requests) == 1
+    assert len(server.model.turns) == 1
     assert [message.author.name for message in server.public].count(server.bot.user.name) == 1
 
 
@@ -79,5 +79,5 @@ async def test_by_default_no_message_is_read_and_no_privileged_intent_is_asked_f
 
     await server.rhen.send(server.channel, "I knock")
 
-    assert len(server.model.requests) == 1
+    assert len(server.model.turns) == 1
     assert [name for name, wanted in server.bot.intents if wanted] == ["guilds"]

@@ -6,8 +6,8 @@ import sqlite3
 from contextlib import closing, contextmanager
 
 import pytest
-from bot.table.core import STORE_PAUSE
 
+from bot.table.runner import STORE_PAUSE
 from tests.table.shorthand import deeds, showing
 
 

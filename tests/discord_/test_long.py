@@ -52,7 +52,8 @@ async def test_a_button_jumps_to_a_section_until_the_campaign_is_replaced(crowd)
 
 
 async def test_a_question_to_the_model_carries_only_the_newest_of_the_journal(crowd):
-    text = plain_text(journal_card(await look(crowd.bot.parts.store, str(crowd.channel.id))))
+    table = await look(crowd.bot.parts.store, str(crowd.channel.id))
+    text = plain_text(journal_card(table, table.known_to()))
 
     assert sum(f"{name}:" in text for name in NAMES) == PEOPLE_LISTED
     assert "Bell 11" in text

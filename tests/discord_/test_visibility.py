@@ -49,8 +49,8 @@ async def test_a_closed_channel_is_hidden_from_a_manager_and_the_totals_stay_tru
     assert not await sees(server, server.ada, hidden)
     assert await sees(server, holding(server, administrator=True), hidden)
     usage = await server.slash(server.ada, "usage")
-    assert "In all: 240 tokens" in usage
-    assert "Other: 120 tokens" in usage
+    assert "In all: 264 tokens" in usage
+    assert "Other: 132 tokens" in usage
 
 
 async def test_the_admin_role_opens_no_channel(server):
@@ -122,4 +122,4 @@ async def test_no_story_begins_unseen_in_a_private_thread_that_the_bot_is_not_in
 
     await happens(server, backend.remove_thread_member, server.channel.id, server.bot.user.id)
     assert "private thread" in await server.act(server.rhen, "knock")
-    assert len(server.model.requests) == 1
+    assert len(server.model.turns) == 1

@@ -67,7 +67,7 @@ async def test_mistakes_are_explained_and_cost_no_turn(terminal):
     ]:
         assert expected in await terminal.type(line), line[:30]
     assert await terminal.type("   ") == ""
-    assert len(terminal.model.requests) == 1
+    assert len(terminal.model.turns) == 1
 
 
 async def test_commands_take_their_options_between_commas(terminal):

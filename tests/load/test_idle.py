@@ -19,10 +19,10 @@ from tests.table.shorthand import RAT
 CONTAINERS = (dict, list, tuple, set, frozenset, deque, partial, CellType, MethodType)
 
 
-def held_by(engine):
-    """Whatever the engine and its alarms keep alive, leaving out the fakes around it."""
+def held_by(parts):
+    """Whatever the parts and their alarms keep alive, leaving out the fakes around it."""
     gc.collect()
-    found, waiting = {}, [engine, *(alarm.callback for alarm in engine.clock.alarms if not alarm.cancelled)]
+    found, waiting = {}, [parts, *(alarm.callback for alarm in parts.clock.alarms if not alarm.cancelled)]
     while waiting:
         thing = waiting.pop()
         if id(thing) in found:

@@ -54,7 +54,6 @@ async def cut_off_start(game):
     with pytest.raises((StoreError, sqlite3.IntegrityError), match="cut off"):
         await game.open(world="moor")
     sql(game, "DROP TRIGGER fault")
-    await game.restart()
     assert 0 < len(indexed(game, MOOR)) < ENTRIES
     assert not sql(game, "SELECT 1 FROM campaign")
 
@@ -75,7 +74,7 @@ async def test_the_first_action_recalls_lore_from_anywhere_in_the_world(game, n,
 async def test_indexing_that_was_cut_off_is_finished_though_nobody_starts_that_world_again(game):
     await cut_off_start(game)
 
-    await game.open()
+    await game.restart()
 
     assert indexed(game, MOOR) == texts(MOOR)
     assert not sql(game, "SELECT 1 FROM lore_backlog")

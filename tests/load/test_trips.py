@@ -169,7 +169,7 @@ async def test_an_action_and_a_turn_are_on_the_disk_before_anyone_is_told(game):
 async def test_a_repeated_request_is_known_whatever_the_order_of_ids(game):
     await game.open("Rhen", "Mira")
     await game.act("Rhen", "knock")
-    table = await game.table()
+    table = await game.parts.editor.open((await game.table()).campaign.id)
     [action] = table.actions
     asked = ("", "0", action.id, action.id + "0")
     assert [await game.store.tables.has_counted(table, each) for each in asked] == [False, False, True, False]

@@ -9,7 +9,9 @@ async def test_it_asks_privately_with_a_red_button_and_erases_nothing_until_that
     async with Server(tmp_path / "game.sqlite3") as server:
         await server.start(server.mira)
         assert "/forget-me" in await server.slash(server.odo, "help")
-        assert "no seat in any campaign" in await server.slash(server.odo, "forget-me")
+        stranger = await server.slash(server.odo, "forget-me")
+        assert "no seat in any campaign" in stranger
+        assert "You are forgotten" in await server.click(server.odo, "Forget me", stranger)
 
         asked = await server.slash(server.mira, "forget-me")
         assert [button.style for button in buttons(asked.messages[0])] == [discord.ButtonStyle.danger]

@@ -1,11 +1,11 @@
 import asyncio
 
 import pytest
-from bot.table.chronicle import FIRST_PAUSE
 
 from bot.asking.model_client import UnreadableError
 from bot.llm.chat import ModelError
 from bot.memory.bard import SMALL_CHAPTER, grounded, read_chapter
+from bot.memory.book_writer import FIRST_PAUSE
 from bot.table.commands import history, options, safety_card
 from bot.turn.guided import GuidedNarrator
 from tests.memory.playing import novel, side_calls, walk

@@ -130,3 +130,17 @@ async def test_a_list_whose_last_line_was_cut_short_still_takes_new_ones(path):
 
     async with Game(path) as game:
         assert holding(stored(game), ["elphin"]) == {}
+
+
+async def test_a_request_made_while_the_database_held_nothing_of_them_holds_for_a_later_restore(path):
+    async with Game(path) as game:
+        before_they_came = back_up(path, path.parent / "monday.sqlite3")
+        with_them = await play_and_back_up(game)
+    restore(before_they_came, path)
+    async with Game(path) as game:
+        await forget(game, "Zelphine")
+    restore(with_them, path)
+
+    async with Game(path) as game:
+        assert holding(stored(game), TRACES[:2]) == {}
+        assert "marmot" in await transcript(game)

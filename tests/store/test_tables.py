@@ -28,9 +28,9 @@ async def test_a_post_that_changes_while_it_is_being_delivered_is_delivered_agai
     await game.open("Rhen")
 
     async def show(text):
-        table = await game.table()
-        table.posts.show("news", notice(text))
-        await game.store.tables.save(table)
+        async with game.parts.editor.locked(game.channel) as table:
+            table.posts.show("news", notice(text))
+            await game.store.tables.save(table)
 
     await show("old")
     post = await game.store.outbox.next(game.channel)

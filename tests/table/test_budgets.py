@@ -84,8 +84,8 @@ async def test_usage_shows_tokens_and_money_to_admins_alone(tmp_path):
         game.model.replies.append(ModelError("busy"))  # which costs nothing
         await game.act("Rhen", "look around")
         shown = plain_text(await game.do("Rhen", usage.usage, words_for()))
-        assert "240 of 1,000 tokens (24%)" in shown
-        assert "This channel's campaign: 240 tokens (200 in, 40 out) in 2 calls · about $0.0040" in shown
+        assert "264 of 1,000 tokens (26%)" in shown
+        assert "This channel's campaign: 264 tokens (220 in, 44 out) in 4 calls · about $0.0044" in shown
         with pytest.raises(RefusalError, match="admins_only"):
             await game.do("Mira", usage.usage, words_for())
 

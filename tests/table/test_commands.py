@@ -100,7 +100,7 @@ async def test_a_question_out_of_character_changes_nothing_and_enters_no_history
     before, shown = await game.state(), game.text
     assert "Nothing more is known" in plain_text(await game.act("Rhen", f"{prefix}who bakes the dumplings?"))
     assert "What do you need" in plain_text(await game.act("Rhen", prefix))
-    assert (await game.state(), game.text, len(game.model.requests)) == (before, shown, 2)
+    assert (await game.state(), game.text, len(game.model.turns)) == (before, shown, 1)
     await game.act("Rhen", "knock")
     assert "who bakes" not in game.model.last_prompt
 

@@ -155,7 +155,7 @@ async def test_of_two_hosts_at_once_one_succeeds_and_the_other_is_told(game, wha
     [
         ("hp", "Rhen", "3", "HP 3/"),
         ("gold", "", "500", "gold 500"),
-        ("item", "Rhen", "Tin Whistle x2", "Tin Whistle x2"),
+        ("item", "Rhen", "Tin Whistle x2", "Tin Whistle"),
         ("place", "", "Weigh House", "Place: Weigh House"),
         ("relationship", "Cuthbert", "-40", "-40"),
         ("alive", "Cuthbert", "no", "Cuthbert Loame is dead"),

@@ -152,7 +152,7 @@ async def test_continue_keeps_heroes_bond_relationships_and_canon_and_nothing_el
     await game.confirm("Rhen", lobby.ask_to_reset, "continue")
     state = await game.state()
     assert (state.turn, state.heroes[0].gold, state.companion.bond) == (1, 24, 20)
-    assert (state.npcs[0].relationship, state.canon) == (20, ("Zillah Capers is dead.",))
+    assert (state.npcs[0].relationship, [fact.text for fact in state.canon]) == (20, ["Zillah Capers is dead."])
     assert not any(text in game.model.last_prompt for text in ("Heron Ford", "Lost Goat", "Otters", "wears yellow"))
 
 

@@ -53,10 +53,10 @@ async def game(tmp_path):
 
 
 async def test_when_calls_must_wait_servers_take_turns_within_this_processs_share(game):
-    traffic, granted = game.parts.sender.requests, []
+    requests, granted = game.parts.sender.requests, []
 
     async def call(server):
-        await traffic.turn(server)
+        await requests.wait_turn(server)
         granted.append(server)
 
     began = game.clock.now()
