@@ -2,6 +2,8 @@
 
 from bot.game.frozen import Frozen
 
+MAX_MARKS = 4  # on one subject
+
 Audience = tuple[str, ...] | None  # heroes' ids
 EVERYONE: Audience = None
 GAME_MASTER: Audience = ()

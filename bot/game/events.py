@@ -12,7 +12,7 @@ StoryKind = Literal[
     "damaged", "healed", "mp_restored", "mp_lost",
     "item_gained", "item_lost", "item_used", "item_given", "gold_given", "equipped",
     "item_left", "item_taken", "better_gear", "marked", "unmarked", "clue_found", "quest_rerouted",
-    "discovered", "ambushed",
+    "quest_orphaned", "discovered", "ambushed",
     "gold_gained", "gold_spent", "gold_lost", "xp_gained", "level_gained", "ability_learned", "rested",
     "quest_begun", "quest_noted", "quest_stepped", "quest_completed", "quest_failed",
     "npc_met", "npc_warmed", "npc_cooled", "npc_died", "npc_moved", "npc_noted",

@@ -4,9 +4,9 @@ from typing import Literal
 
 from pydantic import Field
 
-from bot.game.audience import Fact
+from bot.game.audience import MAX_MARKS, Fact
 from bot.game.frozen import Frozen
-from bot.game.names import Fit, best_fits, doubt, ends_alike, resolve, same_name
+from bot.game.names import NOTED, Fit, best_fits, doubt, ends_alike, resolve, same_name
 from bot.game.refusal import RefusalError
 
 MAX_STACKS = 500
@@ -80,7 +80,7 @@ def stow(bag: Bag, new: Stack) -> tuple[Bag, Stack]:
         raise RefusalError("bag_full", name=new.name)
     if held is None:
         return (*bag, new), new
-    merged = held.but(qty=held.qty + new.qty, marks=held.marks or new.marks)
+    merged = held.but(qty=held.qty + new.qty, marks=(*dict.fromkeys((*held.marks, *new.marks)),)[-MAX_MARKS:])
     return tuple(merged if stack is held else stack for stack in bag), merged
 
 
@@ -105,6 +105,7 @@ def worn_in(bag: Bag, slot: str | None) -> Stack | None:
 def surely(name: str, bag: Bag, missing: str) -> Stack:
     """The thing that a name means beyond doubt, since it is about to change hands."""
     held = resolve(name, bag, missing, Fit.SURE)
-    if best_fits(name, [held])[0] < Fit.SAME and not any(ends_alike(name, own) for own in (held.name, *held.aliases)):
+    bare = noted[1] if (noted := NOTED.fullmatch(name)) else name
+    if best_fits(name, [held])[0] < Fit.SAME and not any(ends_alike(bare, own) for own in (held.name, *held.aliases)):
         raise doubt(name, [held])
     return held

@@ -12,13 +12,18 @@ from bot.game.refusal import RefusalError
 MAX_NAME = 60
 MAX_OPTIONS = 5  # that a refusal lists
 ARTICLES = frozenset({"the", "a", "an", "my", "our", "some"})
+# Only at the start of a name, and not in `key`, since stored flags are made with that.
+OTHER_ARTICLES = frozenset({"el", "la", "los", "las", "un", "una", "der", "die", "das", "ein", "eine", "le", "les"})
 NOBODY = frozenset({"", "none", "null", "nobody", "no-one", "n-a", "unknown"})
 INVISIBLE = re.compile(r"[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 UNSPACED = "[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff]"  # a character of such a script
 POSSESSIVE = re.compile("['’]s\\s|s['’]\\s|[的之の]")
 LINK = re.compile(r"\s(?:(?i:of|to)|(?!the\b)[a-z]+(?=\s(?:[a-z]+\s)?[A-Z]))\s")
 EPITHET = re.compile(r"\sthe\s|,")
-NOTED = re.compile(r"(.+?)\s*[(\[（]([^,)\]）]*).*")
+NOTED = re.compile(r"(.+?)\s*[(\[（]([^,，)\]）]*).*")
+PLURALS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("ces", "z"), ("en", "e"), ("men", "man"))
+GERMAN_PLURAL = re.compile(r"(?<=\w{5})e$|(?<=\w{6})er$")  # a Cape is no Cap
+RUSSIAN_ENDING = re.compile(r"(?<=\w{3})(?:[ое]го|[аеиоуыэюяь]{1,2})$")
 
 
 class Named(Protocol):
@@ -62,36 +67,73 @@ class Fit(IntEnum):
     SAME = 4
 
 
-def singular(word: str) -> str:
-    """Enough for a name's plural to meet its singular. The result need not be a word."""
-    return re.sub("(?:ie|y)$", "i", word.removesuffix("s")).removesuffix("e") if len(word) > 3 else word
+@lru_cache(maxsize=4096)
+def _singulars(word: str) -> frozenset[str]:
+    """The word, and what it may be the plural of."""
+    found = (word.removesuffix(ending) + own for ending, own in PLURALS if word.endswith(ending))
+    return frozenset({word, GERMAN_PLURAL.sub("", word), *(each for each in found if len(each) > 2)})
 
 
-def _tokens(text: str) -> tuple[str, ...]:
-    """Words, or single characters in a script that has no spaces."""
-    return tuple(singular(word) for word in words_of(re.sub(UNSPACED, r" \g<0> ", text)) if word not in ARTICLES)
+def alike(one: str, other: str) -> bool:
+    """Whether two words of a name differ only as a plural does."""
+    if one in _singulars(other) or other in _singulars(one):
+        return True
+    return not one.isascii() and RUSSIAN_ENDING.sub("", one) == RUSSIAN_ENDING.sub("", other)
 
 
 @lru_cache(maxsize=4096)
-def _shape(name: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """A name's tokens, and those that say who or what it is, not whose: "Wife" in "Wife of Jory" and "Jory's Wife"."""
-    return _tokens(name), _tokens(LINK.split(POSSESSIVE.split(name)[-1])[0]) or _tokens(name)
+def tokens(text: str) -> tuple[str, ...]:
+    """Words but for articles, or single characters in a script that has no spaces."""
+    words = words_of(re.sub(UNSPACED, r" \g<0> ", INVISIBLE.sub("", text)))
+    if len(words) > 1 and words[0] in OTHER_ARTICLES:
+        del words[0]
+    return tuple(word for word in words if word not in ARTICLES)
+
+
+@lru_cache(maxsize=4096)
+def _head(name: str) -> tuple[str, ...]:
+    """The tokens that say who or what it is, not whose: "Wife" in "Wife of Jory" and "Jory's Wife"."""
+    return tokens(LINK.split(POSSESSIVE.split(name)[-1])[0]) or tokens(name)
 
 
 def _fit_of_form(said: str, form: str, role: str | None) -> Fit:
-    """Only a person, who has a `role`, can bear a title."""
-    (said_words, said_head), (words, head) = _shape(said), _shape(form)
+    """Only a person, who has a `role`, can bear a title, and a person's name has no plural."""
+    words, head, role_words = tokens(form), _head(form), tokens(role or "")
+    spelt = {own: word for own in tokens(said) if own not in words for word in words if alike(own, word)}
+    loose = tuple(spelt.get(own, own) for own in tokens(said))
+    said_words = loose if role is None else tokens(said)
+    said_head = tuple(spelt.get(own, own) if role is None else own for own in _head(said))
     if not words or not said_words:
         return Fit.NONE
-    if set(said_words) <= {*words, *_tokens(role or "")} and set(said_head) & set(head):
-        return Fit.SURE
+    if set(said_words) <= {*words, *role_words} and set(said_head) & set(head):
+        return Fit.MAYBE if _cuts_a_word(said_words, form, hyphens=role is not None) else Fit.SURE
     if head == words and said_head[-len(head) :] == head:
-        return Fit.SURE if role is not None or said_head == head else Fit.MAYBE
+        titled = role is not None and not _cuts_a_word(words, said, hyphens=True)
+        return Fit.SURE if titled or said_head == head else Fit.MAYBE
     if set(words) <= set(said_words):
         return Fit.MAYBE if set(head) & set(said_head) else Fit.MENTION
-    if role and set(said_words) <= set(_tokens(role)):
+    if role is not None and (set(said_words) <= set(role_words) or _is_nickname(said, form)):
         return Fit.MAYBE
-    return Fit.MENTION if set(said_words) <= set(words) else Fit.NONE
+    return Fit.MENTION if set(loose) <= set(words) or set(words) <= set(loose) else Fit.NONE
+
+
+def _cuts_a_word(part: Sequence[str], name: str, hyphens: bool) -> bool:
+    """Whether a short form is only the start of an unspaced word or, for a person, one side of a hyphen."""
+    for word in re.split(r"[\s·・]" if hyphens else r"[\s·・-]", name):
+        own = tokens(word)
+        used = tuple(token for token in part if token in own)
+        whole = own[-len(used) :] if re.search(UNSPACED, word) else own
+        if used and used != whole and len(used) == len(set(used)):
+            return True
+    return False
+
+
+def _is_nickname(said: str, name: str) -> bool:
+    """Odo Fallow may be called "Captain Odo" or "Odo the Bold", and the Guard "Guards"."""
+    if key(said) == f"{key(name)}s" or key(name) == f"{key(said)}s":
+        return True
+    short = _head(EPITHET.split(said)[0])
+    return not re.search(UNSPACED, said) and _head(name) == tokens(name) and short[-1:] == tokens(name)[:1]
 
 
 def fit(said: str, thing: Named) -> Fit:
@@ -108,14 +150,18 @@ def best_fits(name: str, things: Iterable[N]) -> tuple[Fit, list[N]]:
     """The things that a name or an id fits best. It may be followed by a note in brackets, as a prompt lists it."""
     things = [*things]
     noted = NOTED.fullmatch(name)
-    forms = [form for form in (name, *(noted.groups() if noted else ())) if key(form)]
-    for form in map(key, forms):
+    bare, listed = (noted[1], [t for t in things if getattr(t, "id", None) == key(noted[2])]) if noted else (name, [])
+    if listed and fit(bare, listed[0]):
+        return Fit.SAME, listed
+    for form in filter(None, (key(name), key(bare))):
         if same := [thing for thing in things if form in (key(thing.name), getattr(thing, "id", None))]:
             return Fit.SAME, same
-    fits = [fit(noted[1] if noted else name, thing) for thing in things]
+    fits = [fit(bare, thing) for thing in things]
     best = max(fits, default=Fit.NONE)
+    if listed and best < Fit.MAYBE:  # the name is a translation, say
+        return Fit.SAME, listed
     found = [thing for thing, own in zip(things, fits, strict=True) if best and own == best]
-    return best, [thing for thing in found if _tokens(thing.name) == _tokens(name)] or found
+    return best, [thing for thing in found if same_name(thing.name, bare)] or found
 
 
 def matching(name: str, things: Iterable[N], least: Fit = Fit.MENTION) -> list[N]:
@@ -147,22 +193,23 @@ def named(name: str, things: Iterable[N]) -> N | None:
 
 def same_name(one: str, other: str) -> bool:
     """But for case, articles and plurals."""
-    return key(one) == key(other) or (bool(_tokens(one)) and _tokens(one) == _tokens(other))
+    mine, theirs = tokens(one), tokens(other)
+    return key(one) == key(other) or (0 < len(mine) == len(theirs) and all(map(alike, mine, theirs)))
 
 
 def ends_alike(one: str, other: str) -> bool:
     """Whether two names are of one kind of thing: a "Sword" may be an "Iron Sword", a "Candle" no "Candle Snuffer"."""
-    return _shape(one)[1][-1:] == _shape(other)[1][-1:]
+    return any(map(alike, _head(one)[-1:], _head(other)[-1:]))
 
 
 def is_named_in(text: str, name: str) -> bool:
     """Whether a text holds any word of a name, even with the short ending that some languages give it."""
     words = set(words_of(re.sub(UNSPACED, " ", text)))
-    for part in (part for part in words_of(name) if part not in ARTICLES):
-        if re.search(UNSPACED, part):
-            if part[:2] in text or part[-2:] in text:
-                return True
-        elif part in words or (len(part) > 2 and any(_inflects(word, part) for word in words)):
+    for run in re.findall(f"{UNSPACED}+", name):
+        if run[:2] in text or run[-2:] in text:
+            return True
+    for part in (part for part in words_of(LINK.sub(" ", re.sub(UNSPACED, " ", name))) if part not in ARTICLES):
+        if part in words or (len(part) > 2 and any(_inflects(word, part) for word in words)):
             return True
     return name.casefold() in text.casefold() and not words_of(name)
 

@@ -5,6 +5,7 @@ import re
 from typing import Annotated, Any, Literal, get_args
 
 from pydantic import (
+    AfterValidator,
     AliasChoices,
     BaseModel,
     BeforeValidator,
@@ -24,9 +25,9 @@ from bot.game.refusal import RefusalError
 
 MAX_NOTE = 240
 MAX_NUMBER = 10**9
-COUNTED = re.compile(
-    r"(?P<name>.+?)\s*\(?(?:×|(?<=[\s(])[xX])\s*(?P<qty>[0-9]{1,4})\)?|(?P<many>[0-9]{1,4})\s*[x×]?\s+(?P<plural>.+s)"
-)
+COUNT_AFTER = re.compile(r"(?P<name>[^(\[（]+?)\s*[(（]?(?:×|(?<![a-zA-Z])[xX])\s*(?P<qty>[0-9]{1,4})[)）]?")
+COUNT_BEFORE = re.compile(r"(?P<qty>[0-9]{1,4})(?:\s*[x×]\s+|\s+(?=.+s(?: of .+)?$|(?i:gold)$))(?P<name>.+)")
+LISTED = re.compile(r"(?<=\S)\s*\(thing[0-9]+\b.*")  # what a prompt writes after a thing's name
 
 
 def _real(value: object) -> float:
@@ -82,9 +83,9 @@ def without_nulls(value: Any) -> Any:
 def _with_count(fields: Any, field: str) -> Any:
     """A count that was written into a name, as in "Candle x5" or "5 Candles", is the quantity."""
     name = fields.get(field) if isinstance(fields, dict) else None
-    if isinstance(name, str) and (counted := COUNTED.fullmatch(name[:MAX_NOTE].strip())):
-        qty = fields["qty"] if fields.get("qty", 1) != 1 else counted["qty"] or counted["many"]
-        return fields | {field: counted["name"] or counted["plural"], "qty": qty}
+    name = name[:MAX_NOTE].strip() if isinstance(name, str) else ""
+    if counted := COUNT_AFTER.fullmatch(name) or COUNT_BEFORE.fullmatch(name):
+        return fields | {field: counted["name"], "qty": fields["qty"] if fields.get("qty", 1) != 1 else counted["qty"]}
     return fields
 
 
@@ -105,7 +106,7 @@ class Potency(Loose):
 
 
 class ItemSpec(Loose):
-    name: Name
+    name: Annotated[Name, AfterValidator(lambda name: LISTED.sub("", name))]
     desc: Note = ""
     icon_tag: Annotated[Icon, _one_of(get_args(Icon), "misc")] = "misc"
     kind: Annotated[ItemKind, _one_of(get_args(ItemKind), "misc")] = "misc"
@@ -191,9 +192,6 @@ class MoveItem(OnThing):
     giver: Name = Field(alias="from")
     to: Name
 
-    def as_new(self) -> ItemSpec:
-        return ItemSpec(name=self.item_name, qty=self.qty)
-
 
 class Trade(OnThing):
     """At the world's own prices."""
@@ -208,7 +206,7 @@ class UseItem(OnThing):
 class Mark(Loose):
     op: Literal["mark"]
     on: Name
-    note: Note
+    note: Note = ""
     remove: bool = False
 
 
@@ -277,11 +275,9 @@ _OP: TypeAdapter[Op] = TypeAdapter(Annotated[Op, Field(discriminator="op")])
 
 
 def read_op(raw: Any) -> Op:
-    """An op that code made is returned as it is."""
-    if isinstance(raw, Op):
-        return raw
+    """An op that code made is read as it will be stored, so that a replay reads the same."""
     try:
-        return _OP.validate_python(without_nulls(raw))
+        return _OP.validate_python(without_nulls(raw.model_dump() if isinstance(raw, Op) else raw))
     except ValidationError as error:
         first = error.errors()[0]
         if not first["loc"]:

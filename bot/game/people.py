@@ -3,7 +3,7 @@
 from bot.game import places
 from bot.game.audience import Audience, Fact
 from bot.game.ledger import Ledger
-from bot.game.names import Fit, best_fits, matching, resolve
+from bot.game.names import Fit, best_fits, resolve, tokens
 from bot.game.ops import NpcSpec
 from bot.game.state import MAX_ALIASES, MAX_NPC_FACTS, MAX_NPCS, Npc, Site, State
 from bot.game.world import Person, World
@@ -60,15 +60,16 @@ def arrive(book: Ledger, site: Site) -> None:
 
 def introduce(book: Ledger, spec: NpcSpec) -> Npc | None:
     """Returns the person whom a model declared, if they are new. A name that may be someone's makes nobody new."""
-    if matching(spec.name, book.state.members, Fit.SURE):
-        return None
     best, found = best_fits(spec.name, everyone(book.world, book.state))
+    if best_fits(spec.name, book.state.members)[0] >= max(best, Fit.MAYBE):
+        return None
     if best < Fit.MAYBE:
         nature = spec.model_dump(include={"name", "role", "mind", "aim"})
         return meet(book, Npc(id=book.new_id("person"), importance=max(1, min(3, spec.importance)), **nature))
     if len(found) == 1:
         npc = meet(book, found[0])
-        if best == Fit.SURE and spec.name not in npc.aliases:
+        # A short form is no alias, or the next Fallow would pass for Odo Fallow with a title.
+        if best == Fit.SURE and set(tokens(spec.name)) > set(tokens(npc.name)) and spec.name not in npc.aliases:
             book.change(npc.id, aliases=(*npc.aliases, spec.name)[-MAX_ALIASES:])
     return None
 
@@ -96,7 +97,7 @@ def warm(book: Ledger, npc: Npc, amount: int) -> Npc:
 
 def remember(book: Ledger, npc: Npc, text: str, audience: Audience) -> Npc:
     fact = Fact(text=text, audience=audience)
-    if fact in npc.facts:
+    if fact in npc.facts or Fact(text=text) in npc.facts:  # what the table knows cannot become a secret
         return npc
     book.note("npc_noted", npc.id, text, audience=audience)
     others = (old for old in npc.facts if old.text != text)

@@ -1,10 +1,11 @@
 """The world's places and the story's own, and the ways between them."""
 
+import re
 from collections import deque
 from collections.abc import Collection
 
 from bot.game.ledger import Ledger
-from bot.game.names import Fit, best_fits, doubt, key, matching, named
+from bot.game.names import UNSPACED, Fit, alike, best_fits, doubt, key, matching, named
 from bot.game.refusal import RefusalError
 from bot.game.state import MAX_SITES, Site, State, flag
 from bot.game.world import Encounter, Place, World
@@ -104,6 +105,8 @@ def destination(book: Ledger, name: str, description: str = "") -> Site:
     """The place that a name surely means, or a new one. A name that may be a known place's is neither."""
     best, found = best_fits(name, every_site(book.world, book.state))
     if not found:
+        if barred := _barred_lookalike(book.world, book.state, name):
+            raise RefusalError("barred", name=barred.name, why=barred.barred)
         site = invent(book, name)
     elif len(found) == 1 and (best >= Fit.SURE or found[0].id == book.state.at):
         [site] = found
@@ -117,8 +120,24 @@ def destination(book: Ledger, name: str, description: str = "") -> Site:
 
 def whereabouts(book: Ledger, name: str) -> Site:
     """Where someone is said to be. Less hangs on that than on a journey, so a likely place will do."""
-    found = matching(name, every_site(book.world, book.state))
-    return learn_of(book, found[0]) if len(found) == 1 else invent(book, name)
+    barred = _barred_lookalike(book.world, book.state, name)
+    sites = every_site(book.world, book.state)
+    found = matching(name, sites) or (matching(barred.name, sites) if barred else [])
+    return learn_of(book, min(found, key=lambda site: site.id != book.state.at)) if found else invent(book, name)
+
+
+def _barred_lookalike(world: World, state: State, name: str) -> Place | None:
+    """The locked place that a new name may stand for: "Inside the Vault" for the Old Vault, but not "Wine Vault"."""
+
+    def may_be(own: str) -> bool:
+        if re.search(UNSPACED, own):
+            return own[-2:] in name
+        mine, theirs = key(name).split("-"), key(own).split("-")
+        if len(mine) == len(theirs) and alike(mine[-1], theirs[-1]):
+            return False
+        return any(alike(theirs[-1], word) for word in mine) or any(alike(mine[-1], word) for word in theirs)
+
+    return next((place for place in world.places if not is_open(state, place) and may_be(place.name)), None)
 
 
 def invent(book: Ledger, name: str) -> Site:

@@ -102,6 +102,9 @@ def kill(book: Ledger, npc: Npc) -> None:
     if main and key(main.giver) == key(npc.name) and not adventure.is_begun(book.state, main):
         with suppress(RefusalError):
             take_up(book, adventure.entry_for(book.world, main))
+    for quest in adventure.active(book.state):
+        if key(quest.giver) == key(npc.name) and not adventure.written(book.world, quest):
+            book.note("quest_orphaned", quest.name, whom=npc.id)
     for lead in adventure.leads(book.world, book.state):
         if lead.dead == npc.name:
             _point_to(book, lead)

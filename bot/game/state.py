@@ -18,7 +18,6 @@ MAX_HEROES = 8  # seated at once
 MAX_NPCS = 400
 MAX_NPC_FACTS = 4
 MAX_SITES = 200
-MAX_MARKS = 4  # on one subject
 MAX_ALIASES = 4
 MAX_CANON = 60
 MAX_ACTIVE_QUESTS = 12

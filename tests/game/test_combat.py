@@ -7,7 +7,7 @@ import pytest
 
 import bot.text
 from bot.game import kit
-from bot.game.combat import begin, check_move, intents, play_round, read_move, standing, statuses_of, targets
+from bot.game.combat import begin, check_move, intents, play_round, standing, statuses_of, targets
 from bot.game.dice import SKILLS, Dice
 from bot.game.events import FightKind
 from bot.game.fight import MAX_ROUNDS, Move
@@ -35,6 +35,9 @@ def fight(callings="Warden", enemies=(OGRE,), seed=0, present=None, level=1, sty
         for n, (name, calling) in enumerate(names, 1)
     )
     book = Ledger(world, State(heroes=heroes, companion=Ally(name="Pip") if style else None))
+    for hero in heroes:
+        for name in named(hero.calling, world.callings).gear:
+            book.put(hero.id, named(name, world.items))
     begin(book, enemies, present or [hero.id for hero in heroes], Dice(seed))
     return book
 
@@ -81,7 +84,7 @@ def test_each_calling_has_its_own_skill_and_two_abilities_to_start():
         assert len(abilities_of(WORLD, new_hero(WORLD, "h1", "A", calling))) == 2
         veteran = new_hero(WORLD, "h1", "A", calling, 10)
         assert len(abilities_of(WORLD, veteran)) == len(calling.abilities)
-        assert len(veteran.bag) == len(calling.gear)
+        assert all(named(name, WORLD.items) for name in calling.gear)
 
 
 def test_foes_get_distinct_names_and_a_bounded_threat():
@@ -151,42 +154,6 @@ def test_targets_are_standing_foes_or_hurt_friends():
     assert targets(WORLD, book.state, "h1", ATTACK) == ("e2", "e3")
     assert targets(WORLD, book.state, "h1", ability("song")) == ("h1", "h2")
     assert targets(WORLD, book.state, "h1", DEFEND) == ()
-
-
-@pytest.mark.parametrize(
-    ("text", "kind", "what", "target"),
-    [
-        ("hit the wolf", "attack", "", ""),
-        ("I attack wolf 2!", "attack", "", "e2"),
-        ("shoot the ogre with my bow", "attack", "", "e3"),
-        ("drink tonic", "item", "Healing Tonic", ""),
-        ("drink a healing potion", "item", "Healing Tonic", ""),
-        ("give Mira my healing tonic", "item", "Healing Tonic", "h2"),
-        ("cutting words on the ogre", "ability", "Cutting Words", "e3"),
-        ("use song", "ability", "Soothing Song", ""),
-        ("heal Mira", "ability", "Soothing Song", "h2"),
-        ("run", "flee", "", ""),
-        ("Let's run away", "flee", "", ""),
-        ("block", "defend", "", ""),
-        ("run at the ogre and trip it", "stunt", "", "e3"),
-        ("hit the rope so the chandelier falls", "stunt", "", ""),
-        ("offer them our food", "parley", "", ""),
-        ('"We mean no harm"', "parley", "", ""),
-    ],
-)
-def test_typed_text_is_read_as_a_move(text, kind, what, target):
-    book = fight("Bard Mage", [WOLF, WOLF, OGRE])
-    book.change("h2", hp=3)
-    move = read_move(WORLD, book.state, "h1", text)
-    assert (move.kind, move.what, move.target) == (kind, what, target)
-
-
-@pytest.mark.parametrize(
-    ("text", "reason"), [("drink elixir", "not_held"), ("cleave", "unknown_ability"), (" ?! ", "no_move")]
-)
-def test_typed_text_that_cannot_be_done_is_refused(text, reason):
-    with pytest.raises(RefusalError, match=reason):
-        read_move(WORLD, fight().state, "h1", text)
 
 
 def test_wording_does_not_strengthen_a_stunt():

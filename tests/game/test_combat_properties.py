@@ -1,20 +1,18 @@
 """Whatever is pressed or typed, and whoever comes and goes."""
 
-import string
 from collections import Counter
-from contextlib import suppress
 from typing import get_args
 
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from bot.game import kit
-from bot.game.combat import begin, check_move, play_round, read_move, standing, targets
+from bot.game.combat import begin, play_round, standing
 from bot.game.dice import Dice
 from bot.game.fight import MAX_DEEDS, MAX_ROUNDS, MAX_WORDS, Move
 from bot.game.heroes import new_hero
 from bot.game.ledger import Ledger
-from bot.game.refusal import RefusalError
+from bot.game.names import named
 from bot.game.state import COMPANION, Ally, State
 from bot.game.world import Ability, Calling, Companion, Effect, Enemy, Status, World
 
@@ -70,6 +68,9 @@ def openings(draw):
     party = draw(st.lists(st.tuples(st.sampled_from(world.callings), st.integers(1, 20)), min_size=1, max_size=8))
     heroes = tuple(new_hero(world, who, who, *made) for who, made in zip(HEROES, party, strict=False))
     book = Ledger(world, State(heroes=heroes, companion=style and Ally(name="Pip")))
+    for hero in heroes:
+        for name in named(hero.calling, world.callings).gear:
+            book.put(hero.id, named(name, world.items))
     seed = draw(st.integers(0, 9999))
     begin(book, draw(st.lists(enemies, min_size=1, max_size=5)), HEROES[: draw(st.integers(1, 8))], Dice(seed))
     return world, book.state, seed
@@ -121,19 +122,3 @@ def test_the_same_inputs_give_the_same_fight_even_from_a_snapshot(opening, scrip
     restored = State.model_validate_json(state.model_dump_json())
     reordered = [(dict(reversed(chosen.items())), away) for chosen, away in script]
     assert list(played(world, state, seed, script)) == list(played(world, restored, seed, reordered))
-
-
-@settings(SEEDED, max_examples=40)
-@given(
-    openings(),
-    st.text(string.printable + "é“狼\u202e")
-    | st.lists(st.sampled_from([*NAMES, "use", "hit", "wolf", "heal", "me"])).map(" ".join),
-)
-def test_any_text_is_a_refusal_or_a_move_that_can_be_made(opening, text):
-    world, state, _ = opening
-    move = None
-    with suppress(RefusalError):
-        move = read_move(world, state, "h1", text)
-    if move:
-        assert check_move(world, state, "h1", move) == move
-        assert move.target in ("", *targets(world, state, "h1", move))

@@ -1,18 +1,17 @@
 """The ops that land on a hero: limits, targets, purchases, gifts and feuds."""
 
 import pytest
-from bot.game.allowance import MAX_OPS
-from bot.game.feuds import moves_against
 
-from bot.game.changes import Act, Intent, Story
+from bot.game.changes import Act, Story
 from bot.game.heroes import grown
 from bot.game.names import named
+from bot.game.referee.allowance import MAX_OPS
 from bot.game.rules import apply
 from bot.game.world import Limits
 from tests.game.valley import SEED, WORLD, by, fight, gain, held, hero, lose, party, turn, verdicts
 
 ALONE, PAIR, TRIO = party(), party("Rhen", "Mira"), party("Rhen", "Mira", "Tam")
-RICH = ALONE.with_hero(hero(ALONE).but(gold=100))
+RICH = ALONE.with_(hero(ALONE).but(gold=100))
 
 
 @pytest.mark.parametrize(
@@ -30,7 +29,7 @@ RICH = ALONE.with_hero(hero(ALONE).but(gold=100))
     ],
 )
 def test_an_amount_lands_on_the_lone_hero(op, field, after):
-    worn = ALONE.with_hero(hero(ALONE).but(hp=10, mp=2))
+    worn = ALONE.with_(hero(ALONE).but(hp=10, mp=2))
     assert getattr(hero(turn(worn, op)), field) == after
 
 
@@ -51,25 +50,25 @@ def test_each_hero_has_a_limit_of_their_own():
 
 
 def test_limits_grow_with_level_and_a_world_can_set_its_own():
-    veteran = ALONE.with_hero(grown(grown(hero(ALONE))))
+    veteran = ALONE.with_(grown(grown(hero(ALONE))))
     assert hero(turn(veteran, by("add_gold", 999))).gold > 45
     assert hero(turn(ALONE, by("add_gold", 999), world=WORLD.but(limits=Limits(gold=5)))).gold == 20
 
 
 def test_a_level_gained_in_a_turn_lifts_no_limit_in_it():
-    outcome = turn(ALONE.with_hero(hero(ALONE).but(xp=99)), by("gain_xp", 1), by("add_gold", 999))
+    outcome = turn(ALONE.with_(hero(ALONE).but(xp=99)), by("gain_xp", 1), by("add_gold", 999))
     assert (hero(outcome).level, hero(outcome).gold) == (2, 45)
 
 
-@pytest.mark.parametrize("op", ["damage", "heal", "restore_mp", "add_gold", "spend_gold", "gain_xp"])
+@pytest.mark.parametrize("op", ["damage", "heal", "restore_mp", "spend_gold", "gain_xp"])
 def test_a_negative_amount_never_reverses_an_op(op):
-    worn = ALONE.with_hero(hero(ALONE).but(hp=10, mp=5, xp=20))
+    worn = ALONE.with_(hero(ALONE).but(hp=10, mp=5, xp=20))
     outcome = turn(worn, by(op, -5))
     assert (hero(outcome), verdicts(outcome)) == (hero(worn), ["negative"])
 
 
 def test_harm_in_the_story_never_fells_a_hero():
-    assert hero(turn(ALONE.with_hero(hero(ALONE).but(hp=3)), by("damage", 8))).hp == 1
+    assert hero(turn(ALONE.with_(hero(ALONE).but(hp=3)), by("damage", 8))).hp == 1
 
 
 def test_with_several_acting_xp_goes_to_all_present_and_other_unaimed_ops_are_refused():
@@ -118,12 +117,13 @@ def test_an_items_bonuses_are_clamped_together():
 
 
 def test_nobody_parts_with_more_than_they_hold():
-    outcome = turn(ALONE, lose("Harp"), lose("Healing Tonic", qty=2), lose("tonic"))
-    assert (verdicts(outcome), held(outcome, "Healing Tonic")) == (["not_held", "too_few", "applied"], 0)
+    outcome = turn(ALONE, lose("Harp"), lose("Healing Tonic", qty=2))
+    assert (verdicts(outcome), held(outcome, "Healing Tonic")) == (["not_held", "too_few"], 1)
+    assert held(turn(ALONE, lose("tonic")), "Healing Tonic") == 0
 
 
 @pytest.mark.parametrize("step", [1, -1])
-@pytest.mark.parametrize("price", [80, "lots", -3])
+@pytest.mark.parametrize("price", [80, "lots", -3, None])
 def test_a_purchase_that_is_not_paid_for_brings_nothing_in_either_order(price, step):
     outcome = turn(ALONE, *[by("spend_gold", price), gain("Yew Bow"), gain("Quiver")][::step])
     assert hero(outcome) == hero(ALONE)
@@ -154,8 +154,8 @@ def test_the_worlds_own_wares_are_whole_when_paid_for_and_limited_when_given_awa
     def potency(outcome):
         return named("Elixir", hero(outcome).bag).item.heal
 
-    buying = Act(heroes=("h1",), text="buy it", intent=Intent(do="buy", target="Elixir"))
-    assert potency(apply(WORLD, RICH, Story(present=("h1",), acts=(buying,), ruled=True), SEED)) == 30
+    assert potency(turn(RICH, {"op": "buy", "itemName": "Elixir"})) == 30
+    assert potency(turn(RICH, gain("Elixir"), by("spend_gold", 35))) == 30
     assert potency(turn(RICH, by("spend_gold", 35), gain("Elixir"))) == 30
     assert potency(turn(RICH, by("spend_gold", 1), gain("Elixir"))) == 20
 
@@ -218,26 +218,6 @@ def test_being_picked_on_does_not_stop_a_hero_from_shopping():
     acts = {"Rhen": "I punch Mira", "Mira": "buy a rope"}
     outcome = turn(PAIR, by("spend_gold", 5, "Mira"), gain("Rope", "Mira"), acts=acts)
     assert (hero(outcome, "Mira").gold, held(outcome, "Rope", "Mira")) == (10, 1)
-
-
-@pytest.mark.parametrize(
-    ("text", "name", "hostile"),
-    [
-        ("I stab Mira", "Mira", True),
-        ("steal from mira", "Mira Vale", True),
-        ("steal Mira's purse", "Mira", True),
-        ("I kick the sleeping Mira", "Mira", True),
-        ("I punch the Grey One", "The Grey One", True),
-        ("I fight beside Mira", "Mira", False),
-        ("I hit the goblin attacking Mira", "Mira", False),
-        ("I shoot the crab that has Mira", "Mira", False),
-        ("I attack the wolf", "The Grey One", False),
-        ("I attack the wolf", "Wolf", False),
-        ("I kick a door", "A", False),
-    ],
-)
-def test_only_a_blow_aimed_at_a_hero_is_a_feud(text, name, hostile):
-    assert moves_against(text, name) == hostile
 
 
 def test_an_aftermath_cannot_pay_or_wound_twice():

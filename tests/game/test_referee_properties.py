@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from contextlib import suppress
 from typing import get_args
 
 from hypothesis import given, settings
@@ -10,14 +11,31 @@ from hypothesis import strategies as st
 from bot.game.changes import Act, Clash, Correct, Enlist, Equip, Forget, Give, Rest, Story, Subject, Use
 from bot.game.fight import Move
 from bot.game.names import key
+from bot.game.ops import read_op
 from bot.game.refusal import RefusalError
 from bot.game.rules import apply
 from bot.game.state import State
 from bot.store.records import Record
 from bot.text.catalogue import words_for
-from bot.text.events import changes
 from bot.turn.single.proposal import read_proposal
-from tests.game.valley import SEED, WORLD, by, fight, gain, lose, move, new_quest, npc, party, quest, turn
+from tests.game.valley import (
+    SEED,
+    WORLD,
+    by,
+    check_told,
+    fight,
+    gain,
+    hand,
+    lose,
+    mark,
+    move,
+    new_quest,
+    npc,
+    party,
+    quest,
+    turn,
+    wealth,
+)
 
 START = party("Rhen", "Mira")
 BOTH = ("h1", "h2")
@@ -33,10 +51,22 @@ junk = st.recursive(
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["op", "name", "x"]), inner),
     max_leaves=5,
 )
-THINGS = ("Iron Sword", "sword", "Healing Tonic", "Pie", "Brass Key", "gold")
+THINGS = ("Iron Sword", "sword", "Healing Tonic", "Pie", "Pies x2", "thing1", "Brass Key", "gold")
 NAMES = ("Rhen", "Mira", "Pip", "Oda", "Finch", "Still Wheel", "")
 amounts, things = mostly(1, 2, 8, 15, 31, 10**30, 0, -4, 2.5), mostly(*THINGS)
 targets, titles = mostly("Rhen", "Mira", "Rhen", "Mira", "companion", "all", None), mostly("Still Wheel", "Goat")
+HOLDERS = ("Rhen", "Mira", "player", "Pip", "Oda", "Green", "here", "Old Mill", "Ford")
+holders = mostly(*HOLDERS)
+world_ops = st.fixed_dictionaries(
+    {
+        "op": st.sampled_from(["reveal_clue", "attempt", "search", "talk", "rest", "buy", "sell", "use_item"]),
+        "target": targets,
+        "clue": mostly("clue1", "clue2", "clue3"),
+        "challenge": mostly("challenge1", None),
+        "npcName": mostly(*NAMES),
+        "itemName": mostly("Elixir", *THINGS),
+    }
+)
 ops = st.one_of(
     st.builds(by, st.sampled_from(["damage", "heal", "restore_mp"]), amounts, targets),
     st.builds(by, st.sampled_from(["add_gold", "spend_gold", "gain_xp"]), amounts, targets),
@@ -45,7 +75,10 @@ ops = st.one_of(
     st.builds(new_quest, titles),
     st.builds(quest, titles, status=mostly("active", "completed", "failed"), note=mostly("A note.")),
     st.builds(npc, mostly(*NAMES), relationship=amounts, alive=mostly(None, True, False), fact=mostly("A fact.")),
-    st.builds(move, mostly("Green", "Old Mill", "Vault", "Ford")),
+    st.builds(move, mostly("Green", "Old Mill", "Vault", "Ford", "Fen", "place9")),
+    st.builds(hand, things, holders, holders, amounts),
+    st.builds(mark, holders | things, mostly("Scorched.", ""), remove=mostly(False, True)),
+    st.builds(npc, mostly("Wick", *NAMES), location=holders),
     st.builds(fight, mostly("Eel", "Oda Finch"), threat=amounts, abilityIds=mostly(["slash"])),
     st.fixed_dictionaries({"op": st.just("companion_mood"), "mood": mostly("wary")}),
     junk,
@@ -61,7 +94,7 @@ def story_of(raw_ops, npcs, present):
 
 heroes, names, goods = st.sampled_from(BOTH), st.sampled_from(NAMES), st.sampled_from(THINGS)
 declared = st.lists(st.fixed_dictionaries({"name": mostly("Wick", *NAMES), "importance": amounts}), max_size=2)
-stories = st.builds(story_of, st.lists(ops, max_size=6), declared, st.sampled_from([BOTH, ("h1",)]))
+stories = st.builds(story_of, st.lists(ops | world_ops, max_size=8), declared, st.sampled_from([BOTH, ("h1",), ()]))
 gifts = st.builds(Give, hero=heroes, to=names, item=goods, amount=st.integers(-1, 16))
 values = st.sampled_from(["0", "5", "-3", "999999999", "yes", "no", "completed", "active", "Pie x0", "Vault"])
 commands = st.one_of(
@@ -112,14 +145,24 @@ def check_bounds(state):
         assert len(slots) == len(set(slots))
 
 
+def check_references(state):
+    stacks = [stack for holder in state.holders for stack in holder.bag]
+    ids = [each.id for each in (*state.holders, *state.quests, *state.clues, *stacks)]
+    assert len(set(ids)) == len(ids)
+    assert state.here
+    assert all(hero.place == state.at for hero in state.heroes)
+    assert all(state.site(place) for place in [*(n.place for n in state.npcs), *(s.near for s in state.sites)] if place)
+    assert all(stack.qty > 0 for stack in stacks)
+
+
 @settings(max_examples=120)
 @given(st.lists(stories | commands, min_size=2, max_size=8))
 def test_any_game_stays_in_bounds_can_be_told_and_replays_from_its_stored_records(game):
     replayed = START
     for change, outcome in play(game):
         check_bounds(outcome.state)
-        changes(words_for(), outcome.state, outcome.events)
-        assert all(words_for().refusal(verdict) for verdict in outcome.verdicts if verdict.reason)
+        check_references(outcome.state)
+        check_told(outcome)
 
         stored = Record(change=change, events=outcome.events, verdicts=outcome.verdicts).model_dump_json()
         again = apply(WORLD, replayed, Record.model_validate_json(stored).change, SEED)
@@ -149,13 +192,6 @@ def test_junk_among_the_ops_changes_nothing(raw_ops, bad, at):
     assert apply(WORLD, START, spoilt, SEED).state == apply(WORLD, START, clean, SEED).state
 
 
-def wealth(state):
-    goods = Counter({"gold": sum(hero.gold for hero in state.heroes)})
-    for stack in (stack for hero in state.heroes for stack in hero.bag):
-        goods[stack.name] += stack.qty
-    return goods
-
-
 @settings(max_examples=50)
 @given(st.lists(gifts, max_size=10))
 def test_giving_neither_makes_nor_loses_anything(game):
@@ -167,6 +203,33 @@ def test_giving_neither_makes_nor_loses_anything(game):
     st.sampled_from(["Iron Sword", "Healing Tonic", "Chain Shirt"]), st.integers(1, 3), st.integers(1, 3), st.booleans()
 )
 def test_a_handover_by_the_model_duplicates_nothing(item, given_up, received, feud):
-    acts = {"Mira": "rob Rhen" if feud else "hold out a hand"}
+    acts = {"Mira": "rob Rhen" if feud else "hold out a hand", "Rhen": "nod"}
     outcome = turn(START, lose(item, "Rhen", given_up), gain(item, "Mira", qty=received), acts=acts)
     assert wealth(outcome.state) == wealth(START)
+
+
+ends = st.sampled_from([name for name in HOLDERS if name != "Oda"])  # a person owns more than is listed
+moved_things = st.builds(hand, st.sampled_from(THINGS[:-1]), ends, ends, st.integers(0, 2))
+moved_gold = st.builds(hand, st.just("gold"), *[st.sampled_from(["Rhen", "Sir Rhen", "Mira"])] * 2, st.integers(0, 20))
+
+
+@settings(max_examples=60)
+@given(st.lists(st.lists(moved_things | moved_gold | st.builds(move, ends), max_size=6), max_size=4))
+def test_moving_things_about_neither_makes_nor_loses_any(turns):
+    state = START
+    for raw_ops in turns:
+        state = turn(state, *raw_ops).state
+        check_references(state)
+        assert wealth(state) == wealth(START)
+
+
+@settings(max_examples=60)
+@given(st.lists(ops | world_ops, max_size=6))
+def test_ops_that_code_made_replay_from_their_stored_json(raw_ops):
+    made = []
+    for raw in raw_ops:
+        with suppress(RefusalError):
+            made.append(read_op(raw))
+    story = story_of([], [], BOTH).but(ops=tuple(made))
+    stored = Record.model_validate_json(Record(change=story).model_dump_json()).change
+    assert apply(WORLD, START, stored, SEED).state == apply(WORLD, START, story, SEED).state

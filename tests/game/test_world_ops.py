@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.game.audience import texts
 from bot.game.changes import Correct, Enlist
 from bot.game.names import named
 from bot.game.refusal import RefusalError
@@ -35,7 +36,7 @@ def test_a_quest_is_begun_noted_and_finished_into_canon():
 
     outcome = turn(state, quest("Goat", status="Completed"), quest("Goat", status="failed"), new_quest("Lost Goat"))
     assert verdicts(outcome) == ["applied", "quest_over", "quest_known"]
-    assert "The Lost Goat" in outcome.state.canon[-1]
+    assert "The Lost Goat" in outcome.state.canon[-1].text
     assert outcome.state.companion.bond > state.companion.bond
 
 
@@ -43,7 +44,7 @@ def test_a_heap_of_invented_quests_cannot_buy_the_companions_secret():
     ops = [op for n in range(10) for op in (new_quest(f"Chore {n}"), quest(f"Chore {n}", status="completed"))]
     state = turn(ALONE, *ops).state
     assert state.companion.bond <= ALONE.companion.bond + 4
-    assert "Pip jammed the wheel." not in state.canon
+    assert "Pip jammed the wheel." not in texts(state.canon)
 
 
 def test_the_worlds_quest_goes_one_step_a_turn_and_only_on_the_spot():
@@ -62,26 +63,37 @@ def test_a_person_declared_in_a_turn_can_be_used_in_it():
     declared = ({"name": "Wick the Tinker", "mind": "Sly.", "importance": 9},)
     outcome = turn(ALONE, npc("wick", relationship=5, fact="Owes Rhen a pot."), move("Old Mill"), npcs=declared)
     wick = named("Wick the Tinker", outcome.state.npcs)
-    assert (wick.relationship, wick.facts, wick.importance, wick.place) == (5, ("Owes Rhen a pot.",), 3, "Old Mill")
+    assert (wick.relationship, texts(wick.facts), wick.importance) == (5, ["Owes Rhen a pot."], 3)
+    assert outcome.state.name_of(wick.place) == "Old Mill"
 
 
-@pytest.mark.parametrize("name", ["Rhen", "Pip Tansy", "Pip", "Oda", "none"])
+@pytest.mark.parametrize("name", ["Rhen", "Pip Tansy", "Pip", "Oda", "none", "Sir Rhen", "Pip Tansy the Brave"])
 def test_declaring_someone_known_or_nobody_makes_no_new_person(name):
     assert turn(ALONE, npcs=({"name": name},)).state.npcs == ALONE.npcs
 
 
 def test_an_unknown_or_ambiguous_person_is_refused():
-    assert verdicts(turn(ALONE, move("Old Mill"), npc("Finch", fact="x"), npc("Zed", fact="x")))[1:] == [
-        "ambiguous",
-        "no_such_person",
-    ]
+    outcome = turn(ALONE, move("Heron Ford"), npc("Finch", fact="x"), npc("Zed", fact="x"))
+    assert verdicts(outcome)[1:] == ["ambiguous", "no_such_person"]
+
+
+def test_a_surname_means_the_one_who_is_here_but_kills_nobody():
+    outcome = turn(ALONE, npc("Finch", relationship=5), npc("Finch", alive=False))
+    assert verdicts(outcome) == ["applied", "ambiguous"]
+    assert [(each.name, each.relationship, each.alive) for each in outcome.state.npcs] == [("Oda Finch", 5, True)]
 
 
 def test_the_dead_neither_act_nor_return():
-    ops = npc("Oda", alive=True), npc("Oda", relationship=5), npc("Oda", location="Vault"), fight("Oda Finch")
+    ops = (
+        npc("Oda", alive=True),
+        npc("Oda", relationship=5),
+        npc("Oda", location="Vault"),
+        fight("Oda Finch"),
+        fight("Old Oda Finch"),
+    )
     outcome = turn(BEREAVED, *ops, npcs=({"name": "Oda Finch"},))
     assert set(verdicts(outcome)) == {"dead"}
-    assert (outcome.state.npcs, outcome.state.canon) == (BEREAVED.npcs, ("Oda Finch is dead.",))
+    assert (outcome.state.npcs, texts(outcome.state.canon)) == (BEREAVED.npcs, ["Oda Finch is dead."])
 
 
 def test_the_host_can_bring_back_the_dead():
@@ -104,7 +116,7 @@ def test_a_secret_comes_out_once_when_its_bond_is_reached():
         state = outcome.state
         told += [state.companion.bond for event in outcome.events if event.kind == "secret_revealed"]
     assert told == [25]
-    assert "Pip jammed the wheel." in state.canon
+    assert "Pip jammed the wheel." in texts(state.canon)
 
 
 def test_the_companion_has_moods():

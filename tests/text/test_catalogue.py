@@ -15,7 +15,13 @@ from bot.text.catalogue import ENGLISH, find_language, is_english, languages, re
 LINES = {language.code: language.lines for language in languages()}
 TRANSLATIONS = [code for code in LINES if code != ENGLISH]
 TERMS = {"money", "Money", "magic"}  # any line may use them
-REASON_AT = {"RefusalError": 0, "resolve": 2, "Throttle": 2}  # the argument that is a refusal's reason
+REASON_AT = {
+    "RefusalError": 0,
+    "resolve": 2,
+    "surely": 2,
+    "clamp": 0,
+    "Throttle": 2,
+}  # the argument that is a refusal's reason
 
 
 def blanks(line):
@@ -34,7 +40,6 @@ def reasons_in_the_source():
         for call in (node for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Call)):
             name = ast.unparse(call.func).rpartition(".")[2]
             given = [call.args[REASON_AT[name]]] if name in REASON_AT and len(call.args) > REASON_AT[name] else []
-            given += [keyword.value for keyword in call.keywords if name == "Verdict" and keyword.arg == "reason"]
             reasons.update(*map(texts_in, given))
     return reasons
 
@@ -64,7 +69,7 @@ def test_chinese_has_every_english_line():
 def test_every_refusal_has_an_english_line():
     reasons = reasons_in_the_source()
 
-    assert {"no_campaign", "too_fast", "no_such_hero", "over_limit"} <= reasons
+    assert {"no_campaign", "too_fast", "no_such_hero", "steps_left"} <= reasons
     assert sorted(reason for reason in reasons if f"refusal.{reason}" not in LINES[ENGLISH]) == []
 
 

@@ -32,6 +32,6 @@ async def test_a_bare_card_gives_ten_rounds_with_a_move_a_find_and_a_fight(tmp_p
             assert await game.state() != state
 
         assert len(places) > 1
-        assert any(mark.startswith("find") for mark in state.done)
+        assert state.clues
         assert fought
         assert "{{" not in game.text

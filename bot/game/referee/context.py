@@ -4,7 +4,7 @@ from bot.game.changes import Act, Story
 from bot.game.checks import check_for
 from bot.game.dice import Dice, Result, Skill
 from bot.game.ledger import Ledger
-from bot.game.names import Fit, is_named_in, key, matching
+from bot.game.names import MAX_NAME, Fit, best_fits, is_named_in, key, matching, one_line
 from bot.game.party import UNNAMED, find_member
 from bot.game.referee.allowance import Allowance, Limited, limit_at
 from bot.game.refusal import RefusalError
@@ -16,6 +16,8 @@ WHOLE_PARTY = ("all", "everyone", "party")
 def targets(state: State, story: Story, target: str, several: bool = False) -> tuple[str, ...]:
     """Whom an op is for. With no name it is the one hero who acted or, if `several` will do, everyone present."""
     if key(target) not in UNNAMED:
+        if best_fits(target, state.npcs)[0] > max(Fit.MENTION, best_fits(target, state.members)[0]):
+            raise RefusalError("no_such_hero", name=one_line(target, MAX_NAME))
         return (find_member(state, target, Fit.MAYBE),)
     acting = story.acting or story.present
     if several and (len(acting) != 1 or key(target) in WHOLE_PARTY):
@@ -82,11 +84,12 @@ class Referee:
         """A turn's ops may concern where the party set out from, or where it arrives."""
         return site_id in (self.before.at, self.book.state.at)
 
-    def check_may_lose(self, victim: str, cause: str, paying: bool = False) -> None:
+    def check_may_lose(self, victim: str, cause: str, paying: bool = False, to: str = "") -> None:
         """Refuse a wound or a loss to a hero who is away, or that another hero causes, unless the table allows that.
 
         It goes by names alone, so it holds in any language. An op that gives no cause is put down to any hero whose
-        action names the victim, unless the victim is dealing with them or is buying something.
+        action names the victim, unless the victim is dealing with them or is buying something. What goes `to` a hero
+        from one who did nothing is taken, not given.
         """
         state = self.book.state
         if victim == COMPANION:
@@ -100,9 +103,9 @@ class Referee:
         others = [hero for hero in state.heroes if hero.id not in own.heroes]
         suspects = [hero for hero in others if is_named_in(self.act_of(hero.id).text, name)]
         if cause:
-            blamed = matching(cause, state.heroes, Fit.SURE) or [h for h in suspects if is_named_in(cause, h.name)]
+            blamed = matching(cause, state.heroes) or [h for h in suspects if is_named_in(cause, h.name)]
         else:
-            willing = paying and victim in self.buyers
+            willing = paying and not to and victim in self.buyers
             blamed = [hero for hero in suspects if not willing and not (paying and is_named_in(own.text, hero.name))]
-        if any(hero in others for hero in blamed):
+        if any(hero in others for hero in blamed) or (to in self.story.acting and victim not in self.story.acting):
             raise RefusalError("no_feuds", name=name)

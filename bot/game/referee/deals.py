@@ -3,16 +3,22 @@
 from collections.abc import Iterator, Sequence
 
 from bot.game.changes import Story
-from bot.game.names import is_named_in, same_name
-from bot.game.ops import AddItem, ByAmount, MoveItem, RemoveItem, UpdateQuest
-from bot.game.referee.reading import PendingOp
+from bot.game.names import Fit, is_named_in, key, matching, same_name
+from bot.game.ops import AddItem, ByAmount, MoveItem, MoveTo, OnHero, RemoveItem, UpdateQuest
+from bot.game.referee.pending import PAYMENTS, PendingOp
 from bot.game.refusal import RefusalError
 from bot.game.state import State
 
-GOODS = ("add_item", "heal", "restore_mp", "move_item")
+CURES = ("heal", "restore_mp")
+GOODS = ("add_item", "move_item", *CURES)
 REWARDS = ("add_gold", "gain_xp", "add_item")
 # The ops by which the world pays out or takes its toll, and the events that an op of the model's would repeat.
-SETTLED_BY_THE_WORLD = ("reveal_clue", "attempt", "search", "talk", "update_quest", "buy", "sell", "use_item", "rest")
+SETTLED_BY_THE_WORLD = (
+    "reveal_clue", "attempt", "search", "talk", "update_quest", "move_to", "buy", "sell", "use_item", "rest"
+)  # fmt: skip
+# Ops that are a whole deal by themselves, and the ops with which a model may spell out what each brings.
+PROCEEDS = {"buy": ("add_item",), "sell": ("add_gold",), "use_item": CURES, "rest": CURES}
+CANNOT_PAY = ("not_enough_gold", "not_held", "too_few", "rested_lately")
 REPEATS = {
     "add_gold": ("gold_gained",), "spend_gold": ("gold_spent",), "gain_xp": ("xp_gained",), "damage": ("damaged",),
     "heal": ("healed",), "add_item": ("item_gained",), "remove_item": ("item_lost", "item_used"),
@@ -23,7 +29,8 @@ Ruling = tuple[PendingOp, RefusalError]
 
 def fallen(state: State, story: Story, entries: Sequence[PendingOp]) -> list[Ruling]:
     """The ops that went through, and must not, given how the others fared."""
-    found = [*_unpaid(state, story, entries), *_unearned(entries), *_repeated(entries)]
+    found = [*_half_done(entries), *_unpaid(state, story, entries), *_unaffordable(entries)]
+    found += [*_unearned(entries), *_repeated(entries)]
     return [(entry, why) for entry, why in found if not entry.barred and not entry.follows and not entry.refusal]
 
 
@@ -33,8 +40,19 @@ def _failed(entry: PendingOp) -> bool:
 
 def _is_payment(state: State, entry: PendingOp) -> bool:
     if isinstance(entry.op, MoveItem):  # what is only put down buys nothing
-        return bool(entry.giver) and not any(same_name(entry.op.to, n) for s in state.sites for n in (s.id, s.name))
-    return entry.name in ("spend_gold", "remove_item") and not entry.follows
+        put_down = key(entry.op.to) == "here" or matching(entry.op.to, state.sites, Fit.SURE)
+        return bool(entry.giver) and (bool(entry.taker) or not put_down)
+    if not entry.giver and isinstance(entry.op, OnHero) and matching(entry.op.target, state.npcs, Fit.SURE):
+        return False  # a person pays from their own pocket
+    return entry.name in PAYMENTS and not entry.follows
+
+
+def _half_done(entries: Sequence[PendingOp]) -> Iterator[Ruling]:
+    """A loss that was split into transfers is still one loss."""
+    for loss in entries:
+        parts = [entry for entry in entries if loss in (entry, entry.part_of)]
+        if why := next((entry.refusal for entry in parts if _failed(entry)), None):
+            yield from ((entry, why) for entry in parts)
 
 
 def _unpaid(state: State, story: Story, entries: Sequence[PendingOp]) -> Iterator[Ruling]:
@@ -59,20 +77,41 @@ def _bought(
         treated = hero not in payers and (hero not in story.acting or is_named_in(said, state.name_of(hero)))
         return bool(hero) and (not payer or hero == payer or treated)
 
-    goods = [entry for entry in entries if entry.name in GOODS and entry not in paid and is_for(entry.taker)]
+    goods = [entry for entry in entries if entry.name in GOODS and entry not in paid and not entry.follows]
+    astray = [entry for entry in goods if not (entry.taker or entry.giver) and _failed(entry)]
+    goods = [entry for entry in goods if is_for(entry.taker)] + astray
     if any(entry.name != "spend_gold" for entry in paid):  # a sale
-        goods += [entry for entry in entries if entry.name == "add_gold" and entry.taker == payer]
-    alone = set(story.acting) <= {payer} and any(map(_failed, paid))
-    return goods + [entry for entry in entries if entry.name == "move_to" and (alone or not goods)]
+        goods += [entry for entry in entries if entry.name == "add_gold" and entry.taker == payer and not entry.follows]
+    others_said = " ".join(act.text for act in story.acts if payer not in act.heroes)
+
+    def is_passage(entry: PendingOp) -> bool:
+        """With goods too, it was a fare only if it failed, and no other hero asked to go there."""
+        asked = isinstance(entry.op, MoveTo) and is_named_in(others_said, entry.op.location_name)
+        return entry.name == "move_to" and (not goods or (any(map(_failed, paid)) and not asked))
+
+    return [*goods, *filter(is_passage, entries)]
+
+
+def _unaffordable(entries: Sequence[PendingOp]) -> Iterator[Ruling]:
+    for deal in entries:
+        if deal.name in PROCEEDS and deal.refusal and deal.refusal.reason in CANNOT_PAY:
+            brought = (entry for entry in entries if entry.name in PROCEEDS[deal.name] and entry.taker == deal.taker)
+            yield from ((entry, RefusalError("unpaid")) for entry in brought)
 
 
 def _unearned(entries: Sequence[PendingOp]) -> Iterator[Ruling]:
-    """Rewards that came with a quest's completion, when it is over already or not yet."""
+    """Rewards that came with a quest's completion, when it is over already or not yet, or is completed twice."""
     completions = [entry for entry in entries if isinstance(entry.op, UpdateQuest) and entry.op.status == "completed"]
     known = [entry for entry in completions if not entry.refusal or entry.refusal.reason != "no_such_quest"]
-    if known and all(map(_failed, known)):
-        bought = {entry.giver for entry in entries if entry.giver and not entry.refusal}
-        yield from ((c, RefusalError("paid_once")) for c in entries if c.name in REWARDS and c.taker not in bought)
+    done = [entry for entry in known if any(event.kind == "quest_completed" for event in entry.events)]
+    buyers = {entry.giver for entry in entries if entry.giver and not entry.refusal}
+    rewards = [entry for entry in entries if entry.name in REWARDS and entry.taker not in buyers]
+    if known and all(_failed(entry) or entry.clamp for entry in known):
+        yield from ((entry, RefusalError("paid_once")) for entry in rewards)
+    elif done and len(known) > len(done):
+        for n, entry in enumerate(rewards):
+            if sum(entry.op == earlier.op for earlier in rewards[:n]) >= len(done):
+                yield entry, RefusalError("paid_once")
 
 
 def _repeated(entries: Sequence[PendingOp]) -> Iterator[Ruling]:

@@ -10,7 +10,8 @@ from bot.game.ledger import Ledger
 from bot.game.referee import adventure_ops, deals, hero_ops, mark_ops, people_ops, quest_ops, thing_ops, travel_ops
 from bot.game.referee.allowance import MAX_NEW_NPCS
 from bot.game.referee.context import Referee
-from bot.game.referee.reading import PendingOp, read_ops
+from bot.game.referee.pending import PendingOp
+from bot.game.referee.reading import read_ops
 from bot.game.refusal import RefusalError
 from bot.game.state import State
 
@@ -20,7 +21,7 @@ SETTLED_BY_THE_FIGHT = ("damage", "start_combat")
 def judge(book: Ledger, story: Story, before: State, seed: int) -> None:
     """Apply what may be applied, and add a verdict for each op in the order given.
 
-    When an op falls, others may have to fall with it. The turn is then heard again without them.
+    When an op falls, others may have to fall with it. The turn is then gone through again without them.
     """
     entries, start, told = read_ops(book.world, book.state, story), book.state, len(book.events)
     while True:
@@ -35,13 +36,14 @@ def judge(book: Ledger, story: Story, before: State, seed: int) -> None:
 
 
 def _apply_all(referee: Referee, entries: Sequence[PendingOp]) -> None:
-    """In the order given, with a fight last. One that fails is tried again after the rest, which it may have needed."""
+    """Payments first and a fight last. An op that fails is tried again after the rest, which it may have needed."""
     book = referee.book
     referee.buyers = {entry.taker for entry in entries if entry.name == "add_item"}
     specs = filter(None, map(ops.read_npc, referee.story.npcs[:MAX_NEW_NPCS]))
     newcomers = [(npc, spec) for spec in specs if (npc := people.introduce(book, spec))]
     fights = [entry for entry in entries if entry.name == "start_combat"]
     others = [entry for entry in entries if entry.name != "start_combat" and not entry.follows]
+    others.sort(key=lambda entry: entry.name != "spend_gold")
     for entry in [entry for entry in others if not _try(referee, entry)]:
         _try(referee, entry)
     for npc, spec in newcomers:
@@ -69,7 +71,7 @@ def _try(referee: Referee, entry: PendingOp) -> bool:
         book.state, book.checks, referee.allowance, entry.refusal = state, checks, allowance, refusal
         del book.events[told:]
         return False
-    entry.clamp, entry.events = referee.clamped, book.events[told:]
+    entry.clamp, entry.events = referee.clamped or entry.shortfall, book.events[told:]
     return True
 
 

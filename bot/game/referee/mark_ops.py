@@ -1,31 +1,22 @@
 """The op that leaves a mark, or takes one away."""
 
-from bot.game.audience import Fact
-from bot.game.names import Fit, key, matching, same_name
+from bot.game.audience import MAX_MARKS, Fact
+from bot.game.items import Stack
+from bot.game.names import Fit, best_fits, doubt, key, matching, same_name
 from bot.game.ops import Mark
-from bot.game.referee.allowance import (
-    MAX_NEW_MARKS,
-)
+from bot.game.referee.allowance import MAX_NEW_MARKS
 from bot.game.referee.context import Referee
 from bot.game.referee.thing_ops import holder_named
 from bot.game.refusal import RefusalError
-from bot.game.state import MAX_MARKS
+from bot.game.state import Holder
 
 
 def mark(referee: Referee, op: Mark) -> None:
-    book, state = referee.book, referee.book.state
-    things = [(holder, stack) for holder in state.holders for stack in holder.bag]
-    try:
-        subject, held = holder_named(referee, op.on), None
-    except RefusalError:
-        if not (found := matching(op.on, (stack for _, stack in things), Fit.SURE)):
-            raise
-        at_hand = sorted(things, key=lambda pair: pair[0].id not in referee.story.acting)
-        subject, held = next(pair for pair in at_hand if pair[1] in found)
+    book = referee.book
+    subject, held = _subject(referee, op.on)
     old = (held or subject).marks
     if op.remove:
-        gone = [each for each in old if key(op.note) in key(each.text) or len(old) == 1]
-        marks = tuple(each for each in old if each not in gone)
+        marks = tuple(each for each in old if key(op.note) not in key(each.text) and len(old) > 1)
     else:
         marks = (*(each for each in old if not same_name(each.text, op.note)), Fact(text=op.note))[-MAX_MARKS:]
     if marks == old or not (op.note or op.remove):
@@ -37,3 +28,15 @@ def mark(referee: Referee, op: Mark) -> None:
     else:
         book.change(subject.id, marks=marks)
     book.note("unmarked" if op.remove else "marked", held.name if held else subject.id, op.note)
+
+
+def _subject(referee: Referee, name: str) -> tuple[Holder, Stack | None]:
+    """A hero, person or place, or a thing with its holder. Of namesakes, it is the one that an acting hero has."""
+    state = referee.book.state
+    fit, things = best_fits(name, (stack for holder in state.holders for stack in holder.bag))
+    if fit < Fit.SURE or matching(name, state.holders, fit):
+        return holder_named(referee, name), None
+    if not all(same_name(thing.name, things[0].name) for thing in things):
+        raise doubt(name, things)
+    holders = sorted(state.holders, key=lambda holder: holder.id not in referee.story.acting)
+    return next((holder, stack) for holder in holders for stack in holder.bag if stack in things)

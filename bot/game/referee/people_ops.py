@@ -14,9 +14,11 @@ from bot.game.state import COMPANION, Npc
 
 
 def update_npc(referee: Referee, op: UpdateNpc) -> None:
-    book, patch, companion = referee.book, op.patch, referee.book.state.companion
-    cast = people.everyone(book.world, book.state)
-    if companion and best_fits(op.npc_name, [companion])[0] > max(Fit.MENTION, best_fits(op.npc_name, cast)[0]):
+    book, patch = referee.book, op.patch
+    fit, members = best_fits(op.npc_name, book.state.members)
+    if fit > max(Fit.MENTION, best_fits(op.npc_name, people.everyone(book.world, book.state))[0]):
+        if members[0].id != COMPANION:
+            raise RefusalError("not_a_person", name=members[0].name)
         if patch.alive is False:
             raise RefusalError("not_for_companion")
         return book.shift_bond(_regard(referee, patch, MAX_BOND_SHIFT, COMPANION))

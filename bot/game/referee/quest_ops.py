@@ -1,20 +1,40 @@
 """The ops that begin quests, move them on and end them."""
 
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import TypeVar
+
 from bot.game import adventure, quests
-from bot.game.names import Fit, key, matching, named, resolve
+from bot.game.names import Fit, alike, doubt, key, matching, named, same_name, tokens
 from bot.game.ops import AddQuest, UpdateQuest
 from bot.game.referee.adventure_ops import take_step
 from bot.game.referee.context import Referee
 from bot.game.refusal import RefusalError
 from bot.game.state import QuestEntry
+from bot.game.world import Quest
+
+Q = TypeVar("Q", bound=Quest | QuestEntry)
+
+
+def _titled(title: str, among: Sequence[Q], description: str = "") -> list[Q]:
+    """The quests that a title may mean."""
+    return matching(title, among, Fit.MAYBE) or [quest for quest in among if _rewords(title, description, quest)]
+
+
+def _rewords(title: str, description: str, quest: Quest | QuestEntry) -> bool:
+    """Whether two titles end mostly alike: "Recover the Lost Bell" and "Find the Lost Bell", but no Lost Goat."""
+    shorter, longer = sorted((tokens(title), tokens(quest.name)), key=len)
+    shared = len([*takewhile(bool, map(alike, shorter[::-1], longer[::-1]))])
+    retold = bool(shared and description) and same_name(description, quest.description)
+    return retold or (shared > 1 and (shared == len(shorter) or 3 * shared >= 2 * len(longer)))
 
 
 def add_quest(referee: Referee, op: AddQuest) -> None:
     """A title that may be an old quest's makes no new one."""
     book, spec = referee.book, op.quest
-    if known := matching(spec.title, book.state.quests, Fit.MAYBE):
+    if known := _titled(spec.title, book.state.quests, spec.desc):
         raise RefusalError("quest_known", name=known[0].name)
-    if written := matching(spec.title, book.world.quests, Fit.MAYBE):
+    if written := _titled(spec.title, book.world.quests, spec.desc):
         if adventure.is_begun(book.state, written[0]):
             raise RefusalError("quest_known", name=written[0].name)
         return quests.take_up(book, adventure.entry_for(book.world, written[0]))
@@ -27,7 +47,10 @@ def add_quest(referee: Referee, op: AddQuest) -> None:
 
 def update_quest(referee: Referee, op: UpdateQuest) -> None:
     book = referee.book
-    quest = resolve(op.quest_title, book.state.quests, "no_such_quest", Fit.MAYBE)
+    found = _titled(op.quest_title, book.state.quests)
+    if len(found) != 1:
+        raise doubt(op.quest_title, found) if found else RefusalError("no_such_quest", name=op.quest_title)
+    [quest] = found
     if quest.status != "active":
         just_now = quest.status == op.status and not named(quest.name, (q for q in referee.before.quests if q == quest))
         raise RefusalError("nothing_to_do" if just_now else "quest_over", name=quest.name)

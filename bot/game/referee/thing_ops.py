@@ -3,8 +3,9 @@
 from bot.game import adventure, people, places, upkeep
 from bot.game.changes import Equip, Use
 from bot.game.items import Item, surely
-from bot.game.names import Fit, best_fits, key, matching, resolve, same_name, singular, words_of
-from bot.game.ops import AddItem, MoveItem, RemoveItem, Trade, UseItem
+from bot.game.ledger import Ledger
+from bot.game.names import Fit, alike, best_fits, key, matching, resolve, same_name, tokens
+from bot.game.ops import AddItem, ItemSpec, MoveItem, RemoveItem, Trade, UseItem
 from bot.game.party import UNNAMED
 from bot.game.referee.allowance import MAX_NEW_ITEMS, MAX_NEW_OF_AN_ITEM, tamed
 from bot.game.referee.context import Referee, check_positive
@@ -13,30 +14,38 @@ from bot.game.state import Hero, Holder, Npc, Site
 from bot.game.world import World
 
 
-def is_money(world: World, name: str, coins: bool = False) -> bool:
-    """Whether a thing's name is only the money's, as "Gold Coins" is. With `coins`, it need only end so."""
+def is_money(world: World, name: str) -> bool:
+    """Whether a thing's name is only the money's, as "Gold Coins" is."""
     if any(same_name(name, item.name) for item in world.items):
         return False
-    money = {singular(word) for word in words_of(f"{upkeep.GOLD} coin {world.terms.money}")}
-    words = [singular(word) for word in words_of(key(name))]
-    return bool(words) and (money.issuperset(words) or (coins and not money.isdisjoint(words)))
+    money = tokens(f"{upkeep.GOLD} coin {world.terms.money}")
+    return bool(tokens(name)) and all(any(alike(word, own) for own in money) for word in tokens(name))
 
 
 def add_item(referee: Referee, op: AddItem) -> None:
+    """What lies at hand, or was left with someone here, is taken first, or it would be in two places."""
     book, spec, who = referee.book, op.item, referee.hero(op.target)
     check_positive(spec.qty)
+    wanted = spec.qty
+    keepers: list[Holder] = [site for site in book.state.sites if referee.is_at_hand(site.id)]
+    for keeper in (*keepers, *(npc for npc in book.state.npcs if referee.is_at_hand(npc.place))):
+        if wanted and (left := next((stack for stack in keeper.bag if same_name(stack.name, spec.name)), None)):
+            book.hand(keeper.id, who, left, min(wanted, left.qty))
+            wanted -= min(wanted, left.qty)
+    if wanted:
+        _make(referee, who, spec.model_copy(update={"qty": wanted}))
+
+
+def _make(referee: Referee, who: str, spec: ItemSpec) -> None:
+    book = referee.book
     if any(same_name(prize.item, spec.name) for quest in book.world.quests for prize in (quest, *quest.steps)):
         raise RefusalError("comes_with_quest", name=spec.name)
-    here = book.state.here
-    if here and (lying := next((stack for stack in here.bag if same_name(stack.name, spec.name)), None)):
-        return book.hand(here.id, who, lying, spec.qty)  # or it would be in two places
     paid = sum(event.amount for event in book.events if event.kind == "gold_spent" and event.who == who)
     sharers = set(referee.act_of(who).heroes) - {who}
-    if not paid and any(
-        e.kind == "item_gained" and e.who in sharers and same_name(e.what, spec.name) for e in book.events
-    ):
+    gained = (event for event in book.events if event.kind == "item_gained" and event.who in sharers)
+    if not paid and any(same_name(event.what, spec.name) for event in gained):
         raise RefusalError("shared_reward", name=spec.name)
-    qty = referee.allowance.draw(spec.qty, MAX_NEW_OF_AN_ITEM, ("item", who, key(spec.name)))
+    qty = referee.allowance.draw(spec.qty, MAX_NEW_OF_AN_ITEM, ("item", who, _kind_of(book, who, spec.name)))
     if not qty or not referee.allowance.draw(1, MAX_NEW_ITEMS, ("items", who)):
         raise RefusalError("too_many_things", name=spec.name)
     proposed = next((item for item in book.world.items if same_name(item.name, spec.name)), spec.item())
@@ -46,7 +55,12 @@ def add_item(referee: Referee, op: AddItem) -> None:
         referee.clamp("count_limit", name=spec.name, limit=MAX_NEW_OF_AN_ITEM)
     elif item != proposed:
         referee.clamp("bonus_limit", name=spec.name)
-    return book.give(who, item, qty)
+    book.give(who, item, qty)
+
+
+def _kind_of(book: Ledger, who: str, name: str) -> str:
+    """One word for a thing and its plural, which share a limit."""
+    return key(next((stack.name for stack in book.state.hero(who).bag if same_name(stack.name, name)), name))
 
 
 def remove_item(referee: Referee, op: RemoveItem) -> None:
@@ -88,13 +102,11 @@ def move_item(referee: Referee, op: MoveItem) -> None:
         if where and not referee.is_at_hand(where):
             raise RefusalError("not_here", name=end.name)
     if isinstance(giver, Hero):
-        referee.check_may_lose(giver.id, op.by, paying=True)
+        referee.check_may_lose(giver.id, op.by, paying=True, to=taker.id if isinstance(taker, Hero) else "")
     if is_money(book.world, op.item_name) and isinstance(giver, Hero) and isinstance(taker, Hero):
         return book.hand_gold(giver.id, taker.id, op.qty)
     if isinstance(giver, Npc) and not matching(op.item_name, giver.bag) and isinstance(taker, Hero):
-        return add_item(
-            referee, AddItem(op="add_item", target=taker.id, item=op.as_new())
-        )  # people own more than is listed
+        return _make(referee, taker.id, ItemSpec(name=op.item_name, qty=op.qty))  # people own more than is listed
     held = surely(op.item_name, giver.bag, "not_held" if isinstance(giver, Hero) else "not_there")
     return book.hand(giver.id, taker.id, held, op.qty)
 

@@ -2,7 +2,7 @@
 
 from bot.game import combat, people, places, quests
 from bot.game.fight import MAX_FOE_ABILITIES
-from bot.game.names import named, same_name
+from bot.game.names import Fit, key, matching, named, same_name
 from bot.game.ops import EnemySpec, MoveTo, StartCombat
 from bot.game.referee.allowance import (
     MAX_ENEMIES,
@@ -34,7 +34,8 @@ def spring_ambush(referee: Referee) -> None:
     book = referee.book
     encounter = places.danger(book.state, places.here(book.world, book.state))
     newly = any(event.kind == "discovered" for event in book.events) and referee.story.phase == "round"
-    if encounter and encounter.ambush and newly and not book.state.fighting and book.state.ending != "due":
+    able = any(hero.hp and hero.id in referee.story.present for hero in book.state.heroes)
+    if encounter and encounter.ambush and newly and able and not book.state.fighting and book.state.ending != "due":
         book.note("ambushed", what=encounter.text)
         combat.begin_encounter(book, encounter, referee.story.present, referee.dice)
 
@@ -44,8 +45,10 @@ def start_combat(referee: Referee, op: StartCombat) -> None:
     if book.state.fighting or not present or referee.story.phase != "round":
         raise RefusalError("not_now")
     for spec in op.enemies:
-        if (npc := named(spec.name, book.state.npcs)) and not npc.alive:
-            raise RefusalError("dead", name=npc.name)
+        meant = [] if named(spec.name, book.world.enemies) else matching(spec.name, book.state.npcs, Fit.SURE)
+        meant = [npc for npc in book.state.npcs if key(npc.name) == key(spec.name)] or meant
+        if meant and not any(npc.alive for npc in meant):
+            raise RefusalError("dead", name=meant[0].name)
         if named(spec.name, book.state.members) and not named(spec.name, book.world.enemies):
             raise RefusalError("not_an_enemy")
     encounter = places.danger(book.state, places.region(book.world, book.state))
@@ -54,7 +57,8 @@ def start_combat(referee: Referee, op: StartCombat) -> None:
     ):
         return combat.begin_encounter(book, encounter, present, referee.dice)
     enemies = [_enemy(book.world, spec) for spec in op.enemies[:MAX_ENEMIES]]
-    if [enemy.threat for enemy in enemies] != [spec.threat for spec in op.enemies]:
+    threats = [enemy.threat for enemy in enemies]
+    if threats != [spec.threat for spec in op.enemies] or round(sum(threats), 2) > MAX_THREAT:
         referee.clamp("threat_limit")
     return combat.begin(book, enemies, present, referee.dice)
 

@@ -1,0 +1,259 @@
+"""A deal is whole, a transfer makes nothing new, and nothing is paid twice."""
+
+from itertools import permutations
+
+import pytest
+
+from bot.game.world import Quest, Step, Terms
+from tests.game.valley import (
+    WORLD,
+    by,
+    gain,
+    golds,
+    hand,
+    held,
+    hero,
+    kinds,
+    lose,
+    move,
+    new_quest,
+    party,
+    quest,
+    turn,
+    verdicts,
+    wealth,
+)
+
+ALONE, PAIR, TRIO = party(), party("Rhen", "Mira"), party("Rhen", "Mira", "Tam")
+RICH = TRIO.but(heroes=tuple(each.but(gold=100) for each in TRIO.heroes))
+BELL = "Find the Lost Bell"
+
+
+def hurt(state):
+    return state.with_(hero(state).but(hp=10, mp=2))
+
+
+def prices(gold, item):
+    return [
+        by("spend_gold", gold, "Rhen"), by("add_gold", -gold, "Rhen"), lose("Gold Coins", "Rhen", gold),
+        lose(f"{gold} gold", "Rhen"), hand("gold", "Rhen", "Oda", gold), lose(item, "Rhen"), hand(item, "Rhen", "Oda"),
+    ]  # fmt: skip
+
+
+GOODS = gain("Lute", "Rhen"), by("heal", 6, "Rhen"), move("Toll Island")
+
+
+@pytest.mark.parametrize("state", [hurt(ALONE), hurt(PAIR)], ids=["alone", "pair"])
+@pytest.mark.parametrize("price", prices(200, "Ruby Ring"), ids=repr)
+def test_a_price_that_cannot_be_paid_buys_nothing_in_any_order(state, price):
+    for ops in (*permutations((price, *GOODS)), *((price, one) for one in GOODS)):
+        outcome = turn(state, *ops)
+        assert (hero(outcome), outcome.state.sites) == (hero(state).but(spotlight=hero(outcome).spotlight), state.sites)
+
+
+@pytest.mark.parametrize("state", [hurt(ALONE), hurt(PAIR)], ids=["alone", "pair"])
+@pytest.mark.parametrize("price", prices(10, "Iron Sword"), ids=repr)
+def test_a_price_that_is_paid_buys_it_all_in_any_order(state, price):
+    for ops in permutations((price, *GOODS)):
+        outcome = turn(state, *ops)
+        assert (held(outcome, "Lute"), hero(outcome).hp, outcome.state.place) == (1, 16, "Toll Island")
+        assert (hero(outcome).gold, held(outcome, "Iron Sword")) in ((5, 1), (15, 0))
+
+
+@pytest.mark.parametrize("price", prices(10, "Iron Sword"), ids=repr)
+@pytest.mark.parametrize(
+    "goods",
+    [move("Vault"), gain("Brass Key"), gain("Lute", "Zed"), gain("Lute", qty=-1), {"op": "add_item", "item": "Lute"},
+     hand("Crown", "Green", "Rhen"), by("heal", "lots")],
+    ids=repr,
+)  # fmt: skip
+def test_nothing_is_paid_for_goods_that_are_refused(price, goods):
+    for ops in permutations((price, goods)):
+        assert hero(turn(ALONE, *ops)) == hero(ALONE)
+
+
+def test_one_heros_empty_purse_does_not_stop_the_way_that_another_chose():
+    ops = by("spend_gold", 80, "Rhen"), gain("Bow", "Rhen"), move("Old Mill")
+    outcome = turn(PAIR, *ops, acts={"Rhen": "buy a bow", "Mira": "walk to the mill"})
+    assert (held(outcome, "Bow"), outcome.state.place) == (0, "Old Mill")
+
+
+def test_healing_for_a_friend_falls_with_its_payer():
+    ops = by("spend_gold", 80, "Mira"), by("heal", 6, "Rhen")
+    assert hero(turn(hurt(PAIR), *ops, acts={"Mira": "pay for Rhen's stitches", "Rhen": "wait"})).hp == 10
+
+
+def test_what_a_person_parts_with_is_no_failed_payment():
+    assert held(turn(ALONE, lose("Lute", "Oda Finch"), gain("Lute", "Rhen")), "Lute") == 1
+
+
+@pytest.mark.parametrize(
+    "ops",
+    [
+        ({"op": "buy", "itemName": "Elixir"}, gain("Elixir")),
+        ({"op": "sell", "itemName": "Crown"}, by("add_gold", 20)),
+        ({"op": "use_item", "itemName": "Elixir"}, by("heal", 9)),
+    ],
+    ids=repr,
+)
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_trade_that_fails_brings_nothing_by_a_second_op(ops, step):
+    assert hero(turn(hurt(ALONE), *ops[::step])) == hero(hurt(ALONE))
+
+
+def test_a_purchase_that_is_also_spelt_out_happens_once():
+    for ops in permutations(({"op": "buy", "itemName": "Elixir"}, gain("Elixir"), by("spend_gold", 35))):
+        outcome = turn(RICH, *ops, acts={"Rhen": "buy it"})
+        assert (hero(outcome).gold, held(outcome, "Elixir")) == (65, 1)
+
+
+@pytest.mark.parametrize(
+    ("ops", "after"),
+    [
+        ([by("spend_gold", 50, "Rhen"), by("add_gold", 50, "Mira")], [50, 150, 100]),
+        ([by("add_gold", -50, "Rhen"), gain("Gold Coins", "Mira", qty=50)], [50, 150, 100]),
+        ([hand("gold", "Rhen", "Mira", 50)], [50, 150, 100]),
+        ([hand("50 Gold Coins", "h1", "h2")], [50, 150, 100]),
+        ([hand("gold", "Rhen", "Mira", 50), by("spend_gold", 50, "Rhen"), by("add_gold", 50, "Mira")], [50, 150, 100]),
+        ([by("spend_gold", 90, "Rhen"), by("add_gold", 45, "Mira"), by("add_gold", 45, "Tam")], [10, 145, 145]),
+        ([by("spend_gold", 40, "Rhen"), by("spend_gold", 40, "Tam"), by("add_gold", 80, "Mira")], [60, 180, 60]),
+        ([by("spend_gold", 60, "Rhen"), by("add_gold", 50, "Mira"), gain("Rope", "Rhen")], [40, 150, 100]),
+        ([by("spend_gold", 500, "Rhen"), by("add_gold", 500, "Mira")], [100, 100, 100]),
+        ([by("spend_gold", 110, "Rhen"), by("add_gold", 95, "Mira")], [100, 100, 100]),
+        ([by("spend_gold", 120, "Rhen"), by("add_gold", 60, "Mira"), by("add_gold", 60, "Tam")], [100, 100, 100]),
+        ([hand("gold", "Rhen", "Lady Mira", 50)], [100, 100, 100]),
+    ],
+    ids=repr,
+)
+def test_gold_between_heroes_arrives_whole_or_not_at_all(ops, after):
+    acts = {"Rhen": "pay Mira", "Mira": "nod", "Tam": "chip in"}
+    assert [golds(turn(RICH, *each, acts=acts)) for each in permutations(ops)] == [after] * len([*permutations(ops)])
+
+
+def test_gold_from_the_unnamed_player_comes_out_of_their_purse():
+    assert golds(turn(PAIR, hand("gold", "player", "Mira", 5), acts={"Rhen": "be kind"})) == [10, 20]
+
+
+@pytest.mark.parametrize(("price", "swords", "after"), [(10, 0, [25, 5]), (99, 1, [15, 15])])
+def test_a_sale_between_heroes_is_whole(price, swords, after):
+    ops = (
+        lose("Iron Sword", "Rhen"),
+        gain("Iron Sword", "Mira"),
+        by("spend_gold", price, "Mira"),
+        by("add_gold", price, "Rhen"),
+    )
+    for each in permutations(ops):
+        outcome = turn(PAIR, *each)
+        assert (held(outcome, "Iron Sword"), golds(outcome), wealth(outcome.state)) == (swords, after, wealth(PAIR))
+
+
+@pytest.mark.parametrize(
+    "ops",
+    [
+        [lose("thing1", "Rhen"), gain("Iron Sword", "Mira")],
+        [lose("Iron Sword (thing1, in use)", "Rhen"), gain("Sword", "Mira")],
+        [hand("Iron Sword", "Rhen", "Mira"), gain("Iron Sword", "Mira")],
+        [hand("thing1", "Rhen", "Mira"), lose("sword", "Rhen"), gain("Iron Sword", "Mira")],
+    ],
+    ids=repr,
+)
+def test_a_thing_handed_over_is_one_thing_however_it_is_put(ops):
+    for each in permutations(ops):
+        outcome = turn(PAIR, *each)
+        assert (held(outcome, "Iron Sword", "Mira"), wealth(outcome.state)) == (1, wealth(PAIR))
+        assert set(verdicts(outcome)) == {"applied"}
+
+
+def test_the_table_is_told_when_less_is_handed_over_than_was_gained():
+    outcome = turn(PAIR, lose("Iron Sword", "Rhen"), gain("Iron Sword", "Mira", qty=3))
+    assert [verdict.reason for verdict in outcome.verdicts] == ["", "fewer_given"]
+
+
+def test_no_limit_on_gains_binds_a_transfer():
+    state = turn(turn(PAIR, gain("Arrow", "Rhen", qty=20)).state, gain("Arrow", "Rhen", qty=20)).state
+    assert held(turn(state, lose("Arrows", "Rhen", 40), gain("Arrow", "Mira", qty=40)), "Arrow", "Mira") == 40
+
+
+def test_a_plural_lifts_no_limit():
+    assert held(turn(ALONE, gain("Arrow", qty=20), gain("Arrows", qty=20)), "Arrow") == 20
+
+
+@pytest.mark.parametrize(
+    "coins",
+    [gain("Gold Coins", qty=12), gain("12 gold"), gain("Shells", qty=12),
+     *(gain(name, qty=12, iconTag="coin") for name in ("Monedas de oro", "Goldmünzen", "Золотые монеты", "金币"))],
+    ids=repr,
+)  # fmt: skip
+def test_coins_go_into_the_purse(coins):
+    outcome = turn(ALONE, coins, world=WORLD.but(terms=Terms(money="shells")))
+    assert (hero(outcome).gold, hero(outcome).bag) == (27, hero(ALONE).bag)
+
+
+@pytest.mark.parametrize(
+    "thing",
+    [gain("Gold Locket"), gain("Lucky Coin", iconTag="coin"), gain("Toll Token", iconTag="coin", qty=2, kind="quest")],
+)
+def test_a_keepsake_is_not_money(thing):
+    outcome = turn(ALONE, thing)
+    assert (hero(outcome).gold, hero(outcome).bag[-1].name) == (15, thing["item"]["name"])
+
+
+@pytest.mark.parametrize(
+    ("title", "reworded"),
+    [
+        *((BELL, each) for each in ("The Lost Bell", "Recover the Lost Bell", "find lost bells")),
+        (BELL, "Find the Lost Bell Again"),
+        ("Encontrar la campana perdida", "Recuperar la campana perdida"),
+        ("Finde die verlorene Glocke", "Die verlorene Glocke"),
+        ("Найти пропавший колокол", "Вернуть пропавший колокол"),
+        ("寻找丢失的钟", "找回丢失的钟"),
+    ],
+)  # fmt: skip
+@pytest.mark.parametrize("phase", ["round", "aftermath"])
+def test_a_quest_pays_once_however_it_is_reworded(title, reworded, phase):
+    rewards = by("add_gold", 20), by("gain_xp", 20), gain("Medal")
+    begun = turn(ALONE, new_quest(title)).state
+    done = turn(begun, *rewards, quest(reworded, status="completed"), phase=phase).state
+    assert (hero(done).gold, hero(done).xp, held(done, "Medal")) == (35, 20, 1)
+
+    again = turn(done, *rewards, new_quest(reworded), quest(reworded, status="completed"), phase=phase)
+    assert verdicts(again)[3:] == ["quest_known", "quest_over"]
+    assert (hero(again), again.state.quests) == (hero(done), done.quests)
+
+
+@pytest.mark.parametrize(
+    ("title", "other"),
+    [(BELL, "Find the Lost Goat"), ("Ring the Bell", "Steal the Bell"), ("寻找丢失的钟", "寻找丢失的羊"),
+     ("Encontrar la campana perdida", "Encontrar la cabra perdida")],
+)  # fmt: skip
+def test_another_errand_is_another_quest(title, other):
+    assert verdicts(turn(ALONE, new_quest(title), new_quest(other))) == ["applied", "applied"]
+
+
+def test_a_new_title_for_the_same_description_is_the_same_quest():
+    ops = new_quest(BELL, desc="It fell off a barge."), new_quest("Dredge for the Bell", desc="It fell off a barge")
+    assert verdicts(turn(ALONE, *ops)) == ["applied", "quest_known"]
+
+
+def test_a_quest_completed_twice_in_one_turn_pays_once():
+    state = turn(ALONE, new_quest(BELL)).state
+    assert hero(turn(state, *[quest(BELL, status="completed"), by("add_gold", 10)] * 2)).gold == 25
+
+
+def test_a_quest_with_steps_left_does_not_pay_yet():
+    outcome = turn(ALONE, quest("The Still Wheel", status="completed"), by("add_gold", 20))
+    assert (verdicts(outcome), hero(outcome).gold) == (["clamped", "paid_once"], 15)
+
+
+@pytest.mark.parametrize("amount", [6, 20])
+def test_what_a_clue_pays_is_not_paid_again_by_the_models_own_ops(amount):
+    for ops in permutations(({"op": "reveal_clue", "clue": "clue1"}, by("add_gold", amount), gain("tin whistles"))):
+        outcome = turn(ALONE, *ops)
+        assert (hero(outcome).gold, held(outcome, "Tin Whistle")) == (21, 1)
+
+
+def test_what_a_journey_pays_is_not_paid_again():
+    step = Step(goal="Go", do="visit", target="Old Mill", text="There.", gold=7)
+    world = WORLD.but(quests=(Quest(name="A Walk", steps=(step,)),))
+    outcome = turn(party(world=world), by("add_gold", 7), move("Old Mill"), world=world)
+    assert (hero(outcome).gold, "quest_completed" in kinds(outcome)) == (22, True)

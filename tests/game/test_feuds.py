@@ -1,0 +1,52 @@
+"""Harm between heroes is refused by names alone, whatever the language."""
+
+import pytest
+
+from tests.game.valley import by, gain, hand, held, hero, lose, party, turn, verdicts
+
+PAIR = party("Rhen", "Mira")
+HARMS = [
+    [by("damage", 4, "h2")], [by("spend_gold", 5, "h2"), by("add_gold", 5, "h1")], [by("add_gold", -5, "h2")],
+    [lose("Long Dagger", "h2")], [hand("Long Dagger", "h2", "h1")], [hand("gold", "h2", "h1", 5)],
+    [hand("Long Dagger", "h2", "Green")],
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("ops", HARMS, ids=repr)
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("Mira", "I go for Mira's throat"), ("Mira Vale", "apuñalo a Mira"), ("Mira", "Ich nehme Miras Dolch"),
+     ("Мира", "граблю Миру"), ("米拉", "我抢劫米拉"), ("Mira", "我攻击Mira")],
+)  # fmt: skip
+def test_a_loss_with_no_cause_is_put_down_to_the_hero_who_named_its_victim(name, text, ops):
+    state, acts = party("Rhen", name), {"Rhen": text, "Mira": "whistle"}
+    assert set(verdicts(turn(state, *ops, acts=acts))) == {"no_feuds"}
+    assert set(verdicts(turn(state, *ops, acts=acts, harm_between_heroes=True))) == {"applied"}
+
+
+@pytest.mark.parametrize("field", ["by", "reason"])
+@pytest.mark.parametrize("cause", ["Rhen", "h1", "Rhen (h1)", "Rhen's dagger", "la daga de Rhen", "Rhen的匕首"])
+def test_a_cause_that_names_another_hero_is_refused_whatever_they_typed(field, cause):
+    outcome = turn(PAIR, by("damage", 4, "Mira") | {field: cause}, acts={"Rhen": "stab her", "Mira": "whistle"})
+    assert verdicts(outcome) == ["no_feuds"]
+
+
+@pytest.mark.parametrize("cause", ["a falling slate", "una teja", "落石", "Mira"])
+@pytest.mark.parametrize("text", ["push Mira out of harm's way", "attack without mercy beside Mira"])
+def test_another_cause_may_hurt_a_hero_whom_a_friend_names(text, cause):
+    outcome = turn(PAIR, by("damage", 2, "Mira") | {"by": cause}, acts={"Rhen": text})
+    assert hero(outcome, "Mira").hp == hero(PAIR, "Mira").hp - 2
+
+
+@pytest.mark.parametrize(
+    ("acts", "given"),
+    [
+        ({"Rhen": "take her dagger"}, 0),
+        ({"Rhen": "take Mira's dagger", "Mira": "pick a flower"}, 0),
+        ({"Rhen": "hold out a hand", "Mira": "give him my dagger"}, 1),
+        ({"Rhen": "ask Mira for it", "Mira": "give Rhen my dagger"}, 1),
+    ],
+)
+def test_a_thing_goes_to_another_hero_only_as_its_owners_doing(acts, given):
+    outcome = turn(PAIR, hand("Long Dagger", "Mira", "Rhen"), gain("Flower", "Mira"), acts=acts)
+    assert held(outcome, "Long Dagger") == given
