@@ -1,6 +1,7 @@
 """/start, /end, /reset-scenario, /settings, /usage and /help."""
 
 import asyncio
+from functools import partial
 from typing import Literal
 
 import discord
@@ -74,9 +75,8 @@ class CampaignCog(GameCog):
     @app_commands.describe(mode="fresh carries nothing over; continue keeps the heroes", world="Another world")
     @app_commands.autocomplete(world=offering("world"))
     async def reset(self, interaction: discord.Interaction, mode: lobby.ResetMode, world: str = "") -> None:
-        await answer(
-            interaction, lambda visitor: lobby.ask_to_reset(self.store, self.library, visitor, mode, world), posts=True
-        )
+        command = partial(lobby.ask_to_reset, self.store, self.library, mode=mode, world=world)
+        await answer(interaction, command, posts=True)
 
     @app_commands.command(description="Show or change your settings, the campaign's or the server's")
     @app_commands.describe(
@@ -120,17 +120,13 @@ class CampaignCog(GameCog):
             for name, value in interaction.namespace
             if name != "clear"
         }
-        await answer(
-            interaction,
-            lambda visitor: options.settings(self.store, self.runner, self.config, visitor, given, clear or ""),
-        )
+        command = partial(options.settings, self.store, self.runner, self.config, given=given, clear=clear or "")
+        await answer(interaction, command)
 
     @app_commands.command(name="usage", description="The tokens that this server has spent (admins)")
     async def show_usage(self, interaction: discord.Interaction) -> None:
-        await answer(
-            interaction,
-            lambda visitor: usage.usage(self.store, self.config, self.parts.budget, visitor, words_of(interaction)),
-        )
+        command = partial(usage.usage, self.store, self.config, self.parts.budget, words=words_of(interaction))
+        await answer(interaction, command)
 
     @app_commands.command(description="How to play")
     async def help(self, interaction: discord.Interaction) -> None:

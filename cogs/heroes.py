@@ -1,5 +1,7 @@
 """The commands that concern one's own hero."""
 
+from functools import partial
+
 import discord
 from discord import app_commands
 
@@ -23,9 +25,8 @@ class HeroesCog(GameCog):
 
         if name or calling:
             details = heroes.Details(name=name, calling=calling)
-            await answer(
-                interaction, lambda visitor: heroes.join(self.store, self.runner, self.limits, visitor, details)
-            )
+            command = partial(heroes.join, self.store, self.runner, self.limits, details=details)
+            await answer(interaction, command)
         else:
             await ask(interaction, form)
 
@@ -65,9 +66,8 @@ class HeroesCog(GameCog):
     @app_commands.describe(item="An item, or gold", to="Who gets it", amount="How many")
     @app_commands.autocomplete(item=offering("gift"), to=offering("friend"))
     async def give(self, interaction: discord.Interaction, item: str, to: str, amount: int = 1) -> None:
-        await answer(
-            interaction, lambda visitor: heroes.give(self.store, self.runner, self.limits, visitor, item, to, amount)
-        )
+        command = partial(heroes.give, self.store, self.runner, self.limits, item=item, to=to, amount=amount)
+        await answer(interaction, command)
 
     @app_commands.command(description="Recover your HP and MP, once in 5 turns")
     async def rest(self, interaction: discord.Interaction) -> None:

@@ -1,5 +1,7 @@
 """/regenerate, /fix, /undo, /pin and /gm."""
 
+from functools import partial
+
 import discord
 from discord import app_commands
 
@@ -16,18 +18,14 @@ class HistoryCog(GameCog):
 
     @app_commands.command(description="Tell the last turn again, with the same dice (host)")
     async def regenerate(self, interaction: discord.Interaction) -> None:
-        await answer(
-            interaction, lambda visitor: history.regenerate(self.runner, self.models, self.limits, visitor), posts=True
-        )
+        command = partial(history.regenerate, self.runner, self.models, self.limits)
+        await answer(interaction, command, posts=True)
 
     @app_commands.command(description="Tell the last turn again, with an instruction (host)")
     @app_commands.describe(instruction="What should be different")
     async def fix(self, interaction: discord.Interaction, instruction: str) -> None:
-        await answer(
-            interaction,
-            lambda visitor: history.regenerate(self.runner, self.models, self.limits, visitor, instruction),
-            posts=True,
-        )
+        command = partial(history.regenerate, self.runner, self.models, self.limits, instruction=instruction)
+        await answer(interaction, command, posts=True)
 
     @app_commands.command(description="Take back the last turn, or the whole last fight (host)")
     async def undo(self, interaction: discord.Interaction) -> None:

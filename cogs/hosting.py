@@ -1,5 +1,7 @@
 """/table."""
 
+from functools import partial
+
 import discord
 from discord import app_commands
 
@@ -26,11 +28,8 @@ class HostingCog(GameCog):
     @app_commands.describe(campaign="Any of this channel's campaigns (default: the latest)")
     @app_commands.autocomplete(campaign=offering("resume"))
     async def resume(self, interaction: discord.Interaction, campaign: str = "") -> None:
-        await answer(
-            interaction,
-            lambda visitor: hosting.resume(self.store, self.editor, self.runner, visitor, campaign),
-            posts=True,
-        )
+        command = partial(hosting.resume, self.store, self.editor, self.runner, campaign_id=campaign)
+        await answer(interaction, command, posts=True)
 
     @table.command(description="Free a player's seat", extras={KEEPS_MENTIONS: "player"})
     @app_commands.describe(player=PLAYER)

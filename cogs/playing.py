@@ -25,11 +25,8 @@ class PlayingCog(GameCog):
     @app_commands.command(description="Say what your hero tries to do this round")
     @app_commands.describe(action="Anything at all. Begin with OOC: to ask a question instead")
     async def act(self, interaction: discord.Interaction, action: str) -> None:
-        await answer(
-            interaction,
-            lambda visitor: play.act(self.store, self.runner, self.models, self.limits, visitor, action),
-            posts=True,
-        )
+        command = partial(play.act, self.store, self.runner, self.models, self.limits, text=action)
+        await answer(interaction, command, posts=True)
 
     @app_commands.command(description="Speak in character, without using your action")
     @app_commands.describe(words="What your hero says")
@@ -43,10 +40,8 @@ class PlayingCog(GameCog):
 
     @app_commands.command(description="Safety card: hide this scene and steer away from it, anonymously")
     async def x(self, interaction: discord.Interaction) -> None:
-        await answer(
-            interaction,
-            lambda visitor: safety_card.safety_card(self.store, self.runner, self.limits, self.parts.art, visitor),
-        )
+        command = partial(safety_card.safety_card, self.store, self.runner, self.limits, self.parts.art)
+        await answer(interaction, command)
 
     @commands.Cog.listener()
     async def on_interaction(self, interaction: discord.Interaction) -> None:

@@ -30,7 +30,7 @@ class ReachCog(GameCog):
 
     async def cog_load(self) -> None:
         """Nothing is resumed until Discord has said that its channel is still there."""
-        for channel_id in await self.store.tables.restless():
+        for channel_id in await self.store.tables.unfinished_channels():
             self.sender.bar(channel_id)
 
     @commands.Cog.listener()

@@ -7,14 +7,11 @@ import os
 import sys
 from collections.abc import Sequence
 
-from bot.cli.log import ScrubbingFormatter, scrub, set_up_logging
+from bot.cli.log import scrub, set_up_logging
 from bot.cli.options import parser
 from bot.settings import NO_TOKEN, Settings, SetupError, load_settings
 
-__all__ = ["ScrubbingFormatter", "main", "parser", "scrub", "set_up_logging"]
-
 INTERRUPTED = 130
-
 
 log = logging.getLogger(__name__)
 

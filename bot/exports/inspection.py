@@ -108,7 +108,8 @@ async def _first_calls(store: Store, table: Table, word: str) -> list[tuple[int,
     line = 0
     async for call in store.logs.calls(table.campaign.id):
         line += 1
-        if (call.selected or not found) and spans_holding(call, word):
+        # The check only reads a passage back, so it is never where a word came from.
+        if call.heading.source != "check" and (call.selected or not found) and spans_holding(call, word):
             found.append((line, call))
             if call.selected:
                 break

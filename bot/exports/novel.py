@@ -7,7 +7,7 @@ from bot.exports.markdown import escape, inline
 from bot.memory.history import Past, as_told, heading_of, scenes
 from bot.store import Store
 from bot.store.memory import Chapter
-from bot.store.pacing import Pace, paced
+from bot.store.pacing import WorkPacer, paced
 from bot.store.passages import UNSPACED
 from bot.store.table import Table
 from bot.text.catalogue import find_language, languages
@@ -50,7 +50,7 @@ async def book_of(store: Store, table: Table) -> tuple[Book, bool]:
     words, state, campaign = table.words, table.state, table.campaign
     chapters = await store.memory.chapters(campaign.id)
     done = chapters[-1].last if chapters else 0
-    parts, rough, pace = [], False, Pace()
+    parts, rough, pace = [], False, WorkPacer()
     for stored in [*chapters, Chapter("", len(chapters) + 1, done + 1, state.turn)]:
         chapter = as_told(table, stored)
         played = () if chapter.text else await scenes(store, table, chapter.first, chapter.last)

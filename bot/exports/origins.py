@@ -12,7 +12,7 @@ from bot.game.state import State
 from bot.game.world import World
 from bot.store import Store
 from bot.store.logs import Call
-from bot.store.pacing import Pace
+from bot.store.pacing import WorkPacer
 from bot.store.payloads import Span
 from bot.store.records import Turn
 from bot.store.table import Table
@@ -54,7 +54,7 @@ def holds_anywhere(value: object, word: str) -> bool:
 
 
 async def world_holds(world: World, word: str) -> bool:
-    pace = Pace()
+    pace = WorkPacer()
     for entry in world.lore:
         if holds_anywhere(entry.model_dump(), word):
             return True

@@ -12,7 +12,7 @@ from importlib.resources import files
 from string import Template
 from typing import Any, TextIO
 
-from bot.exports.account import audit_lines, call_line, verdict_lines
+from bot.exports.account import TELLINGS, audit_lines, call_line, verdict_lines
 from bot.exports.facts import difference
 from bot.exports.payloads import json_line, timestamp
 from bot.exports.transcript import seen
@@ -70,6 +70,7 @@ async def _calls(store: Store, table: Table) -> AsyncIterator[Entry]:
             "turn": call.heading.variant_id,
             "at": timestamp(call.heading.created_at),
             "selected": call.selected,
+            "telling": call.heading.source in TELLINGS,
             "messages": messages,
             "response": call.response or "",
             "verdicts": verdict_lines(table.words, map(Verdict.model_validate, call.ops)),

@@ -40,7 +40,7 @@ class Stopwatch:
         """The players wait from now. The watch runs on through failed attempts."""
         self._since = self._clock.now()
 
-    async def tell(self, brief: Brief, caller: ModelClient, preview: Preview) -> Telling:
+    async def tell(self, brief: Brief, client: ModelClient, preview: Preview) -> Telling:
         first_word: float | None = None
 
         def watched(scene: Callable[[], Scene]) -> None:
@@ -49,8 +49,8 @@ class Stopwatch:
                 first_word = self._clock.now()
             preview(scene)
 
-        told = await self._narrator.tell(brief, caller, watched)
-        self._note(turn=caller.variant_id, since=self._since, first_word=first_word)
+        told = await self._narrator.tell(brief, client, watched)
+        self._note(turn=client.variant_id, since=self._since, first_word=first_word)
         self.start()  # an epilogue follows with no action
         return told
 

@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Self
 
-from bot.store.archive import Archive
 from bot.store.database import Database
 from bot.store.erasures import Erasures
 from bot.store.faults import StoreError
@@ -27,7 +26,6 @@ class Store:
     def __init__(self, database: Database) -> None:
         self._database = database
         self.tables = Tables(database)
-        self.archive = Archive(database)
         self.scratch = Scratch(database)
         self.turns = Turns(database)
         self.logs = Logs(database)

@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 from bot.game.world import World
 from bot.store.database import Database
 from bot.store.indexing import index_lore, lore_in
-from bot.store.pacing import Pace
+from bot.store.pacing import WorkPacer
 from bot.store.worlds import pack_world, unpack_world
 
 CACHED_WORLDS = 32
@@ -49,7 +49,7 @@ class Copies:
     async def _index(self, world_hash: str, world: World) -> None:
         async with self._locks.setdefault(f"indexing {world_hash}", asyncio.Lock()):
             if await self._database.rows("SELECT 1 FROM lore_backlog WHERE hash = ?", (world_hash,)):
-                step, pace = partial(index_lore, world_hash, await asyncio.to_thread(lore_in, world)), Pace()
+                step, pace = partial(index_lore, world_hash, await asyncio.to_thread(lore_in, world)), WorkPacer()
                 while await self._database.change(step, durable=False):
                     await pace.breathe()
 

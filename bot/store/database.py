@@ -27,7 +27,7 @@ Work = Callable[[sqlite3.Connection], T]
 
 
 @dataclass
-class Line:
+class _Link:
     """A connection, with the lock that it is lent out under."""
 
     connection: Connection
@@ -36,7 +36,7 @@ class Line:
     lockout: sqlite3.Error | None = None  # the last time that another program kept it waiting in vain
 
 
-async def _connect(path: Path, setup: str) -> Line:
+async def _connect(path: Path, setup: str) -> _Link:
     # aiosqlite leaves its thread behind when it cannot open a file, and that prints a traceback at exit.
     await asyncio.to_thread(lambda: sqlite3.connect(path).close())
     plan = Plan()
@@ -53,7 +53,7 @@ async def _connect(path: Path, setup: str) -> Line:
     except BaseException:
         await connection.close()
         raise
-    return Line(connection, plan)
+    return _Link(connection, plan)
 
 
 async def _outlast(future: asyncio.Future[Any]) -> None:
@@ -77,7 +77,7 @@ class Database:
     trip in all, and are for whatever happens in every turn.
     """
 
-    def __init__(self, path: Path, writer: Line, reader: Line) -> None:
+    def __init__(self, path: Path, writer: _Link, reader: _Link) -> None:
         self.path, self._writer, self._reader = path, writer, reader
 
     @classmethod
@@ -111,6 +111,10 @@ class Database:
         with explained(self.path):
             return [*await self._reader.connection.execute_fetchall(query, values)]
 
+    async def execute(self, statement: str, values: Any = (), durable: bool = True) -> int:
+        """One statement as a `change`. Returns how many rows it changed."""
+        return await self.change(lambda db: db.execute(statement, values).rowcount, durable)
+
     async def fetch(self, work: Work[T]) -> T:
         """What `work` makes of a consistent view. It runs in the connection's thread."""
         results: list[T] = []
@@ -139,26 +143,26 @@ class Database:
             return change.outcome.result(timeout=0)
 
     @asynccontextmanager
-    async def _transaction(self, line: Line, begin: str) -> AsyncIterator[Connection]:
-        lockout = line.lockout
-        async with line.lock:
+    async def _transaction(self, link: _Link, begin: str) -> AsyncIterator[Connection]:
+        lockout = link.lockout
+        async with link.lock:
             with explained(self.path):
-                if line.lockout and line.lockout is not lockout:  # or each in the queue would wait as long in its turn
-                    raise copy(line.lockout)
+                if link.lockout and link.lockout is not lockout:  # or each in the queue would wait as long in its turn
+                    raise copy(link.lockout)
                 try:
-                    line.plan.begin = begin
-                    yield line.connection
-                    if line.plan.begin or line.plan.work or line.connection.in_transaction:
-                        await line.connection.commit()
+                    link.plan.begin = begin
+                    yield link.connection
+                    if link.plan.begin or link.plan.work or link.connection.in_transaction:
+                        await link.connection.commit()
                 except BaseException as error:
                     if isinstance(error, sqlite3.Error) and is_lockout(error):
-                        line.lockout = copy(error)  # without its traceback
+                        link.lockout = copy(error)  # without its traceback
                     await _outlast(
-                        asyncio.ensure_future(line.connection.rollback())
+                        asyncio.ensure_future(link.connection.rollback())
                     )  # till then it may follow the plan
                     raise
                 finally:
-                    line.plan.begin, line.plan.work = "", None
+                    link.plan.begin, link.plan.work = "", None
 
     async def truncate_log(self) -> bool:
         """Move the write-ahead log into the file, and empty it. Returns False if another program is reading it."""

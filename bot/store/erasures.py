@@ -10,7 +10,7 @@ from bot.store.database import Database
 from bot.store.forgotten import fingerprint
 from bot.store.indexing import reindex_turn
 from bot.store.memory import MAX_TRIES
-from bot.store.pacing import Pace, pages
+from bot.store.pacing import WorkPacer, pages
 from bot.store.packing import pack, unpack
 from bot.store.records import Turn
 from bot.text.card import Card
@@ -57,8 +57,7 @@ class Erasures:
             SELECT id, channel_id FROM campaign WHERE id IN (SELECT campaign_id FROM seat WHERE user_id = ?)
             ORDER BY live, created_at, rowid
         """
-        async with self._database.read() as db:
-            return [(row[0], row[1]) for row in await db.execute_fetchall(query, (user_id,))]
+        return [(row[0], row[1]) for row in await self._database.rows(query, (user_id,))]
 
     async def campaigns_of(self, user_id: str) -> int:
         """In how many campaigns a user has a seat or a stored question."""
@@ -110,13 +109,11 @@ class Erasures:
         return {row[0] for row in await self._database.rows(query, (campaign_id,))}
 
     async def unfinished(self) -> list[Erasure]:
-        async with self._database.read() as db:
-            rows = await db.execute_fetchall("SELECT id, user_id, channel_id, traces FROM erasure ORDER BY id")
+        rows = await self._database.rows("SELECT id, user_id, channel_id, traces FROM erasure ORDER BY id")
         return [Erasure(row[0], row[1], row[2], unpack(row[3]) if row[3] else "") for row in rows]
 
     async def keep_traces(self, erasure: Erasure, traces: str) -> None:
-        async with self._database.write() as db:
-            await db.execute("UPDATE erasure SET traces = ? WHERE id = ?", (pack(traces), erasure.id))
+        await self._database.execute("UPDATE erasure SET traces = ? WHERE id = ?", (pack(traces), erasure.id))
 
     async def replace_turns(self, campaign_id: str, turns: Sequence[Turn]) -> None:
         """Store new records and states under the same ids, and index them afresh."""
@@ -143,8 +140,7 @@ class Erasures:
 
     async def owe_dropped_chapters(self, campaign_id: str) -> None:
         """For a campaign that comes out of the archive."""
-        async with self._database.write() as db:
-            await db.execute("UPDATE chapter SET tries = 0 WHERE campaign_id = ? AND text = ''", (campaign_id,))
+        await self._database.execute("UPDATE chapter SET tries = 0 WHERE campaign_id = ? AND text = ''", (campaign_id,))
 
     async def reword_cards(self, campaign_id: str, reword: Callable[[Card], Card]) -> None:
         """Those that have yet to reach the channel."""
@@ -156,7 +152,7 @@ class Erasures:
             SELECT serial, card FROM outbox WHERE campaign_id = ?1 AND card IS NOT NULL
                 AND channel_id = (SELECT channel_id FROM campaign WHERE id = ?1)
         """  # the outbox is indexed only by channel
-        pace = Pace()
+        pace = WorkPacer()
         for page in pages(await self._database.rows(query, (campaign_id,)), PAGE):
             if changed := [(new, serial, old) for serial, old in page if (new := reworded(old)) != old]:
                 async with self._database.write() as db:
@@ -164,8 +160,7 @@ class Erasures:
             await pace.breathe()
 
     async def conclude(self, erasure: Erasure) -> None:
-        async with self._database.write() as db:
-            await db.execute("UPDATE erasure SET user_id = '', traces = NULL WHERE id = ?", (erasure.id,))
+        await self._database.execute("UPDATE erasure SET user_id = '', traces = NULL WHERE id = ?", (erasure.id,))
 
     async def clean_file(self) -> bool:
         """Rid the index, the log and half-made backups of what was erased. False if another program is in the way."""
@@ -182,7 +177,7 @@ class Erasures:
 
     async def _merge_index(self) -> None:
         """FTS5's `optimize`, in steps: a merge by a negative number begins it, and positive ones carry it on."""
-        command, pace = "INSERT INTO recall (recall, rank) VALUES (?, ?)", Pace()
+        command, pace = "INSERT INTO recall (recall, rank) VALUES (?, ?)", WorkPacer()
         async with self._database.write() as db:
             await db.execute(command, ("usermerge", 2))  # or a few new segments could make a step do nothing
             await db.execute(command, ("merge", -MERGED_PAGES))
@@ -194,8 +189,7 @@ class Erasures:
             if after - before < 2:
                 return
             await pace.breathe()
-        async with self._database.write() as db:
-            await db.execute("INSERT INTO recall (recall) VALUES ('optimize')")
+        await self._database.execute("INSERT INTO recall (recall) VALUES ('optimize')")
 
     async def _compact(self) -> None:
         """`secure_delete` misses the stale copy that SQLite may leave in a page when it moves a row to another."""

@@ -11,22 +11,18 @@ class Installation:
 
     async def get(self, name: str) -> str:
         """The value, or "" if it was never set."""
-        async with self._database.read() as db:
-            rows = await db.execute_fetchall("SELECT value FROM installation WHERE name = ?", (name,))
+        rows = await self._database.rows("SELECT value FROM installation WHERE name = ?", (name,))
         return next((row[0] for row in rows), "")
 
     async def set(self, name: str, value: str) -> None:
-        async with self._database.write() as db:
-            await db.execute("INSERT OR REPLACE INTO installation VALUES (?, ?)", (name, value))
+        await self._database.execute("INSERT OR REPLACE INTO installation VALUES (?, ?)", (name, value))
 
     async def guilds(self) -> list[str]:
         """Every server that has a campaign, a setting or a world here."""
         query = " UNION ".join(f"SELECT guild_id FROM {table}" for table in ("campaign", "server", "server_world"))
-        async with self._database.read() as db:
-            return [row[0] for row in await db.execute_fetchall(query)]
+        return [row[0] for row in await self._database.rows(query)]
 
     async def undelivered(self) -> int:
         """How many posts have yet to reach their channels."""
-        async with self._database.read() as db:
-            [(posts,)] = await db.execute_fetchall("SELECT count(*) FROM outbox WHERE card IS NOT NULL")
+        [(posts,)] = await self._database.rows("SELECT count(*) FROM outbox WHERE card IS NOT NULL")
         return int(posts)

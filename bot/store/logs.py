@@ -10,7 +10,7 @@ from typing import Any
 from bot.game.state import State
 from bot.store.database import Database
 from bot.store.outlines import Outline, pack_outline, unpack_outline
-from bot.store.pacing import Pace, pages
+from bot.store.pacing import WorkPacer, pages
 from bot.store.packing import unpack
 from bot.store.payloads import Heading, Span
 from bot.store.records import Turn
@@ -106,16 +106,14 @@ class Logs:
             SELECT * FROM turn INDEXED BY turn_by_number
             WHERE campaign_id = ? AND number = ? AND selected AND kind = 'story'
         """
-        async with self._database.read() as db:
-            return next(map(turn_from, await db.execute_fetchall(query, (campaign_id, number))), None)
+        return next(map(turn_from, await self._database.rows(query, (campaign_id, number))), None)
 
     async def _pages(self, query: str, value: str) -> list[Sequence[int]]:
-        async with self._database.read() as db:
-            keys = [row[0] for row in await db.execute_fetchall(query, (value,))]
+        keys = [row[0] for row in await self._database.rows(query, (value,))]
         return pages(keys, PAGE)
 
     async def _rows(self, rows: str, serials: str, campaign_id: str) -> AsyncIterator[Row]:
-        pace = Pace()
+        pace = WorkPacer()
         for page in await self._pages(serials, campaign_id):
             for row in await self._database.rows(rows, (json.dumps(page),)):
                 yield row
@@ -133,11 +131,11 @@ class Logs:
         body = pack_outline(parse(states["old"]) if states["old"] else State(), parse(states["new"]))
         keep = f"INSERT OR IGNORE INTO outline SELECT id, parent_id, ? FROM ({STATES}) WHERE old IS ? AND new = ?"
         values = (body, turn_id, states["old"], states["new"])
-        await self._database.change(lambda db: db.execute(keep, values).rowcount, durable=False)
+        await self._database.execute(keep, values, durable=False)
         return body
 
     async def _calls(self, campaign_id: str, query: str, value: str) -> AsyncIterator[Call]:
-        pace = Pace()
+        pace = WorkPacer()
         for ids in await self._pages(query, value):
             async with self._database.read() as db:
                 rows = {row["id"]: row for row in await db.execute_fetchall(CALLS, (json.dumps(ids),))}

@@ -101,12 +101,10 @@ class Memory:
             await db.execute(earlier, (payload, chapter.turn_id))
 
     async def note_announced(self, chapter: Chapter) -> None:
-        async with self._database.write() as db:
-            await db.execute("UPDATE chapter SET announced = 1 WHERE turn_id = ?", (chapter.turn_id,))
+        await self._database.execute("UPDATE chapter SET announced = 1 WHERE turn_id = ?", (chapter.turn_id,))
 
     async def note_failure(self, chapter: Chapter) -> None:
-        async with self._database.write() as db:
-            await db.execute("UPDATE chapter SET tries = tries + 1 WHERE turn_id = ?", (chapter.turn_id,))
+        await self._database.execute("UPDATE chapter SET tries = tries + 1 WHERE turn_id = ?", (chapter.turn_id,))
 
     async def _rows(self, query: str, *values: object) -> list[Row]:
         return await self._database.rows(query, values)

@@ -78,8 +78,9 @@ class Outbox:
 
     async def drop(self, channel_id: str) -> None:
         """Give up on whatever a channel has yet to show."""
-        async with self._database.write() as db:
-            await db.execute("UPDATE outbox SET card = NULL WHERE channel_id = ? AND card IS NOT NULL", (channel_id,))
+        await self._database.execute(
+            "UPDATE outbox SET card = NULL WHERE channel_id = ? AND card IS NOT NULL", (channel_id,)
+        )
 
     async def channels(self, guild_id: str | None = None) -> dict[str, str]:
         """The channels of one server, or of all, with a live campaign or something to post, and each one's server."""
@@ -87,8 +88,7 @@ class Outbox:
             SELECT channel_id, guild_id FROM campaign WHERE {"1" if guild_id is None else "guild_id = :guild"}
             AND (live OR id IN (SELECT campaign_id FROM outbox WHERE card IS NOT NULL))
         """
-        async with self._database.read() as db:
-            return {row[0]: row[1] for row in await db.execute_fetchall(query, {"guild": guild_id})}
+        return {row[0]: row[1] for row in await self._database.rows(query, {"guild": guild_id})}
 
     async def posts_of(self, turn_ids: Sequence[str], kind: Literal["scene", "fight"]) -> list[str]:
         """The keys of every message that shows one of these story turns, or else a fight that it began and has left."""
@@ -99,8 +99,7 @@ class Outbox:
                 SELECT key FROM former_post WHERE kind = :kind AND turn_id IN (SELECT value FROM json_each(:turns))
             ) ORDER BY serial
         """
-        async with self._database.read() as db:
-            return [row[0] for row in await db.execute_fetchall(query, {"kind": kind, "turns": json.dumps(turn_ids)})]
+        return [row[0] for row in await self._database.rows(query, {"kind": kind, "turns": json.dumps(turn_ids)})]
 
     async def message_ids(self, key: str) -> list[str]:
         rows = await self._database.rows("SELECT message_ids FROM outbox WHERE key = ?", (key,))

@@ -9,7 +9,7 @@ T = TypeVar("T")
 STINT = 0.01  # seconds of work between rests, and the length of a rest
 
 
-class Pace:
+class WorkPacer:
     """Rests long work about half the time.
 
     Merely yielding is not enough: a turn waits on SQLite's thread many times, and each wait would queue behind us.
@@ -32,7 +32,7 @@ class Pace:
 
 def paced(things: Iterable[T]) -> Iterator[T]:
     """For a long loop in a thread."""
-    pace = Pace()
+    pace = WorkPacer()
     for thing in things:
         yield thing
         pace.rest()

@@ -70,4 +70,4 @@ class Payloads:
     async def finish(self, payload: int, response: str, usage: dict[str, Any], error: str = "") -> None:
         statement = "UPDATE payload SET response = ?, usage = ?, error = ? WHERE id = ?"
         values = (pack(response), json.dumps(usage), error, payload)
-        await self._database.change(lambda db: db.execute(statement, values).rowcount, durable=False)
+        await self._database.execute(statement, values, durable=False)

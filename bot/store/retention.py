@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from bot.store.database import Connection, Database
-from bot.store.pacing import Pace, pages
+from bot.store.pacing import WorkPacer, pages
 from bot.store.packing import unpack
 
 Cause = Literal["expired", "forgotten"]
@@ -43,9 +43,8 @@ class Retention:
 
     async def gaps(self, campaign_id: str) -> dict[Cause, int]:
         """How many of a campaign's payloads are gone, by cause."""
-        async with self._database.read() as db:
-            query = "SELECT cause, calls FROM payload_gap WHERE campaign_id = ? ORDER BY cause"
-            return {row[0]: row[1] for row in await db.execute_fetchall(query, (campaign_id,))}
+        query = "SELECT cause, calls FROM payload_gap WHERE campaign_id = ? ORDER BY cause"
+        return {row[0]: row[1] for row in await self._database.rows(query, (campaign_id,))}
 
     async def expire(self, before: float, now: float) -> int:
         """Delete every payload made before a time, and return how many there were."""
@@ -70,18 +69,17 @@ class Retention:
             pass
         ids = await self._ids(CONCERNED, {"campaign": campaign_id, "since": since, "turn": turn_id})
         await self._delete(ids, "forgotten")
-        await self._tidy(campaign_id, Pace())
+        await self._tidy(campaign_id, WorkPacer())
 
     async def _ids(self, query: str, values: dict[str, object]) -> list[int]:
-        async with self._database.read() as db:
-            return [row[0] for row in await db.execute_fetchall(query, values)]
+        return [row[0] for row in await self._database.rows(query, values)]
 
     async def _delete(self, ids: Sequence[int], cause: Cause) -> None:
         note = (
             "INSERT INTO payload_gap VALUES (?, ?, ?, 1)"
             " ON CONFLICT DO UPDATE SET calls = calls + excluded.calls, untidy = 1"
         )
-        pace = Pace()
+        pace = WorkPacer()
         for page in pages(ids, BATCH):
             listed = (json.dumps(page),)
             async with self._database.write() as db:
@@ -92,15 +90,14 @@ class Retention:
             await pace.breathe()
 
     async def _tidy_all(self) -> None:
-        pace = Pace()
+        pace = WorkPacer()
         for (campaign_id,) in await self._database.rows("SELECT DISTINCT campaign_id FROM payload_gap WHERE untidy"):
             await self._tidy(campaign_id, pace)
 
-    async def _tidy(self, campaign_id: str, pace: Pace) -> None:
+    async def _tidy(self, campaign_id: str, pace: WorkPacer) -> None:
         """Delete the messages that no payload refers to, while new payloads may be taking them up again."""
         gaps, used, seen = await self.gaps(campaign_id), set[str](), 0
-        async with self._database.read() as db:
-            stored = await db.execute_fetchall("SELECT hash FROM prompt_text WHERE campaign_id = ?", (campaign_id,))
+        stored = await self._database.rows("SELECT hash FROM prompt_text WHERE campaign_id = ?", (campaign_id,))
         while True:
             async with self._database.read() as db:
                 before, seen = seen, await _mark(db, campaign_id, seen, used)

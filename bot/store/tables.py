@@ -115,7 +115,12 @@ class Tables:
         query = "SELECT * FROM campaign WHERE guild_id = ? ORDER BY created_at DESC, rowid DESC LIMIT ?"
         return [_read(Campaign, row) for row in await self._database.rows(query, (guild_id, limit))]
 
-    async def restless(self) -> list[str]:
+    async def in_channel(self, channel_id: str, limit: int) -> list[Campaign]:
+        """The live one first, and then those that were played last, which may have begun long ago."""
+        query = "SELECT * FROM campaign WHERE channel_id = ? ORDER BY live DESC, active_at DESC, rowid DESC LIMIT ?"
+        return [_read(Campaign, row) for row in await self._database.rows(query, (channel_id, limit))]
+
+    async def unfinished_channels(self) -> list[str]:
         """The channels where something was under way when the bot last stopped."""
         query = """
             SELECT channel_id FROM campaign JOIN round ON round.campaign_id = campaign.id
@@ -151,7 +156,7 @@ class Tables:
         for table in (table for table in changed if not table.campaign.world_hash):
             table.campaign.world_hash = await self.copies.keep(table.world)  # first, so that no turn lacks its lore
         if changed:
-            await self._database.change(lambda db: _save_all(db, changed))
+            await self._database.change(lambda db: _save(db, changed))
 
     async def _load(self, where: str, value: str) -> Table | None:
         found = await self._database.fetch(lambda db: _read_table(db, where, value))
@@ -199,12 +204,12 @@ def _server_in(rows: list[Row]) -> ServerOptions:
     return ServerOptions.model_validate_json(rows[0][0]) if rows else ServerOptions()
 
 
-def _save_all(db: Connection, tables: list[TableEdit]) -> None:
+def _save(db: Connection, tables: list[TableEdit]) -> None:
     for table in tables:
-        _save(db, table)
+        _save_table(db, table)
 
 
-def _save(db: Connection, table: TableEdit) -> None:
+def _save_table(db: Connection, table: TableEdit) -> None:
     campaign, before = table.campaign, table.stored.rows.get("campaign")
     _save_rows(db, table)
     insert_turns(db, campaign.id, table.new_turns, table.turns)

@@ -24,9 +24,7 @@ class Usage:
                 prompt_tokens = prompt_tokens + excluded.prompt_tokens,
                 completion_tokens = completion_tokens + excluded.completion_tokens
         """
-        await self._database.change(
-            lambda db: db.execute(statement, (day, guild_id, *spending)).rowcount, durable=False
-        )
+        await self._database.execute(statement, (day, guild_id, *spending), durable=False)
 
     async def by_server(self, day: int) -> dict[str, int]:
         query = "SELECT guild_id, sum(prompt_tokens + completion_tokens) FROM usage WHERE day = ? GROUP BY guild_id"

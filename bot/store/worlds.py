@@ -11,7 +11,7 @@ from bot.game.names import one_line
 from bot.game.refusal import RefusalError
 from bot.game.world import Lore, World
 from bot.store.database import Database
-from bot.store.pacing import Pace, paced
+from bot.store.pacing import WorkPacer, paced
 from bot.store.packing import digest, pack, unpack
 
 MAX_WORLDS = 20  # with the bundled ones, as many as autocomplete can show
@@ -41,7 +41,7 @@ def pack_world(world: World, exclude_defaults: bool = False) -> tuple[str, bytes
 
 
 def unpack_world(body: bytes) -> World:
-    pace = Pace()
+    pace = WorkPacer()
 
     def resting(fields: dict[str, Any]) -> dict[str, Any]:
         pace.rest()
@@ -56,14 +56,12 @@ class Worlds:
         self._database = database
 
     async def listed(self, guild_id: str) -> list[Listing]:
-        async with self._database.read() as db:
-            query = "SELECT id, name, blurb, hash FROM server_world WHERE guild_id = ? ORDER BY id"
-            return [Listing(*row) for row in await db.execute_fetchall(query, (guild_id,))]
+        query = "SELECT id, name, blurb, hash FROM server_world WHERE guild_id = ? ORDER BY id"
+        return [Listing(*row) for row in await self._database.rows(query, (guild_id,))]
 
     async def get(self, guild_id: str, world_id: str) -> World | None:
-        async with self._database.read() as db:
-            query = "SELECT body FROM server_world WHERE guild_id = ? AND id = ?"
-            rows = [*await db.execute_fetchall(query, (guild_id, world_id))]
+        query = "SELECT body FROM server_world WHERE guild_id = ? AND id = ?"
+        rows = await self._database.rows(query, (guild_id, world_id))
         return await asyncio.to_thread(unpack_world, rows[0][0]) if rows else None
 
     async def put(self, guild_id: str, world_id: str, world: World) -> None:
@@ -79,6 +77,5 @@ class Worlds:
 
     async def remove(self, guild_id: str, world_id: str, mark: str) -> bool:
         """Whether it was there, with that hash."""
-        async with self._database.write() as db:
-            query = "DELETE FROM server_world WHERE guild_id = ? AND id = ? AND hash = ?"
-            return (await db.execute(query, (guild_id, world_id, mark))).rowcount > 0
+        query = "DELETE FROM server_world WHERE guild_id = ? AND id = ? AND hash = ?"
+        return await self._database.execute(query, (guild_id, world_id, mark)) > 0

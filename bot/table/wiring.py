@@ -92,7 +92,7 @@ async def resume(parts: Parts) -> None:
     await parts.forgetting.resume()
     parts.sweep.start()
     parts.tasks.spawn(parts.store.tables.copies.finish_indexing(), "indexing lore")
-    for channel_id in await parts.store.tables.restless():
+    for channel_id in await parts.store.tables.unfinished_channels():
         parts.sender.kick(channel_id)
         parts.runner.wake(channel_id)
     await parts.book_writer.resume()

@@ -39,7 +39,7 @@ PARTS = (
 
 
 @dataclass(frozen=True)
-class Draft:
+class WorldDraft:
     """`written` counts the parts that the model gave, of those `asked`."""
 
     world: World
@@ -47,7 +47,7 @@ class Draft:
     asked: int = len(PARTS)
 
 
-async def draft(caller: ModelClient, premise: str, server: ServerOptions) -> Draft:
+async def draft(client: ModelClient, premise: str, server: ServerOptions) -> WorldDraft:
     """Raises `ModelError` if the model fails before it has given anything. After that, stock makes up the rest."""
     answers: Answers = {part: [] for part, _ in PARTS}
     names: list[str] = []
@@ -57,7 +57,7 @@ async def draft(caller: ModelClient, premise: str, server: ServerOptions) -> Dra
                 request = Request(
                     (), PIECE_TOKENS, TEMPERATURE, _schema(form), may_run_out=True, smart=True, background=True
                 )
-                reply = await caller.ask(_prompt(premise, server, names, part, form), request, str)
+                reply = await client.ask(_prompt(premise, server, names, part, form), request, str)
                 piece = _piece(reply, form)
                 # A weak model gives one name to everything. Only a title may share its name with something else.
                 if "name" in piece and (part == "quest" or key(piece["name"]) not in map(key, names)):
@@ -66,7 +66,7 @@ async def draft(caller: ModelClient, premise: str, server: ServerOptions) -> Dra
     except (ModelError, TimeoutError) as error:
         if not any(answers.values()):
             raise error if isinstance(error, ModelError) else ModelError("busy") from None
-    return Draft(assembled(premise, answers), sum(map(len, answers.values())))
+    return WorldDraft(assembled(premise, answers), sum(map(len, answers.values())))
 
 
 def _prompt(premise: str, server: ServerOptions, names: list[str], part: str, form: str) -> Prompt:

@@ -84,4 +84,6 @@ async def test_a_call_that_a_full_disk_keeps_from_being_made_is_not_charged(game
         await game.release()
         await game.wait(4 * STORE_PAUSE)
 
-    assert (await game.parts.budget.spent()).total() == 120 * len(game.model.turns)
+    assert (await game.parts.budget.spent()).total() == sum(
+        12 if request.fast else 120 for request in game.model.requests
+    )

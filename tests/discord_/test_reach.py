@@ -99,7 +99,7 @@ async def test_a_deleted_channel_or_a_removal_archives_the_campaign_and_spends_n
     asked_once = down and gone != "server"
     assert spent(server) == (before[0] + asked_once, before[1])
     assert not await is_live(server)
-    assert not await server.bot.parts.store.tables.restless()
+    assert not await server.bot.parts.store.tables.unfinished_channels()
 
 
 async def test_a_round_that_fell_due_while_the_bot_was_down_is_played_once_its_server_is_listed(waiting):

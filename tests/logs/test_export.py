@@ -26,7 +26,7 @@ async def refusal(work):
 async def test_a_payload_is_what_was_sent_and_points_to_its_message(game):
     await game.open()
     await game.do("Rhen", history.pin, "Rhen wears a red scarf")
-    await game.act("Rhen", "dig by the quillwort", "Rhen finds 7 gold.", state_ops=[GOLD, {"op": "fly"}])
+    await game.act("Rhen", "dig by the quillwort", "Rhen finds 7 gold.", state_ops=[GOLD])
 
     payload = (await payloads(game))[-1]
 
@@ -37,7 +37,7 @@ async def test_a_payload_is_what_was_sent_and_points_to_its_message(game):
     assert "red scarf" in payload["context_text"]
     assert "Trestle Square" in payload["context_text"]
     assert not any(word in payload["context_text"] for word in ("quillwort", "state_ops", "drifts by"))
-    assert [op["verdict"] for op in payload["ops"]] == ["applied", "refused"]
+    assert [op["verdict"] for op in payload["ops"]] == ["applied"]
     assert "Rhen finds 7 gold." in plain_text(game.display.messages[payload["message_id"]].card)
 
 

@@ -402,7 +402,6 @@ async def test_a_backup_under_way_only_delays_it(game):
 async def test_a_ban_outlasts_it_until_it_is_lifted(game):
     await game.open("Rhen", ZELPH)
     await game.do("Rhen", hosting.kick, ZELPH, ban=True)
-    await game.confirm("Rhen", lobby.ask_to_reset, "continue")
     user_id = game.visitor(ZELPH).user_id
 
     assert "kept with the ban" in await forget(game, ZELPH)

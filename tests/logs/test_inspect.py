@@ -54,8 +54,9 @@ async def test_a_fact_is_followed_through_several_resets(game):
 async def test_a_turn_shows_its_sections_verdicts_audit_and_change_in_state(game):
     await game.open()
     await game.act("Rhen", "walk on")
-    game.model.will_reply("Rhen finds 7 gold.")
-    await game.act("Rhen", "dig", "Rhen finds 7 gold.", state_ops=[GOLD, {"op": "spend_gold", "amount": 900}])
+    for _ in range(2):  # a refused op earns a retelling
+        game.model.will_reply("Rhen finds 7 gold.", state_ops=[GOLD, {"op": "spend_gold", "amount": 900}])
+    await game.act("Rhen", "dig")
     await game.act("Rhen", "walk on")
 
     text = await inspect(game, 3)
@@ -64,7 +65,7 @@ async def test_a_turn_shows_its_sections_verdicts_audit_and_change_in_state(game
     assert "(from turns 1–2)" in text
     assert '✅ Applied: {"op": "add_gold", "amount": 7}' in text
     assert '❌ Refused: {"op": "spend_gold", "amount": 900}' in text
-    assert "(repaired): Rhen finds 7 gold." in text
+    assert "refused (noted): Rhen has 22 gold, and that takes 900." in text
     assert "Rhen, gold: 15 → 22" in text
     assert "Turn 4" in await inspect(game)
 

@@ -31,7 +31,7 @@ async def played(game):
     met = {"npcs": [{"name": "Odo Quillwort", "mind": "Sly"}, {"name": "Bess Teasel"}]}
     for reply in (
         {"new_entities": met, "state_ops": [item("Marmot Charm") | {"target": "Rhen"}]},
-        {"state_ops": [amend("Odo Quillwort", relationship=10, fact="Keeps bees"), GOLD]},
+        {"state_ops": [amend("Odo Quillwort", relationship=10, fact="Keeps bees"), GOLD | {"target": "Rhen"}]},
         {"state_ops": [amend("Odo Quillwort", relationship=-10), {"op": "add_quest", "quest": {"title": "Bee Hunt"}}]},
         {"state_ops": [amend("Odo Quillwort", relationship=10), item("Marmot Charm") | {"target": "Rhen"}]},
         {"state_ops": [amend("Bess Teasel", alive=False)]},

@@ -28,7 +28,8 @@ async def page():
 async def play_an_evening(game):
     await game.open("Rhen")
     await game.act("Rhen", ACTION, "A marmot watches.")
-    game.model.will_reply(f"{REPLY} Rhen finds 7 gold.", state_ops=[GOLD, {"op": NAME}])
+    for _ in range(2):  # a refused op earns a retelling
+        game.model.will_reply(f"{REPLY} Rhen finds 7 gold.", state_ops=[GOLD, {"op": NAME}])
     await game.do("Rhen", history.regenerate)
     for n in range(20):
         await game.act("Rhen", f"take step {n}")
@@ -53,7 +54,7 @@ async def test_the_report_shows_searches_and_keeps_markup_as_text(game, page, tm
         await expect(kept.locator(".story")).to_contain_text(text)
     for text in (ACTION, "Applied", f'Refused: {{"op": "{NAME}"}}', "Rhen, gold: 15 → 22"):
         await expect(kept.locator(".record")).to_contain_text(text)
-    await kept.get_by_text("party ·").click()
+    await kept.get_by_text("party ·").first.click()
     await expect(kept.locator("pre", has_text="HP 26/26").first).to_be_visible()
 
     await page.get_by_label("Go to turn").fill("22")

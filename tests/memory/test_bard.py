@@ -30,7 +30,11 @@ async def test_six_turns_make_one_chapter_announced_in_one_line(game):
     assert game.text.count("Chapter 1: A Quiet Answer") == 1
     assert "Nothing more is known" not in game.text
     calls = [call async for call in game.store.logs.calls((await game.table()).campaign.id)]
-    side = {(call.heading.source, call.number, call.selected) for call in calls if call.heading.source != "normal"}
+    side = {
+        (call.heading.source, call.number, call.selected)
+        for call in calls
+        if call.heading.source not in ("normal", "check")
+    }
     assert side == {("bard", 6, True), ("summary", 6, True)}
 
 

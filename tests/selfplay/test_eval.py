@@ -59,10 +59,10 @@ class Tampering:
     def __init__(self, told=lambda told: told, brief=lambda brief: brief):
         self._told, self._brief = told, brief
 
-    async def tell(self, brief, caller, preview):
+    async def tell(self, brief, client, preview):
         if brief.state.turn != 1:
-            return await SingleNarrator().tell(brief, caller, preview)
-        return self._told(await SingleNarrator().tell(self._brief(brief), caller, preview))
+            return await SingleNarrator().tell(brief, client, preview)
+        return self._told(await SingleNarrator().tell(self._brief(brief), client, preview))
 
 
 async def run(folder, model=None, narrator=None, **plan):

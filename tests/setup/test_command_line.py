@@ -6,7 +6,7 @@ import pytest
 
 import run
 from bot.cli import main
-from bot.cli.commands import set_up_logging
+from bot.cli.log import set_up_logging
 from tests.setup.conftest import KEY
 
 

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from bot.cli.commands import set_up_logging
+from bot.cli.log import set_up_logging
 from bot.llm.chat import ModelError
 from tests.harness import Game, ScriptedModel
 
@@ -19,7 +19,8 @@ class Noisy(ScriptedModel):
     fault = None
 
     async def complete(self, request, on_text=None):
-        logging.getLogger("library").warning("Calling")
+        if not request.fast:
+            logging.getLogger("library").warning("Calling")
         if self.fault:
             raise ModelError(self.fault, "no")
         return await super().complete(request, on_text)
@@ -53,8 +54,8 @@ async def test_a_failed_turn_is_logged_with_its_ids_and_counted_by_its_fault(tmp
         (_, campaign, turn, _), failure = lines()
         assert campaign == (await game.table()).campaign.id
         assert turn
-        assert failure == ("bot.table.writer", campaign, turn, "The turn failed (auth: no)")
-        assert (game.parts.tally.failures, game.parts.tally.calls) == ({"auth": 1}, {"ok": 1, "auth": 1})
+        assert failure == ("bot.table.runner", campaign, turn, "The turn failed (auth: no)")
+        assert (game.parts.tally.failures, game.parts.tally.calls) == ({"auth": 1}, {"ok": 2, "auth": 1})
 
 
 async def test_a_turn_resumed_at_start_up_has_its_ids_and_start_up_itself_has_none(tmp_path, lines):

@@ -59,10 +59,14 @@ class Fused:
 class FusedDatabase(Database):
     @asynccontextmanager
     async def write(self):
+        statements = []
         async with super().write() as db:
+            await db.set_trace_callback(statements.append)
             yield db
             self.fuse.step()  # every statement has run, and none is committed
-        self.fuse.stored = True
+        self.fuse.stored |= any(
+            "INTO campaign" in each or "INTO round" in each or "INTO action" in each for each in statements
+        )
         self.fuse.step()
 
 

@@ -10,7 +10,7 @@ from bot.text.card import plain_text
 from tests.harness import FakeDisplay
 from tests.table.shorthand import break_model, deeds, everyone_acts, gold, refused, showing, turn_number
 
-LONG = "Reeds bend over the slow brown water. " * 8
+LONG = " ".join(f"Reeds bend over {n} yards of slow brown water." for n in range(8))
 
 
 class NarrowDisplay(FakeDisplay):
@@ -111,7 +111,7 @@ async def test_the_narration_streams_into_the_scenes_own_message_and_buttons_com
     async with asyncio.timeout(10):
         while not showing(game, "Reeds bend"):
             await game.wait(2)
-            await game.table()  # gives the courier a turn
+            await game.table()  # gives the sender a turn
     [draft] = showing(game, "Reeds bend")
     assert (draft.rows, "state_ops" in game.text) == ((), False)
 

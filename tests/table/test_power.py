@@ -1,4 +1,4 @@
-"""What the courier has noted of a message must outlast a power cut by the time that the message loses its tag."""
+"""What the sender has noted of a message must outlast a power cut by the time that the message loses its tag."""
 
 from bot.store import Store
 from bot.table.commands import hosting

@@ -13,7 +13,7 @@ from tests.discord_.server import Server
 
 
 def every_slot():
-    return [slot for cog in COGS for command in cog(None).get_app_commands() for slot in slots(command)]
+    return [slot for cog in COGS for command in cog.__cog_app_commands__ for slot in slots(command)]
 
 
 def parts(payload):

@@ -128,7 +128,7 @@ async def test_a_bundled_world_can_be_copied_under_another_name_but_not_overwrit
     assert "comes with the game" in await refusal(game.do("Rhen", worlds.removable, DEFAULT_WORLD))
     assert world_library.is_reserved("The Colossal Cave")
     await bring(game, inbox.files[0].data, name="Second Helpings")
-    _, copy = await game.do("Rhen", world_library.find_world, "second-helpings")
+    _, copy = await game.parts.library.playable(game.visitor("Rhen"), "second-helpings")
     assert copy == bundled_worlds()[DEFAULT_WORLD].but(name="Second Helpings")
 
 
@@ -168,4 +168,4 @@ async def test_a_full_shelf_refuses_another_until_one_is_removed(game):
     listing = await game.do("Rhen", worlds.removable, "the-moor")
     await game.do("Rhen", worlds.remove, WORDS, listing.id, listing.hash)
     await game.store.worlds.put("1", "more", MOOR)
-    assert "the-moor" not in await game.do("Rhen", world_library.world_names)
+    assert "the-moor" not in plain_text(await game.do("Rhen", world_library.list_worlds, WORDS))

@@ -95,7 +95,7 @@ function sections(call) {
 
 function callView(call, entry) {
   const hit = found(call.response) || call.messages.some(([, place]) => found(texts[place]));
-  const open = pattern ? hit : call === entry.calls.findLast((other) => other.selected);
+  const open = pattern ? hit : call === entry.calls.findLast((other) => other.selected && other.telling);
   return fold(call.call, open, () => [
     ...sections(call),
     quoted(say("response", call), call.response, false),

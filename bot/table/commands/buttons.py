@@ -31,17 +31,9 @@ async def press(parts: Parts, visitor: Visitor, verb: Verb, ref: str, arg: str) 
         case "end":
             return await lobby.end(runner, visitor, ref)
         case "reset":
-            mode, _, world = arg.partition(":")
-            return await lobby.reset(
-                store,
-                parts.editor,
-                runner,
-                parts.library,
-                visitor,
-                ref,
-                "continue" if mode == "continue" else "fresh",
-                world,
-            )
+            word, _, world = arg.partition(":")
+            mode: lobby.ResetMode = "continue" if word == "continue" else "fresh"
+            return await lobby.reset(store, parts.editor, runner, parts.library, visitor, ref, mode, world)
         case "journal":
             return await heroes.journal(store, visitor, int(arg.partition(":")[0]), ref)
         case "write":  # it opens a form, which is the display's business

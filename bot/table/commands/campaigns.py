@@ -21,8 +21,7 @@ WORLD_SHOWN = 40  # characters of a world's id in a suggestion
 async def in_channel(store: Store, visitor: Visitor, campaign_id: str = "") -> Table | None:
     """One of this channel's campaigns. By default the live one, or else the one that was played last."""
     if not campaign_id:
-        latest = await store.archive.in_channel(visitor.channel_id, 1)
-        return await store.tables.by_id(latest[0].id) if latest else None
+        return await store.tables.latest(visitor.channel_id)
     table = await store.tables.by_id(campaign_id.strip())
     if table is None or table.campaign.channel_id != visitor.channel_id:
         raise RefusalError("not_this_channels")
@@ -39,7 +38,7 @@ async def viewable(visitor: Visitor, campaigns: Iterable[Campaign]) -> list[Camp
 
 async def offered(store: Store, visitor: Visitor, words: Words, purpose: Purpose, typed: str) -> dict[str, str]:
     """Ids by their labels, this channel's first. Only an export reaches other channels."""
-    found = await store.archive.in_channel(visitor.channel_id, CAMPAIGNS_SEARCHED)
+    found = await store.tables.in_channel(visitor.channel_id, CAMPAIGNS_SEARCHED)
     if purpose == "export":
         seats.require_admin(await store.tables.server(visitor.guild_id), visitor)
         everywhere = await store.tables.campaigns(visitor.guild_id, CAMPAIGNS_SEARCHED)
