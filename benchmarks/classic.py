@@ -16,7 +16,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot.modes.adventure.runner import answer
-from tests.classic import callers, walkthroughs
+from tests.modes import callers, walkthroughs
 
 COMMANDS, PAIRS, MAX_RATIO = 1000, 30, 3
 KILLS, RACES = 300, 150

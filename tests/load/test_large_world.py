@@ -13,7 +13,7 @@ from bot.store.indexing import LORE_A_STEP
 from bot.store.packing import pack
 from bot.store.worlds import pack_world, unpack_world
 from bot.table.commands import lobby
-from tests.logs.reading import inspect
+from tests.exports.reading import inspect
 
 ENTRIES = 4 * LORE_A_STEP + 7
 FAULT = f"""

@@ -5,7 +5,7 @@ import copy
 from bot.store import Store
 from tests.rig.discord_server import GUILD
 from tests.rig.table import Player, answer_to, text_of, until
-from tests.worlds.test_commands import MOOR
+from tests.table.test_worlds import MOOR
 
 ADA = Player("Ada", manager=True)
 

@@ -11,7 +11,7 @@ from bot.game.world import World
 from bot.table.commands import heroes, history, lobby, options, play
 from bot.turn.guided import GuidedNarrator
 from tests.harness import Game
-from tests.logs.searching import forget
+from tests.privacy.searching import forget
 from tests.table.shorthand import RAT, everyone_acts, fight_it_out, gold
 
 RELEASES = Path(__file__).with_name("releases")

@@ -12,9 +12,9 @@ from bot.store import Store
 from bot.store.backups import back_up, restore
 from bot.store.shards import Shards
 from bot.table.commands import asides, heroes
+from tests.exports.reading import transcript
 from tests.harness import Game
-from tests.logs.reading import transcript
-from tests.logs.searching import forget, holding, rows, stored
+from tests.privacy.searching import forget, holding, rows, stored
 from tests.store.make_release import RELEASES
 from tests.store.test_backups import sql
 

@@ -8,7 +8,7 @@ import pytest
 from bot.store.backups import back_up
 from bot.store.claim import claimed
 from tests.harness import Game
-from tests.logs.searching import forget
+from tests.privacy.searching import forget
 from tests.store.test_backups import posix
 
 pytestmark = posix

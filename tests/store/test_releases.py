@@ -9,8 +9,8 @@ import pytest
 
 from bot.store.turns import turn_from
 from bot.turn.guided import GuidedNarrator
+from tests.exports.reading import payloads, transcript
 from tests.harness import Game
-from tests.logs.reading import payloads, transcript
 from tests.store.make_release import RELEASES
 
 

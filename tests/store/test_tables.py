@@ -1,4 +1,4 @@
-"""What the store promises the engine about a table."""
+"""What the store promises about a table."""
 
 import sqlite3
 from contextlib import asynccontextmanager, closing

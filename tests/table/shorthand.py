@@ -1,4 +1,4 @@
-"""Short ways to say what the engine's tests keep saying."""
+"""Short ways to say what the table's tests keep saying."""
 
 import re
 

@@ -18,7 +18,7 @@ MARK = "A hatch opens."
 
 
 class Crash(BaseException):
-    """Nothing in the engine may catch it."""
+    """Nothing in the bot may catch it."""
 
 
 @dataclass

@@ -5,7 +5,7 @@ import pytest
 from bot.game.changes import Correct
 from bot.table.commands import heroes, history, play, safety_card
 from bot.text.card import plain_text
-from tests.logs.reading import transcript
+from tests.exports.reading import transcript
 from tests.table.shorthand import everyone_acts, fight_it_out, refused, showing
 
 WOLF = {"op": "start_combat", "enemies": [{"name": "Grey Wolf", "threat": 0.9}]}

@@ -9,7 +9,7 @@ from discord import app_commands
 from bot.app import COGS
 from bot.text.catalogue import Language, find_language, languages
 from bot.ui.localisation import CatalogueTranslator, slots
-from tests.discord_.server import Server
+from tests.cogs.server import Server
 
 
 def every_slot():
