@@ -17,6 +17,7 @@ from bot.game.dice import Dice
 from bot.game.fight import Move
 from bot.game.heroes import abilities_of, new_hero
 from bot.game.ledger import Ledger
+from bot.game.party import outfit
 from bot.game.state import Ally, Hero, State
 from bot.game.world import Ability, Companion, Enemy, World
 
@@ -102,6 +103,8 @@ def simulate(setup: Setup, policy: Policy) -> Record:
     heroes = tuple(new_hero(world, f"h{n}", f"Hero {n}", dice.pick(callings), setup.level) for n in range(setup.size))
     enemies: list[Enemy] = [dice.pick(world.enemies).but(threat=setup.threat / setup.count) for _ in range(setup.count)]
     book = Ledger(world, State(heroes=heroes, companion=Ally(name="Friend") if setup.companion else None))
+    for hero in heroes:
+        outfit(book, hero)
     present = [hero.id for hero in heroes]
     begin(book, enemies, present, dice)
     while book.state.fighting:

@@ -18,8 +18,8 @@ StoryKind = Literal[
     "npc_met", "npc_warmed", "npc_cooled", "npc_died", "npc_moved", "npc_noted",
     "moved", "mood_changed", "bond_raised", "bond_lowered", "secret_revealed", "ending_reached",
     "corrected", "forgotten",
-    "told", "said", "tried", "searched", "found_nothing", "talked", "passed", "stumbled",
-    "waited", "overruled",  # only in turns of format 1
+    "told", "said", "tried", "found_nothing", "talked", "passed", "stumbled",
+    "searched", "waited", "overruled",  # only in turns of format 1
 ]  # fmt: skip
 FightKind = Literal[
     "fight_begun", "fight_won", "fight_lost", "fight_fled", "fight_parleyed", "fight_joined", "fight_left",

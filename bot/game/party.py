@@ -99,6 +99,12 @@ def _gear(world: World, calling: Calling | None) -> list[Item]:
     return [item for name in (calling.gear if calling else ()) if (item := named(name, world.items))]
 
 
+def outfit(book: Ledger, hero: Hero) -> None:
+    """Give a new hero the gear of their calling."""
+    for item in _gear(book.world, named(hero.calling, book.world.callings)):
+        book.put(hero.id, item)
+
+
 def _welcome(book: Ledger, change: Enlist, name: str, calling: Calling | None) -> None:
     state = book.state
     if len(state.heroes) >= MAX_ROSTER:
@@ -111,8 +117,7 @@ def _welcome(book: Ledger, change: Enlist, name: str, calling: Calling | None) -
     book.update(
         heroes=(*state.heroes, hero.but(calling_settled=calling is not None, spotlight=state.turn, place=state.at))
     )
-    for item in _gear(book.world, calling or rarest):
-        book.put(hero.id, item)
+    outfit(book, hero)
     book.note("joined", hero.id, hero.calling, level)
 
 

@@ -15,6 +15,7 @@ from bot.game.heroes import abilities_of, new_hero
 from bot.game.items import Item
 from bot.game.ledger import Ledger
 from bot.game.names import named
+from bot.game.party import outfit
 from bot.game.refusal import RefusalError
 from bot.game.state import COMPANION, Ally, State
 from bot.game.world import Ability, Calling, Companion, Enemy, Status, World
@@ -36,8 +37,7 @@ def fight(callings="Warden", enemies=(OGRE,), seed=0, present=None, level=1, sty
     )
     book = Ledger(world, State(heroes=heroes, companion=Ally(name="Pip") if style else None))
     for hero in heroes:
-        for name in named(hero.calling, world.callings).gear:
-            book.put(hero.id, named(name, world.items))
+        outfit(book, hero)
     begin(book, enemies, present or [hero.id for hero in heroes], Dice(seed))
     return book
 

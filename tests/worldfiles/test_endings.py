@@ -124,7 +124,8 @@ async def test_buttons_alone_reach_the_ending_and_play_goes_on(tmp_path, caplog,
         story = [shown.index(text) for text in (world.opening, *(step.text for step in main.steps), world.arc.ending)]
         assert story == sorted(story)
         epilogue = shown.partition(world.arc.ending)[2]
-        assert all(name in epilogue for name in names)
+        asked = game.model.turns[-1].messages[-1].content
+        assert all(name in asked for name in names)  # the model writes a line on what became of each
         assert all(secret.text in epilogue for secret in world.secrets if secret.quest == main.name)
         assert game.model.turns
 
