@@ -141,8 +141,11 @@ def fit(said: str, thing: Named) -> Fit:
         return Fit.SAME
     role: str | None = getattr(thing, "role", None)
     forms = {thing.name, *getattr(thing, "aliases", ())}
-    if role is not None:  # "Brann the Smith" is also "Brann"
-        forms.add(EPITHET.split(thing.name)[0])
+    if role is not None:  # "Brann the Smith" is also "Brann", but not "Brann the Baker"
+        (short, *epithet), (_, *other) = EPITHET.split(thing.name, 1), said.split(" the ", 1)
+        if epithet and other and set(tokens(other[0])).isdisjoint(tokens(f"{thing.name} {role}")):
+            return min(Fit.MENTION, _fit_of_form(said, short, role))
+        forms.add(short)
     return max(_fit_of_form(said, form, role) for form in forms)
 
 

@@ -25,7 +25,7 @@ from bot.game.refusal import RefusalError
 
 MAX_NOTE = 240
 MAX_NUMBER = 10**9
-COUNT_AFTER = re.compile(r"(?P<name>[^(\[（]+?)\s*[(（]?(?:×|(?<![a-zA-Z])[xX])\s*(?P<qty>[0-9]{1,4})[)）]?")
+COUNT_AFTER = re.compile(r"(?P<name>[^(\[（]+?)\s*(?:\(?(?:×|(?<![a-zA-Z])[xX])\s*|\()(?P<qty>[0-9]{1,3})\)?")
 COUNT_BEFORE = re.compile(r"(?P<qty>[0-9]{1,4})(?:\s*[x×]\s+|\s+(?=.+s(?: of .+)?$|(?i:gold)$))(?P<name>.+)")
 LISTED = re.compile(r"(?<=\S)\s*\(thing[0-9]+\b.*")  # what a prompt writes after a thing's name
 

@@ -12,7 +12,7 @@ from bot.game.dice import Dice
 from bot.game.fight import MAX_DEEDS, MAX_ROUNDS, MAX_WORDS, Move
 from bot.game.heroes import new_hero
 from bot.game.ledger import Ledger
-from bot.game.names import named
+from bot.game.party import outfit
 from bot.game.state import COMPANION, Ally, State
 from bot.game.world import Ability, Calling, Companion, Effect, Enemy, Status, World
 
@@ -69,8 +69,7 @@ def openings(draw):
     heroes = tuple(new_hero(world, who, who, *made) for who, made in zip(HEROES, party, strict=False))
     book = Ledger(world, State(heroes=heroes, companion=style and Ally(name="Pip")))
     for hero in heroes:
-        for name in named(hero.calling, world.callings).gear:
-            book.put(hero.id, named(name, world.items))
+        outfit(book, hero)
     seed = draw(st.integers(0, 9999))
     begin(book, draw(st.lists(enemies, min_size=1, max_size=5)), HEROES[: draw(st.integers(1, 8))], Dice(seed))
     return world, book.state, seed

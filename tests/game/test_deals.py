@@ -37,6 +37,7 @@ def prices(gold, item):
     return [
         by("spend_gold", gold, "Rhen"), by("add_gold", -gold, "Rhen"), lose("Gold Coins", "Rhen", gold),
         lose(f"{gold} gold", "Rhen"), hand("gold", "Rhen", "Oda", gold), lose(item, "Rhen"), hand(item, "Rhen", "Oda"),
+        gain(item, "Rhen", qty=-1),
     ]  # fmt: skip
 
 
@@ -63,7 +64,7 @@ def test_a_price_that_is_paid_buys_it_all_in_any_order(state, price):
 @pytest.mark.parametrize("price", prices(10, "Iron Sword"), ids=repr)
 @pytest.mark.parametrize(
     "goods",
-    [move("Vault"), gain("Brass Key"), gain("Lute", "Zed"), gain("Lute", qty=-1), {"op": "add_item", "item": "Lute"},
+    [move("Vault"), gain("Brass Key"), gain("Lute", "Zed"), {"op": "add_item", "item": "Lute"},
      hand("Crown", "Green", "Rhen"), by("heal", "lots")],
     ids=repr,
 )  # fmt: skip
@@ -180,7 +181,7 @@ def test_a_plural_lifts_no_limit():
 
 @pytest.mark.parametrize(
     "coins",
-    [gain("Gold Coins", qty=12), gain("12 gold"), gain("Shells", qty=12),
+    [gain("Gold Coins", qty=12), gain("12 gold"), gain("Gold Pieces (12)"), gain("Shells", qty=12),
      *(gain(name, qty=12, iconTag="coin") for name in ("Monedas de oro", "Goldmünzen", "Золотые монеты", "金币"))],
     ids=repr,
 )  # fmt: skip
@@ -250,6 +251,21 @@ def test_what_a_clue_pays_is_not_paid_again_by_the_models_own_ops(amount):
     for ops in permutations(({"op": "reveal_clue", "clue": "clue1"}, by("add_gold", amount), gain("tin whistles"))):
         outcome = turn(ALONE, *ops)
         assert (hero(outcome).gold, held(outcome, "Tin Whistle")) == (21, 1)
+
+
+def test_a_clue_that_is_named_again_does_not_pay_again():
+    find = {"op": "reveal_clue", "clue": "clue1"}
+    outcome = turn(turn(ALONE, find).state, find, by("add_gold", 6), gain("Tin Whistle"), gain("Apple"))
+    assert verdicts(outcome)[1:] == ["paid_before", "paid_before", "applied"]
+
+
+def test_a_bed_that_is_not_paid_for_gives_no_rest():
+    assert hero(turn(hurt(ALONE), {"op": "rest"}, by("spend_gold", 99))).hp == 10
+
+
+def test_a_theft_that_is_refused_does_not_stop_the_journey():
+    outcome = turn(PAIR, lose("Long Dagger", "Mira"), move("Old Mill"), acts={"Rhen": "rob Mira", "Mira": "walk on"})
+    assert verdicts(outcome) == ["no_feuds", "applied"]
 
 
 def test_what_a_journey_pays_is_not_paid_again():

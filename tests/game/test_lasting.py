@@ -119,11 +119,12 @@ def test_a_clue_is_found_once_and_only_where_it_is():
 def test_a_challenge_is_rolled_once_a_turn_and_pays_once():
     state, results, attempt = ALONE, [], {"op": "attempt", "challenge": "challenge1"}
     for _ in range(8):
-        outcome = turn(state, attempt, attempt, by("gain_xp", 9) if not results else by("heal", 9))
+        outcome = turn(state, attempt, attempt)
         state = outcome.state
         results += [check.result for check in outcome.checks]
     assert [result != "failure" for result in results] == [False] * (len(results) - 1) + [True]
-    assert verdicts(outcome)[0] == "passed_already"
+    again = turn(state, attempt, by("gain_xp", 9))
+    assert (verdicts(again), hero(again).xp) == (["passed_already", "paid_before"], 9)
 
 
 def test_what_a_dead_person_knew_is_found_where_they_lived():

@@ -68,6 +68,7 @@ def test_a_nickname_makes_no_second_person(said):
         (["Jory Vale"], "Agnes Vale"), (["Jory Vale", "Vale"], "Agnes Vale"), (["Wife of Jory"], "Jory"),
         (["Jory"], "Jory's Wife"), (["Jorys Frau"], "Jory"), (["Esposa de Jory"], "Jory"), (["Жена Ивана"], "Иван"),
         (["乔里的妻子"], "乔里"), (["李明"], "李华"), (["Guard 1"], "Guard 2"), (["Simon"], "Simone"),
+        (["Jory the Elder"], "Jory the Younger"),
     ],
 )  # fmt: skip
 def test_a_relative_is_a_new_person(known, new):

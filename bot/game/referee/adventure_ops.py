@@ -9,7 +9,7 @@ from bot.game.names import Fit, matching, resolve
 from bot.game.ops import Attempt, Deed, RevealClue, Talk
 from bot.game.referee.context import Referee
 from bot.game.refusal import RefusalError
-from bot.game.state import Ally, Npc, flag
+from bot.game.state import Ally, Npc
 
 SCRAPE = 2  # the HP that a rough attempt costs when it fails, or the MP that any other does. A near thing costs 1
 ATTEMPT_XP = 5
@@ -36,6 +36,8 @@ def reveal_clue(referee: Referee, op: RevealClue) -> None:
         if lead.step.do in ("pass", "win"):  # those come of their challenge or their fight
             raise RefusalError("no_such_clue")
         return take_step(referee, lead, referee.party(act))
+    if adventure.is_found(referee.before, clue):
+        referee.paid_before.append(clue.source)
     if adventure.is_found(book.state, clue):
         raise RefusalError("nothing_to_do")
     if not any(clue in adventure.unfound(book.world, state) for state in (referee.before, book.state)):
@@ -57,8 +59,11 @@ def attempt(referee: Referee, op: Attempt) -> None:
         for each in adventure.challenges_at(book.world, places.here(book.world, state))
     ]
     found = resolve(op.challenge, dict.fromkeys(at_hand), "no_such_challenge", Fit.SURE)
+    if adventure.is_passed(referee.before, found):
+        referee.paid_before.append(found.challenge)
+        raise RefusalError("passed_already")
     if adventure.is_passed(book.state, found):
-        raise RefusalError("nothing_to_do" if flag("pass", found.name) not in referee.before.done else "passed_already")
+        raise RefusalError("nothing_to_do")
     challenge, name = found.challenge, book.state.name_of(hero)
     if (result := referee.roll(act, challenge.skill)) == "failure":
         book.note("stumbled", hero, challenge.failure.replace("{hero}", name))

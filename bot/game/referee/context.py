@@ -9,6 +9,7 @@ from bot.game.party import UNNAMED, find_member
 from bot.game.referee.allowance import Allowance, Limited, limit_at
 from bot.game.refusal import RefusalError
 from bot.game.state import COMPANION, State
+from bot.game.world import Reward
 
 WHOLE_PARTY = ("all", "everyone", "party")
 
@@ -41,6 +42,7 @@ class Referee:
         self.allowance = Allowance()
         self.clamped: RefusalError | None = None
         self.buyers: set[str] = set()
+        self.paid_before: list[Reward] = []  # of clues and challenges that ops have named again
 
     def clamp(self, reason: str, /, **details: str | int) -> None:
         self.clamped = RefusalError(reason, **details)

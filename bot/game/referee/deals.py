@@ -1,16 +1,19 @@
 """Which ops stand or fall together. A deal is whole, and nothing is paid twice."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 from bot.game.changes import Story
 from bot.game.names import Fit, is_named_in, key, matching, same_name
 from bot.game.ops import AddItem, ByAmount, MoveItem, MoveTo, OnHero, RemoveItem, UpdateQuest
+from bot.game.referee.context import Referee
 from bot.game.referee.pending import PAYMENTS, PendingOp
 from bot.game.refusal import RefusalError
 from bot.game.state import State
+from bot.game.world import Reward
 
 CURES = ("heal", "restore_mp")
-GOODS = ("add_item", "move_item", *CURES)
+GOODS = ("add_item", "move_item", "rest", *CURES)
 REWARDS = ("add_gold", "gain_xp", "add_item")
 # The ops by which the world pays out or takes its toll, and the events that an op of the model's would repeat.
 SETTLED_BY_THE_WORLD = (
@@ -27,10 +30,10 @@ REPEATS = {
 Ruling = tuple[PendingOp, RefusalError]
 
 
-def fallen(state: State, story: Story, entries: Sequence[PendingOp]) -> list[Ruling]:
+def fallen(referee: Referee, entries: Sequence[PendingOp]) -> list[Ruling]:
     """The ops that went through, and must not, given how the others fared."""
-    found = [*_half_done(entries), *_unpaid(state, story, entries), *_unaffordable(entries)]
-    found += [*_unearned(entries), *_repeated(entries)]
+    found = [*_half_done(entries), *_unpaid(referee.book.state, referee.story, entries), *_unaffordable(entries)]
+    found += [*_unearned(entries), *_repeated(entries), *_paid_before(referee.paid_before, entries)]
     return [(entry, why) for entry, why in found if not entry.barred and not entry.follows and not entry.refusal]
 
 
@@ -87,7 +90,8 @@ def _bought(
     def is_passage(entry: PendingOp) -> bool:
         """With goods too, it was a fare only if it failed, and no other hero asked to go there."""
         asked = isinstance(entry.op, MoveTo) and is_named_in(others_said, entry.op.location_name)
-        return entry.name == "move_to" and (not goods or (any(map(_failed, paid)) and not asked))
+        robbed = all(each.refusal and each.refusal.reason in ("no_feuds", "hero_away") for each in paid)
+        return entry.name == "move_to" and not robbed and (not goods or (any(map(_failed, paid)) and not asked))
 
     return [*goods, *filter(is_passage, entries)]
 
@@ -112,6 +116,16 @@ def _unearned(entries: Sequence[PendingOp]) -> Iterator[Ruling]:
         for n, entry in enumerate(rewards):
             if sum(entry.op == earlier.op for earlier in rewards[:n]) >= len(done):
                 yield entry, RefusalError("paid_once")
+
+
+def _paid_before(prizes: Sequence[Reward], entries: Sequence[PendingOp]) -> Iterator[Ruling]:
+    """The very reward of a clue or a challenge that an earlier turn settled."""
+    for entry, prize in product(entries, prizes):
+        match entry.op:
+            case ByAmount(op="add_gold", amount=prize.gold) | ByAmount(op="gain_xp", amount=prize.xp):
+                yield entry, RefusalError("paid_before")
+            case AddItem(item=item) if same_name(item.name, prize.item):
+                yield entry, RefusalError("paid_before")
 
 
 def _repeated(entries: Sequence[PendingOp]) -> Iterator[Ruling]:

@@ -25,8 +25,9 @@ def judge(book: Ledger, story: Story, before: State, seed: int) -> None:
     """
     entries, start, told = read_ops(book.world, book.state, story), book.state, len(book.events)
     while True:
-        _apply_all(Referee(book, story, before, seed), entries)
-        if not (fallen := deals.fallen(book.state, story, entries)):
+        referee = Referee(book, story, before, seed)
+        _apply_all(referee, entries)
+        if not (fallen := deals.fallen(referee, entries)):
             break
         for entry, why in fallen:
             entry.barred = entry.barred or why

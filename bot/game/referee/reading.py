@@ -53,6 +53,9 @@ def _in_money(world: World, state: State, story: Story, op: Op) -> Op:
     match op:
         case ByAmount(op="add_gold") if op.amount < 0:
             return op.model_copy(update={"op": "spend_gold", "amount": -op.amount})
+        case AddItem(item=item) if item.qty < 0:
+            loss = RemoveItem(op="remove_item", target=op.target, by=op.by, item_name=item.name, qty=-item.qty)
+            return _in_money(world, state, story, loss)
         case AddItem(item=item) if is_money(world, item.name) or _are_coins(world, item):
             return ByAmount(op="add_gold", target=op.target, amount=item.qty)
         case RemoveItem() if is_money(world, op.item_name):

@@ -19,7 +19,8 @@ def is_money(world: World, name: str) -> bool:
     if any(same_name(name, item.name) for item in world.items):
         return False
     money = tokens(f"{upkeep.GOLD} coin {world.terms.money}")
-    return bool(tokens(name)) and all(any(alike(word, own) for own in money) for word in tokens(name))
+    words = [word for word in tokens(name) if not alike(word, "piece")]
+    return bool(words) and all(any(alike(word, own) for own in money) for word in words)
 
 
 def add_item(referee: Referee, op: AddItem) -> None:
