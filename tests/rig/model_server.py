@@ -38,7 +38,8 @@ class ModelServer:
             writes.append(asyncio.ensure_future(response.write(delta(text))))
 
         messages = tuple(Message(message["role"], message["content"]) for message in body["messages"])
-        reply = await self.script.complete(Request(messages, 1, smart=body["model"] == SMART_MODEL), begin)
+        smart, check = body["model"] == SMART_MODEL, '{"claims"' in messages[0].content
+        reply = await self.script.complete(Request(messages, 1, smart=smart, fast=check), begin)
         with suppress(ConnectionError):  # a test killed the bot
             await asyncio.gather(*writes)
             await response.write(delta(reply.text.removeprefix("".join(begun)), "stop") + DONE)
