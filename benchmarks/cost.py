@@ -36,8 +36,9 @@ async def prompts(heroes: int, turns: int = PROMPT_TURNS) -> dict[str, float]:
             prompt = text_of(game.model.turns[0])
             shared, before = len(commonprefix([before, prompt])), prompt  # noqa: RUF071  (these are no paths)
             side = sum(estimate_tokens(text_of(request)) for request in game.model.requests if request.smart)
-            rows.append((estimate_tokens(prompt), shared / len(prompt), estimate_tokens(prompt[shared:]), side))
-    sizes, shares, uncached, sides = zip(*rows[SETTLED:], strict=True)
+            check = sum(estimate_tokens(text_of(request)) for request in game.model.requests if request.fast)
+            rows.append((estimate_tokens(prompt), shared / len(prompt), estimate_tokens(prompt[shared:]), side, check))
+    sizes, shares, uncached, sides, checks = zip(*rows[SETTLED:], strict=True)
     return {
         "prompt tokens": mean(sizes),
         "largest": max(sizes),
@@ -45,6 +46,7 @@ async def prompts(heroes: int, turns: int = PROMPT_TURNS) -> dict[str, float]:
         "prefix %": 100 * mean(shares),
         "uncached": mean(uncached),
         "read for summaries and chapters": mean(sides),
+        "read for the check": mean(checks),
     }
 
 

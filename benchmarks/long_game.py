@@ -74,6 +74,8 @@ class SceneryModel(ScriptedModel):
         if request.smart:
             words = SUMMARY_WORDS if "summary" in request.messages[0].content else CHAPTER_WORDS
             text = "On the Road\n\n" + " ".join(self._side.sentences(words))
+        elif request.fast:
+            text = '{"claims":[]}'
         else:
             reply = {"narrative": self._narrative(), "companion_line": self.scenery.sentence(), "choices": CHOICES}
             text = json.dumps(reply | self.fields, ensure_ascii=False)

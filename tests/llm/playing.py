@@ -4,6 +4,7 @@ import asyncio
 import json
 from contextlib import asynccontextmanager
 
+from bot.turn.single import SingleNarrator
 from tests.harness import CHOICES, Game
 from tests.llm.server import says
 
@@ -34,6 +35,8 @@ class WiredGame(Game):
 
 @asynccontextmanager
 async def playing(model, folder, **options):
+    """The check is off unless a narrator is given, so that each of the server's answers goes to a turn."""
+    options = {"narrator": SingleNarrator(check_prose=False)} | options
     async with WiredGame(folder / "game.sqlite3", model=model, **options) as game:
         yield game
 

@@ -21,14 +21,15 @@ from bot.text.events import changes
 from bot.text.tokens import estimate_tokens
 from bot.turn.brief import Brief
 from bot.turn.single.dossier import dossier
-from bot.turn.single.snapshot import Snapshot
+from bot.turn.single.snapshot import Snapshot, lasting
 from bot.worldfiles import triggers
 
 FEWEST_TURNS = 2
 LONE_TOKENS, FURTHER_HERO_TOKENS = 5000, 600
-ADVENTURE_SHARE, STATE_SHARE, LORE_SHARE, NEWS_SHARE = 0.22, 0.16, 0.04, 0.03  # of the whole budget, at most
+# Of the whole budget, at most:
+ADVENTURE_SHARE, STATE_SHARE, CANON_SHARE, LORE_SHARE, NEWS_SHARE = 0.22, 0.14, 0.05, 0.04, 0.03
 RECALL_SHARE = 0.08  # of the budget less the further heroes' part, as is the next
-USUAL_SHARE = 0.15  # what the state, lore and recall tend to take together
+USUAL_SHARE = 0.13  # what the state, lore and recall tend to take together
 SUMMARY_ROOM = SUMMARY_TOKENS + 10
 CONSTANT_LORE_SHARE = 0.12
 ASKING_TOKENS = 130  # kept for each hero's sheet and action
@@ -53,18 +54,20 @@ def narrative_words(brief: Brief) -> int:
 
 def build(brief: Brief, tokens: int) -> Prompt:
     prompt = Prompt().then("system", *_system(brief))
-    known, asked = _known(brief, tokens), _asked(brief)
+    standing = lasting(brief.state, brief.story.present, int(tokens * CANON_SHARE))
+    known, asked = _known(brief, tokens, standing[1].text), _asked(brief)
     notes = dossier(brief.world, brief.state, int(tokens * ADVENTURE_SHARE))
     # History gets the same room however large the rest is this time, or its start would move about.
     heroes, now = len(brief.story.present), _size(known + asked)
     lone = max(min(tokens, LONE_TOKENS), tokens - FURTHER_HERO_TOKENS * max(0, heroes - 1))
     recall, usual = int(lone * RECALL_SHARE), int(lone * USUAL_SHARE) + ASKING_TOKENS * heroes
-    left = tokens - prompt.tokens - _size([notes])
+    left = tokens - prompt.tokens - _size([*standing, notes])
     history = _history(brief, left - SUMMARY_ROOM - max(usual, now + recall // 2))
     shown = [told.turn or 0 for _, told in history]
     left -= now + _size(section for exchange in history for section in exchange)
     # The adventure's notes follow the turn that led here, so that a journey spoils only the end of the prefix.
     arrival = max((past.number for past in brief.history if past.moved and past.number in shown), default=None)
+    prompt = prompt.then("user", *standing)
     if arrival is None:
         prompt = prompt.then("user", notes)
     if (summary := _summary(brief, min(shown, default=brief.state.turn + 1))) and _size([summary]) <= left:
@@ -72,7 +75,7 @@ def build(brief: Brief, tokens: int) -> Prompt:
     for tried, told in history:
         prompt = prompt.then("user", tried).then("assistant", told)
         prompt = prompt.then("user", notes) if told.turn == arrival else prompt
-    memories = brief.memories(min(recall, left), shown, "\n".join(section.text for section in known))
+    memories = brief.memories(min(recall, left), shown, "\n".join(section.text for section in (*standing, *known)))
     return prompt.then("user", *known, *memories, *asked).fitted(tokens)
 
 
@@ -145,7 +148,7 @@ def _history(brief: Brief, tokens: int) -> list[tuple[Section, Section]]:
     return kept[::-1]
 
 
-def _known(brief: Brief, tokens: int) -> list[Section]:
+def _known(brief: Brief, tokens: int, told: str) -> list[Section]:
     world, state, english = brief.world, brief.state, words_for()
     last = brief.history[-1].scene.narration if brief.history else ""
     called = [*triggers.triggered(world, brief.spoken), *triggers.triggered(world, last)]
@@ -157,7 +160,7 @@ def _known(brief: Brief, tokens: int) -> list[Section]:
     room = int(tokens * NEWS_SHARE)
     snapshot = Snapshot(world, state, brief.spoken)
     return [
-        *snapshot.sections(brief.story.present, brief.away, int(tokens * STATE_SHARE)),
+        *snapshot.sections(brief.story.present, brief.away, int(tokens * STATE_SHARE), told),
         Section("lore", headed(phrase("table.lore"), within(lore, int(tokens * LORE_SHARE))), optional=True),
         Section("since", headed(phrase("adventure.state.since"), within(news[::-1], room)[::-1]), optional=True),
         Section(

@@ -1,6 +1,6 @@
 """The state in words, within a budget. What the players have just mentioned is the last to be left out."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from bot.asking.prompt import Section, headed, within
 from bot.asking.prompts import phrase
@@ -29,14 +29,25 @@ def _facts(facts: Iterable[Fact]) -> str:
     return "; ".join(_say("secret", text=fact.text) if fact.audience == GAME_MASTER else fact.text for fact in facts)
 
 
+def lasting(state: State, present: Container[str], tokens: int) -> tuple[Section, Section]:
+    """What seldom changes, and so can stand early in the prompt: who the heroes are, and the newest canon."""
+    cast = []
+    for hero in (hero for hero in state.heroes if hero.id in present):
+        details = (hero.looks and _say("looks", looks=hero.looks), hero.past and _say("past", past=hero.past))
+        pronouns = hero.pronouns and f"({hero.pronouns})"
+        cast.append(" ".join(filter(None, (_say("cast", **dict(hero)), pronouns, *details))))
+    canon = headed(phrase("table.canon"), within(texts(state.canon)[::-1], tokens)[::-1])
+    return Section("party", headed(_say("heroes"), cast)), Section("canon", canon, optional=True)
+
+
 class Snapshot:
     def __init__(self, world: World, state: State, mentioned: str) -> None:
         self._world, self._state = world, state
         self._text = mentioned.casefold()
         self._words = {word for word in words_of(mentioned) if len(word) >= TELLING_WORD}
 
-    def sections(self, present: Iterable[str], away: Iterable[str], tokens: int) -> tuple[Section, ...]:
-        """The place and the party always appear. Quests, people and canon share what is left of `tokens`."""
+    def sections(self, present: Iterable[str], away: Iterable[str], tokens: int, told: str) -> tuple[Section, ...]:
+        """The place and the party always appear. Quests, people and canon not yet `told` share what is left."""
         state = self._state
         heading = _say("heading", turn=state.turn + 1, chapter=state.chapter)
         place = Section("place", "\n".join(filter(None, [heading, *self._place()])))
@@ -47,8 +58,10 @@ class Snapshot:
         left -= estimate_tokens(quests)
         cast = headed(_say("people"), within(self._people(), left * 2 // 3))
         left -= estimate_tokens(cast)
-        shown = set(within(sorted(texts(state.canon)[::-1], key=lambda fact: -self._interest(fact)), left))
-        canon = headed(phrase("table.canon"), (fact for fact in texts(state.canon) if fact in shown))
+        untold = sorted(
+            (fact for fact in texts(state.canon)[::-1] if fact not in told), key=lambda f: -self._interest(f)
+        )
+        canon = headed(phrase("table.canon"), within(untold, left))
         optional = {"quests": quests, "people": cast, "canon": canon}
         return (place, party, *(Section(name, text, optional=True) for name, text in optional.items()))
 
@@ -111,13 +124,7 @@ class Snapshot:
         return lines
 
     def _hero(self, hero: Hero) -> str:
-        parts = [
-            _say("hero", **dict(hero) | {"id": ", ".join(filter(None, (hero.id, hero.pronouns)))}),
-            *self._belongings(hero, "bag"),
-            hero.looks and _say("looks", looks=hero.looks),
-            hero.past and _say("past", past=hero.past),
-        ]
-        return " ".join(filter(None, parts))
+        return " ".join([_say("hero", **dict(hero)), *self._belongings(hero, "bag")])
 
     def _standing(self, npc: Npc) -> tuple[int, bool, int, int]:
         return -self._interest(npc.name), npc.place != self._state.at, -npc.importance, -npc.seen
