@@ -168,10 +168,11 @@ async def test_07_a_raw_newline_is_kept_and_does_not_stop_the_preview(table, ser
 
 
 async def test_08_an_invalid_op_costs_that_op_and_the_reason_is_recorded(table, server, act, told):
-    await act(turn(PROSE, {"op": "bless", "amount": 2}, gold(4), gold(True)))
-    verdicts = [(op["verdict"], bool(op.get("reason"))) for op in (await table.calls())[-1].ops]
+    reply = turn(PROSE, {"op": "bless", "amount": 2}, gold(4), gold(True))
+    await act(reply, reply)
+    verdicts = [(op["verdict"], bool(op.get("reason"))) for op in (await table.calls())[-2].ops]
     assert verdicts == [("refused", True), ("applied", False), ("refused", True)]
-    await told(purse=START + 4)
+    await told(calls=2, purse=START + 4)
     assert "bless" in asked(server)
 
 
@@ -262,20 +263,22 @@ BOW = {"op": "spend_gold", "amount": 80}, {"op": "add_item", "item": {"name": "Y
 
 async def test_15_a_story_that_outruns_the_state_is_told_again_with_the_reason(table, server, act, told):
     await act(turn(BOAST, *BOW), GOOD)
-    assert (BOAST in asked(server), "has 15 gold" in asked(server)) == (True, True)
+    assert BOAST in server.bodies[-1]["messages"][-2]["content"]
+    assert "has 15 gold" in asked(server)
     await told(calls=2)
     assert BOAST not in table.text + json.dumps(server.bodies[-1])
 
 
 @pytest.mark.parametrize("second", ["the same", "garbage", "an outage"])
-async def test_15_failing_that_both_ops_are_refused_the_sentence_cut_and_the_ruling_shown(table, act, told, second):
+async def test_15_failing_that_both_ops_are_refused_and_the_ruling_shown(table, act, told, second):
     reply = turn(f"{PROSE} {BOAST}", *BOW)
     await act(reply, {"the same": reply, "garbage": "Sorry!", "an outage": refuses(503, "Down")}[second])
     assert named("Yew Bow", (await table.hero("Rhen")).bag) is None
-    assert ("Rhen has 15 gold, and that takes 80" in table.text, BOAST in table.text) == (True, False)
-    await told(calls=2)
+    assert "Rhen has 15 gold, and that takes 80" in table.text
+    await told(f"{PROSE} {BOAST}", calls=2)
 
 
 async def test_15_nor_is_a_hero_paid_for_what_they_do_not_have(act, told):
-    await act(turn(PROSE, {"op": "remove_item", "itemName": "Yew Bow"}, gold(20)))
-    await told()
+    reply = turn(PROSE, {"op": "remove_item", "itemName": "Yew Bow"}, gold(20))
+    await act(reply, reply)
+    await told(calls=2)

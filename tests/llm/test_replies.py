@@ -53,7 +53,21 @@ async def test_no_model_name_means_the_first_listed(server, connect):
 
 
 @pytest.mark.parametrize("answer", [TURN, "The chest is empty."])
-@pytest.mark.parametrize("thinking", ['<think>Plot {"a":"Gold"}</think>\n', 'Plot {"a":"Gold"} is "kind.</think>\n'])
+@pytest.mark.parametrize(
+    "thinking",
+    [
+        '<think>Plot {"a":"Gold"}</think>\n',
+        'Plot {"a":"Gold"} is "kind.</think>\n',
+        '<Thinking>Plot {"a":"Gold"}</Thinking>',
+        '[THINK]Plot {"a":"Gold"}[/THINK]',
+        '<|channel>thought\nPlot {"a":"Gold"}<channel|>',
+        '<|channel|>analysis<|message|>Plot {"a":"Gold"}<|end|><|start|>assistant<|channel|>final<|message|>',
+        '◁think▷Plot {"a":"Gold"}◁/think▷',
+        '<|START_THINKING|>Plot {"a":"Gold"}<|END_THINKING|>',
+        '<seed:think>Plot {"a":"Gold"}</seed:think>',
+    ],
+    ids=lambda thinking: thinking[:12],
+)
 async def test_thinking_is_kept_raw_and_never_shown(server, model, thinking, answer):
     for _ in range(2):
         server.answers.append(says(thinking + answer))

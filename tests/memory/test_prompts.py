@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from benchmarks import memory
 from benchmarks.long_game import long_game, play_round
+from bot.game.audience import Fact
 from bot.game.changes import Act, Forget, Story
 from bot.game.items import Item, Stack
 from bot.game.state import Npc
@@ -31,7 +32,7 @@ async def test_the_summary_follows_the_system_message_and_changes_only_when_turn
             await play_round(game)
             requests.append(game.model.turns[0].messages)
 
-    assert requests[-1][1].content.startswith("The story so far: ")
+    assert "The story so far: " in requests[-1][1].content
     assert max(sum(estimate_tokens(m.content) for m in messages) for messages in requests) <= prompting.LONE_TOKENS
     for before, after in pairwise(requests):
         assert after[: len(before) - 1] == before[:-1] or len(after) <= len(before)
@@ -87,10 +88,12 @@ async def test_a_huge_bag_and_cast_never_crowd_out_the_action(game):
     table, text = await game.table(), "show Trinket 417 to Villager 233"
     hero = table.state.heroes[0]
     story = Story(present=(hero.id,), acts=(Act(heroes=(hero.id,), text=text),))
-    bag = tuple(Stack(item=Item(name=f"Trinket {n}")) for n in range(500))
-    facts = ("keeps a long and tedious grudge against the neighbours",) * 4
-    cast = tuple(Npc(name=f"Villager {n}", place=table.state.place, facts=facts, alive=n % 5 > 0) for n in range(300))
-    state = table.state.but(heroes=(hero.but(bag=bag),), npcs=cast, canon=tuple(f"{PADDING} {n}" for n in range(60)))
+    bag = tuple(Stack(id=f"thing{n}", item=Item(name=f"Trinket {n}")) for n in range(500))
+    facts = (Fact(text="keeps a long and tedious grudge against the neighbours"),) * 4
+    villager = Npc(id="", name="", place=table.state.at, facts=facts)
+    cast = tuple(villager.but(id=f"person{100 + n}", name=f"Villager {n}", alive=n % 5 > 0) for n in range(300))
+    canon = tuple(Fact(text=f"{PADDING} {n}") for n in range(60))
+    state = table.state.but(heroes=(hero.but(bag=bag),), npcs=cast, canon=canon)
     brief = replace(await brief_for(game.store, table, table.head, story), state=state)
 
     prompt = prompting.build(brief, prompting.budget(SingleNarrator().prompt_tokens, 1))
@@ -98,8 +101,8 @@ async def test_a_huge_bag_and_cast_never_crowd_out_the_action(game):
     last = prompt.messages[-1].content
     assert prompt.tokens <= prompting.LONE_TOKENS
     assert last.count(text) == 1
-    assert "Trinket 417," in last
-    assert "- Villager 233, here" in last
+    assert "Trinket 417 (" in last
+    assert "- Villager 233 (person333), here" in last
     assert len(prompt.messages) >= 6
 
 

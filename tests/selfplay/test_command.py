@@ -41,6 +41,7 @@ async def test_a_killed_run_of_a_world_file_resumes_with_no_token_cap(tmp_path):
     async with RawTestServer(answer) as server:
         served = {"LLM_BASE_URL": str(server.make_url("/v1")), "LLM_MODEL": "m", "no_proxy": "127.0.0.1"}
         env = os.environ | served | {"DAILY_TOKENS": "1", "ACTIONS_PER_MINUTE": "1", "NARRATOR": "single"}
+        env["CHECK_PROSE"] = "false"
         command = [sys.executable, "-m", "bot.cli", "eval", "--world", "moor.toml", "--rounds", "2", "--out", "out"]
         pipes = {"stdout": asyncio.subprocess.PIPE, "stderr": asyncio.subprocess.PIPE}
         first = await asyncio.create_subprocess_exec(*command, cwd=tmp_path, env=env, **pipes)

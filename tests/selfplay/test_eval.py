@@ -38,7 +38,7 @@ class Teller(ScriptedModel):
     async def complete(self, request, on_text=None):
         if request.options:
             return Reply(request.options[0], request.options[0])
-        if request.smart:
+        if request.tier:
             return await super().complete(request)
         before, after = (4, 6) if request.schema else (1, 1)
         self.clock.time += before
@@ -52,7 +52,7 @@ class Teller(ScriptedModel):
 
 
 class Tampering:
-    """The single narrator, with a fault planted in its first round after the referee and the audit have passed it."""
+    """The single narrator, with a fault planted in its first round after the referee and the check have passed it."""
 
     mode = "single"
 
@@ -90,7 +90,7 @@ async def test_a_sound_game_has_no_faults_and_is_written_out(tmp_path):
     assert not fired(found)
     total = found["total"]
     assert (total["rounds"], total["actions"], total["distinct_whole_choices"]) == (2, 4, 1)
-    assert (total["calls"], total["prompt_tokens"], total["completion_tokens"]) == (3, 300, 60)
+    assert (total["calls"], total["prompt_tokens"], total["completion_tokens"]) == (6, 330, 66)
     assert json.loads((tmp_path / "results.json").read_text())["total"] == total
     assert re.findall(r"^## Turn (\d)", trace_in(tmp_path), re.MULTILINE) == ["1", "2", "3"]
     assert trace_in(tmp_path).count("tugs at Mira") == 3
@@ -111,7 +111,7 @@ async def test_an_illegal_change_is_caught(tmp_path, changes, gained, words):
     def tamper(told):
         state, hero = told.outcome.state, told.outcome.state.heroes[0]
         events = (Event(kind="gold_gained", who=hero.id, amount=gained),) if gained else ()
-        state = state.with_hero(hero.but(**{"gold": hero.gold + gained} | changes))
+        state = state.with_(hero.but(**{"gold": hero.gold + gained} | changes))
         return replace(told, outcome=told.outcome.but(state=state, events=events))
 
     assert fired(await run(tmp_path, narrator=Tampering(tamper), rounds=1)) == {"illegal_changes"}
@@ -121,8 +121,6 @@ async def test_an_illegal_change_is_caught(tmp_path, changes, gained, words):
 @pytest.mark.parametrize(
     ("narrator", "measure"),
     [
-        (with_scene(narration="Rhen finds a silver dagger and pockets it. Mira watches."), "disagreements"),
-        (with_scene(narration="Rhen hums a tune by the road."), "ignored_actions"),
         (with_scene(narration="Rhen and Mira stand in the long grass. " * 2), "repeated_passages"),
         (with_scene(companion_line=SECRET.text[20:120]), "leaked_secrets"),
         (Tampering(brief=lambda brief: replace(brief, pins=(SECRET.text,))), "leaked_secrets"),
@@ -136,12 +134,21 @@ async def test_a_fault_in_what_was_sent_or_published_is_counted(tmp_path, narrat
     assert f"Fault, {measure.replace('_', ' ')}" in trace_in(tmp_path)
 
 
-async def test_a_mended_fault_counts_only_as_a_finding(tmp_path):
-    model = Teller()
-    model.will_reply()
-    model.will_reply("Rhen finds a silver dagger and pockets it.")
+@pytest.mark.parametrize(
+    ("reply", "measure"),
+    [
+        ({"state_ops": [{"op": "spend_gold", "target": "Rhen", "amount": 900}]}, "disagreements"),
+        ({"narrative": "Rhen hums a tune by the road."}, "ignored_actions"),
+    ],
+)
+@pytest.mark.parametrize("mended", [True, False])
+async def test_a_fault_counts_against_a_turn_only_if_the_retelling_has_it_too(tmp_path, reply, measure, mended):
+    model, fresh = Teller(), {"choices": ["Sit", "Stand", "Run"]}
+    model.replies += [{}, fresh | reply, fresh if mended else fresh | reply]
 
-    assert fired(await run(tmp_path, model, rounds=1)) == {"findings_before_mending"}
+    found = await run(tmp_path, model, rounds=1, players=("explorer",))
+
+    assert fired(found) == {"findings_before_mending"} | (set() if mended else {measure})
 
 
 @pytest.mark.parametrize(

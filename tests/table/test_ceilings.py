@@ -17,7 +17,8 @@ GUESTS = ("Mira", "Odo", "Pell", "Sefa", "Tam", "Ulla", "Vesna")
 @pytest.mark.parametrize(("tokens", "guests"), [(500, 2), (1500, 7), (2800, 7), (6000, 7)])
 async def test_prompt_tokens_is_a_ceiling_and_every_action_keeps_its_start(tmp_path, tokens, guests, ramble):
     names = ("Rhen", *GUESTS[:guests])
-    async with Game(tmp_path / "game.sqlite3", narrator=SingleNarrator(tokens)) as game:
+    limited = {"narrator": SingleNarrator(tokens), "config": Config(prompt_tokens=tokens)}
+    async with Game(tmp_path / "game.sqlite3", **limited) as game:
         await game.open(*names)
         for n in range(10):
             await game.do("Rhen", history.pin, f"Note {n}:{ramble}"[:200])

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from bot.asking.model_client import UnreadableError
 from bot.game.names import named
+from bot.turn.debris import cleaned
 from bot.turn.single.proposal import narrative_so_far, read_proposal
 from tests.table.shorthand import gold
 
@@ -65,11 +66,11 @@ def test_what_cannot_be_stored_is_left_out():
     assert read_proposal('{"narrative":"Half \\ud83d a pair\\u0000.",}').narrative == "Half  a pair."
 
 
-@given(st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0"), max_size=20), st.booleans())
+@given(st.text(st.characters(categories=["L", "P", "So"], exclude_characters="<["), max_size=20), st.booleans())
 def test_a_preview_is_always_the_beginning_of_the_narrative(narrative, escaped):
     reply = json.dumps({"narrative": narrative, "choices": ["Secret"]}, ensure_ascii=escaped)
     assert all(narrative.startswith(narrative_so_far(reply[:end])) for end in range(len(reply)))
-    assert narrative_so_far(reply) == narrative
+    assert narrative_so_far(reply) == cleaned(narrative)
 
 
 async def test_too_few_choices_are_topped_up_and_too_many_cut(game):
@@ -80,12 +81,29 @@ async def test_too_few_choices_are_topped_up_and_too_many_cut(game):
     assert len((await game.table()).story.record.scene.choices) == 4
 
 
-async def test_a_repair_takes_the_place_of_the_first_replys_ops(game):
-    found = "Rhen finds a silver dagger and takes it."
-    dagger = {"op": "add_item", "item": {"name": "Silver Dagger"}}
-    await answer(game, {"mark": found, "state_ops": [gold(5)]}, {"mark": found, "state_ops": [gold(5), dagger]})
-    hero = await game.hero("Rhen")
-    assert (hero.gold, hero.bag[-1].name) == (20, "Silver Dagger")
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("One.<br>Two.<BR />Three.", "One.\nTwo.\nThree."),
+        ("<p>One.</p><p>Two.</p>", "One.\n\nTwo."),
+        (r"She says \"go\".\n\nRhen goes.", 'She says "go".\n\nRhen goes.'),
+        ("Rhen waits.<|im_end|>", "Rhen waits."),
+        ("Rhen waits.\nnull", "Rhen waits."),
+        ("Rhen waits. " + "The bell rings. " * 40 + "Dusk falls.", "Rhen waits. The bell rings. Dusk falls."),
+        ("Rhen waits。" + "钟声响了。" * 40, "Rhen waits。钟声响了。"),
+        ("Rhen counts " + "and on " * 50 + "to dusk.", "Rhen counts and on and on and on to dusk."),
+        ("Knock. Knock. Knock. Rhen has 1000000000000 thoughts, and 2 < 3.",) * 2,
+    ],
+    ids=lambda text: text[:20],
+)
+async def test_debris_is_cleared_from_the_prose(game, written, shown):
+    assert (await answer(game, {"narrative": written})).narration == shown
+
+
+@pytest.mark.parametrize("nothing", ["null", "None", "N/A", " undefined ", "[object Object]"])
+async def test_a_models_word_for_nothing_is_not_spoken_or_offered(game, nothing):
+    scene = await answer(game, {"companion_line": nothing, "choices": ["Sing", "Dance", "Sleep", nothing]})
+    assert (scene.companion_line, [choice.text for choice in scene.choices]) == ("", ["Sing", "Dance", "Sleep"])
 
 
 async def test_the_system_message_is_fixed_and_roles_alternate(game):

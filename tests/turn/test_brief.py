@@ -1,0 +1,51 @@
+"""The game master is given the adventure, and only its ops move it on."""
+
+from os.path import commonprefix
+
+from bot.game.names import named
+from tests.table.shorthand import gold
+
+TO_THE_LANE = {"op": "move_to", "locationName": "Crock Lane"}
+
+
+async def test_the_brief_has_this_place_and_the_next_but_no_secret_or_far_clue(game):
+    await game.open()
+    await game.act("Rhen", "look about")
+    world, prompt = (await game.table()).world, game.model.last_prompt
+    square, cuthbert = world.places[0], named("Cuthbert Loame", world.people)
+    wanted = [square.description, named("Crock Lane", world.places).description, cuthbert.aim, cuthbert.lines[0]]
+    wanted += [find.text for find in square.finds] + [challenge.failure for challenge in square.challenges]
+    assert [text for text in wanted if text not in prompt] == []
+    withheld = [secret.text for secret in world.secrets] + [step.text for step in world.quests[0].steps[2:]]
+    assert [text for text in withheld if text in prompt] == []
+
+
+async def test_telling_a_clue_is_not_finding_it(game):
+    await game.open()
+    step = (await game.table()).world.quests[0].steps[0]
+    await game.act("Rhen", "ask Cuthbert where the dead are", step.text)
+    assert (await game.state()).quests[0].step == 0
+    clue = game.model.last_prompt.split("send reveal_clue ")[1].split(":")[0]
+    await game.act("Rhen", "ask again", state_ops=[{"op": "reveal_clue", "target": "Rhen", "clue": clue}])
+    assert ((await game.state()).quests[0].step, (await game.hero("Rhen")).xp) == (1, step.xp)
+
+
+async def test_an_invented_place_is_described_in_its_own_words(game):
+    await game.open()
+    attic = {"op": "move_to", "locationName": "Moth Attic", "description": "Rafters furred with wings."}
+    await game.act("Rhen", "climb", state_ops=[attic])
+    await game.act("Rhen", "look about")
+    assert "THE ADVENTURE at Moth Attic" in game.model.last_prompt
+    assert "Rafters furred with wings." in game.model.last_prompt
+
+
+async def test_a_turn_keeps_the_last_prompt_up_to_its_state_and_a_journey_keeps_what_came_before_it(game):
+    await game.open()
+    await game.join("Rhen", looks="A red hat.")
+    await game.act("Rhen", "go", state_ops=[TO_THE_LANE])
+    await game.act("Rhen", "beg", state_ops=[gold(5)])
+    before = game.model.last_prompt
+    await game.act("Rhen", "go back", state_ops=[{"op": "move_to", "locationName": "Trestle Square"}])
+    assert game.model.last_prompt.startswith(before[: before.index("STATE (turn")])
+    await game.act("Rhen", "wait")
+    assert "A red hat." in commonprefix([before, game.model.last_prompt])  # noqa: RUF071

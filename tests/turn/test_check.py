@@ -1,0 +1,177 @@
+"""The fast model lists what a passage says happened, and code holds that against the rules."""
+
+import asyncio
+
+import pytest
+
+from bot.game.names import named
+from bot.llm.chat import ModelError
+from bot.store.records import ServerOptions
+from bot.turn.single import SingleNarrator
+from tests.harness import Game
+from tests.table.shorthand import gold
+
+START = 15  # each hero's gold
+SAID = "Something comes to pass."
+CUTHBERT_DIES = {"op": "update_npc", "npcName": "Cuthbert Loame", "patch": {"alive": False}}
+
+
+def claim(kind, what="", amount=0, who="Rhen", quote=SAID):
+    return {"kind": kind, "who": who, "what": what, "amount": amount, "quote": quote}
+
+
+async def play(game, *claims, ops=(), again=None):
+    """A turn whose passage makes these claims. `again` is the retelling, should one be asked for."""
+    if not game.cards:
+        await game.open()
+    game.model.claims, game.model.requests = list(claims), []
+    game.model.replies = [{"mark": SAID, "state_ops": list(ops)}, again or {}]
+    await game.act("Rhen", "look about")
+    game.model.replies = []
+    return (await game.table()).story.record.scene
+
+
+async def ban(game, topics):
+    await game.store.servers.set_options("1", ServerOptions(banned_topics=topics))
+    await game.restart()
+
+
+async def test_a_change_with_no_op_is_made_and_needs_no_retelling(game):
+    claims = (claim("gains", "gold", 7), claim("gains", "Brass Key"), claim("loses", "the tonic"), claim("hurt", "", 3))
+    scene = await play(game, *claims, claim("dies", who="Cuthbert"), claim("travels", "Crock Lane", who=""))
+    hero, state = await game.hero("Rhen"), await game.state()
+    assert (hero.gold, hero.max_hp - hero.hp, state.place) == (START + 7, 3, "Crock Lane")
+    assert (bool(named("Brass Key", hero.bag)), named("Healing Tonic", hero.bag)) == (True, None)
+    assert not named("Cuthbert Loame", state.npcs).alive
+    assert (len(game.model.turns), SAID in scene.narration) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("claimed", "op"),
+    [
+        (claim("gains", "gold", 7), gold(7)),
+        (claim("gains", "a little key of brass"), {"op": "add_item", "item": {"name": "Brass Key"}}),
+        (claim("loses", "gold", 3), {"op": "spend_gold", "amount": 3}),
+        (claim("hurt", "a nail"), {"op": "damage", "amount": 1}),
+        (claim("travels", "the lane"), {"op": "move_to", "locationName": "Crock Lane"}),
+        (claim("dies", who="Cuthbert"), CUTHBERT_DIES),
+    ],
+    ids=lambda value: value.get("kind", ""),
+)
+async def test_a_change_that_has_its_op_is_not_made_twice(game, tmp_path, claimed, op):
+    await play(game, claimed, ops=[op])
+    async with Game(tmp_path / "other.sqlite3") as unchecked:
+        await play(unchecked, ops=[op])
+        assert (await game.state(), len(game.model.turns)) == (await unchecked.state(), 1)
+
+
+@pytest.mark.parametrize(
+    "idle",
+    [
+        claim("gains", "gold", 9, quote="words that are not there"),
+        claim("gains", "gold", 9, who="Cuthbert"),
+        claim("gains", "Iron Sword"),
+        claim("healed"),
+        claim("acts", who="Cuthbert"),
+        claim("travels", "Trestle Square"),
+        claim("banned", "spiders"),
+        claim("sings"),
+    ],
+    ids=lambda idle: f"{idle['kind']} {idle['what']}",
+)
+async def test_a_claim_about_nothing_that_changed_costs_nothing(game, idle):
+    await game.open()
+    before = await game.hero("Rhen")
+    scene = await play(game, idle)
+    after = await game.hero("Rhen")
+    assert (after.gold, after.bag, after.hp, scene.rulings) == (before.gold, before.bag, before.hp, ())
+    assert len(game.model.turns) == 1
+
+
+async def test_a_claim_is_held_to_the_same_limits_as_an_op(game):
+    await play(game, claim("gains", "gold", 5000), again={"mark": SAID})
+    assert (await game.hero("Rhen")).gold == START + (await game.table()).world.limits.gold
+
+
+@pytest.mark.parametrize(
+    ("impossible", "ruling"),
+    [
+        (claim("loses", "gold", 900), "Rhen has 15 gold"),
+        (claim("acts", who="Cuthbert"), "Cuthbert Loame is dead."),
+        (claim("dies"), "Rhen is alive."),
+        (claim("decides"), "Only Rhen's player decides"),
+    ],
+    ids=["debt", "the dead", "a hero's death", "a hero's mind"],
+)
+@pytest.mark.parametrize("mended", [True, False])
+async def test_what_cannot_be_is_told_again_once_and_then_ruled_on(game, impossible, ruling, mended):
+    await play(game, ops=[CUTHBERT_DIES])
+    scene = await play(game, impossible, again={"mark": "" if mended else SAID})
+    assert (len(game.model.turns), (await game.hero("Rhen")).gold) == (2, START)
+    assert (SAID in scene.narration, ruling in " ".join(scene.rulings)) == (not mended, not mended)
+
+
+async def test_a_retelling_takes_the_place_of_the_first_replys_ops(game):
+    await play(game, claim("dies"), ops=[gold(5)], again={"state_ops": [gold(2)]})
+    assert (await game.hero("Rhen")).gold == START + 2
+
+
+@pytest.mark.parametrize("again", [{"mark": SAID, "state_ops": [gold(5)]}, ModelError("auth")], ids=["again", "outage"])
+async def test_a_banned_topic_is_never_left_on_show(game, again):
+    await game.open()
+    await ban(game, "spiders")
+    await play(game, claim("banned", "spiders"), ops=[gold(5)], again=again)
+    assert (SAID in game.text, "turns away from a topic" in game.text) == (False, True)
+    assert (await game.hero("Rhen")).gold == START
+    await game.act("Rhen", "walk on")
+    assert SAID not in game.model.last_prompt
+
+
+@pytest.mark.parametrize("answer", [ModelError("busy"), "I see no claims.", '{"claims": 7}', ""], ids=str)
+async def test_a_check_that_fails_leaves_the_turn_standing(game, answer):
+    await game.open()
+    game.model.claims, game.model.requests = answer, []
+    await game.act("Rhen", "look about", SAID, state_ops=[gold(5)])
+    assert (SAID in game.text, (await game.hero("Rhen")).gold, len(game.model.requests)) == (True, START + 5, 2)
+
+
+async def test_a_check_that_hangs_is_given_up(tmp_path):
+    async with Game(tmp_path / "game.sqlite3", narrator=SingleNarrator(check_seconds=0)) as game:
+        answer = game.model.complete
+
+        async def hang_when_fast(request, on_text=None):
+            return await (asyncio.Event().wait() if request.fast else answer(request, on_text))
+
+        game.model.complete = hang_when_fast
+        assert SAID in (await play(game)).narration
+
+
+async def test_the_check_is_one_recorded_call_and_can_be_turned_off(tmp_path):
+    for checked, sources in ((True, ["check"]), (False, [])):
+        async with Game(tmp_path / f"{checked}.sqlite3", narrator=SingleNarrator(check_prose=checked)) as game:
+            await game.open()
+            calls = [call async for call in game.store.logs.calls((await game.table()).campaign.id)]
+            assert [call.heading.source for call in calls[1:]] == sources
+
+
+@pytest.mark.parametrize("told", ["Rhen hums by the road.", "Rhen在路边哼着歌。"])
+async def test_a_hero_who_acted_and_is_not_named_earns_a_retelling(game, told):
+    await game.open("Rhen", "Mira")
+    await game.act("Mira", "whistle")
+    await game.act("Rhen", "hum", narrative=told)
+    assert "Mira acted, and is left out" in game.model.last_prompt
+    assert told not in game.text
+
+
+@pytest.mark.parametrize(
+    "told",
+    [
+        "Rhen walks the length of the square and back again while the lanterns swing in the wind.",
+        "Rhen沿着广场来回走了一遍，灯笼在风里晃个不停。",
+    ],
+)
+async def test_a_repeated_passage_earns_a_retelling(game, told):
+    await game.open()
+    await game.act("Rhen", "walk", narrative=told)
+    await game.act("Rhen", "walk again", narrative=told)
+    assert game.text.count(told) == 1
