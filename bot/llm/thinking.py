@@ -16,8 +16,9 @@ CLOSING = re.compile(
 )
 TAG = re.compile(rf"({CLOSING.pattern})|{OPENING}", re.IGNORECASE)
 TAG_STARTS = "<[◁"
-HALF_A_TAG = re.compile(r"(?:<[/|]?[\w:|]{0,20}|\[/?[A-Z]{0,5}|◁/?[a-z]{0,5})\Z")
-LONGEST_TAG = 24
+# Harmony's marks are several tokens long, with a word between them.
+HALF_A_TAG = re.compile(r"(?:(?:<[/|]?[\w:|]{0,20}(?:\|>\w{0,10})?){1,3}|\[/?[A-Z]{0,5}|◁/?[a-z]{0,5})\Z")
+LONGEST_TAG = 48
 STRING = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+("?)', re.S)
 MAX_TAGS = 32
 

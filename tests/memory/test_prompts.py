@@ -110,7 +110,7 @@ async def test_the_benchmark_tells_a_recalled_fact_from_a_lost_one():
     found = memory.Fact(id=1, turn=1, text='The mule is called "Duchess".', answer="Duchess", question="call the mule")
     lost = memory.Fact(id=2, turn=2, text="Osk adores figs.", answer="figs", question="juggle")
 
-    results = await memory.run([found, lost], ["A mule brays."], turns=9)
+    results = await memory.run([found, lost], ["A mule brays."], turns=40)
 
     assert [result.right for result in results] == [True, False]
     assert "1/2 (50%)" in memory.report(results)

@@ -6,7 +6,6 @@ import pytest
 
 from bot.game.names import named
 from bot.llm.chat import ModelError
-from bot.store.records import ServerOptions
 from bot.turn.single import SingleNarrator
 from tests.harness import Game
 from tests.table.shorthand import gold
@@ -32,7 +31,7 @@ async def play(game, *claims, ops=(), again=None):
 
 
 async def ban(game, topics):
-    await game.store.servers.set_options("1", ServerOptions(banned_topics=topics))
+    await game.store.tables.set_server("1", {"banned_topics": topics})
     await game.restart()
 
 
@@ -74,6 +73,7 @@ async def test_a_change_that_has_its_op_is_not_made_twice(game, tmp_path, claime
         claim("healed"),
         claim("acts", who="Cuthbert"),
         claim("travels", "Trestle Square"),
+        claim("travels", "Crock Lane", who="Cuthbert"),
         claim("banned", "spiders"),
         claim("sings"),
     ],
@@ -85,7 +85,13 @@ async def test_a_claim_about_nothing_that_changed_costs_nothing(game, idle):
     scene = await play(game, idle)
     after = await game.hero("Rhen")
     assert (after.gold, after.bag, after.hp, scene.rulings) == (before.gold, before.bag, before.hp, ())
-    assert len(game.model.turns) == 1
+    assert (len(game.model.turns), (await game.state()).place) == (1, "Trestle Square")
+
+
+@pytest.mark.parametrize("who", ["Rhen", "Rhen and Dimity", "the party", "众人"])
+async def test_a_journey_counts_whatever_the_party_is_called(game, who):
+    await play(game, claim("travels", "Crock Lane", who=who))
+    assert (await game.state()).place == "Crock Lane"
 
 
 async def test_a_claim_is_held_to_the_same_limits_as_an_op(game):

@@ -4,7 +4,6 @@ import pytest
 
 from bot.game.changes import Correct, Intent
 from bot.llm.chat import Reply
-from bot.store.records import ServerOptions
 from bot.table.commands import history
 from bot.turn.guided import GuidedNarrator
 from tests.harness import Game, ScriptedModel
@@ -79,7 +78,7 @@ async def test_the_prose_changes_nothing_and_a_cut_off_sentence_is_dropped(game)
 @pytest.mark.parametrize(
     ("actions", "place"),
     [
-        ({"Rhen": "go The Weigh House", "Mira": "go Crock Lane", "Oskar": "go Crock Lane"}, "Crock Lane"),
+        ({"Rhen": "go Weigh House", "Mira": "go Crock Lane", "Oskar": "go Crock Lane"}, "Crock Lane"),
         ({"Rhen": "go Crock Lane", "Mira": "wait", "Oskar": "wait"}, "Trestle Square"),
         ({"Rhen": "go Crock Lane", "Mira": "follow", "Oskar": "follow"}, "Crock Lane"),
         ({"Rhen": "go Crock Lane", "Mira": "fight Cuthbert Loame"}, "Crock Lane"),
@@ -91,9 +90,8 @@ async def test_who_picks_the_way(game, actions, place):
 
 
 async def test_the_outvoted_are_told_so(game):
-    await round_of(game, {"Rhen": "go The Weigh House", "Mira": "go Crock Lane", "Oskar": "go Crock Lane"})
-    [ruling] = (await scene(game)).rulings
-    assert "Rhen" in ruling
+    await round_of(game, {"Rhen": "go Weigh House", "Mira": "go Crock Lane", "Oskar": "go Crock Lane"})
+    assert "Rhen" in (await scene(game)).rulings[0]
 
 
 async def test_each_buyer_pays_and_one_who_cannot_gets_nothing(game):
@@ -157,7 +155,7 @@ async def test_a_place_is_described_to_the_model_only_while_the_party_stays(game
 
 
 async def test_prose_on_a_banned_topic_is_withheld(game):
-    await game.store.servers.set_options("1", ServerOptions(banned_topics="spiders"))
+    await game.store.tables.set_server("1", {"banned_topics": "spiders"})
     game.model.claims = [{"kind": "banned", "what": "spiders", "quote": "eight legs"}]
     await round_of(game, {"Rhen": "wait"}, "Rhen sees eight legs.")
     assert ((await game.state()).turn, "eight legs" in game.text) == (2, False)

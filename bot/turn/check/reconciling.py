@@ -50,7 +50,8 @@ class _Reading:
             case "hurt" | "healed":
                 return self._health(claim, hero) if hero else None
             case "travels":
-                return self._journey(claim) if hero or key(claim.who) in UNNAMED else None
+                alone = not hero and matching(claim.who, self._before.npcs, Fit.SURE)  # any other name is the party's
+                return None if alone else self._journey(claim)
             case "dies":
                 return self._death(claim, hero)
             case "acts":
