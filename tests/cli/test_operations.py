@@ -130,8 +130,9 @@ async def test_metrics_count_turns_calls_and_what_waits_under_a_fixed_set_of_lab
         now = await host.metrics()
 
     assert now.keys() == at_first.keys()
-    counted = ("turns_total story", "turn_seconds_count", "turn_seconds_bucket +Inf", "model_calls_total ok", "servers")
+    counted = ("turns_total story", "turn_seconds_count", "turn_seconds_bucket +Inf", "servers")
     assert [now[name] for name in counted] == [2] * len(counted)
+    assert now["model_calls_total ok"] == 4  # each turn and its check
     assert (now["undelivered_posts"], now["model_calls_running"], now["gateway_up"], now["database_up"]) == (1, 0, 1, 1)
     rising = ("model_tokens_total prompt", "model_tokens_total completion", "discord_calls_total channel 5xx")
     assert all(now[name] > 0 for name in (*rising, "discord_calls_total interaction 2xx"))
