@@ -15,11 +15,11 @@ ANSWER_TOKENS = 32
 TYPED_TOKENS = 100
 
 
-async def pick(caller: ModelClient, rules: str, scene: str, typed: str, options: Mapping[str, T]) -> T | None:
+async def pick(client: ModelClient, rules: str, scene: str, typed: str, options: Mapping[str, T]) -> T | None:
     """None if the answer is none of them, as it can be from a server that cannot hold a model to a list."""
     asked = Section("actions", phrase("reading.typed", text=start_of(typed, TYPED_TOKENS)), vital=True)
     prompt = Prompt().then("system", fixed("rules", rules)).then("user", Section("place", scene), asked)
     request = Request((), ANSWER_TOKENS, temperature=0, options=tuple(options), may_run_out=True, fast=True)
-    answer = key(await caller.ask(prompt, request, str, source="intent"))
+    answer = key(await client.ask(prompt, request, str, source="intent"))
     given = (option for option in options if f"{answer}-".startswith(f"{key(option)}-"))
     return options.get(max(given, key=len, default=""))

@@ -13,8 +13,8 @@ from httpx_sse import EventSource, ServerSentEvent
 from bot.llm import faults
 from bot.llm.chat import ModelError, OnText, Reply, Request
 from bot.llm.dialect import HOSTED, Dialect, Wording
-from bot.llm.draft import MAX_REPLY_BYTES, RAN_OUT, Draft
 from bot.llm.endpoint import Endpoint
+from bot.llm.incoming import MAX_REPLY_BYTES, RAN_OUT, IncomingReply
 from bot.llm.pacing import paced
 from bot.llm.stall_timeout import StallTimeout, watching
 from bot.llm.thinking import answer_in
@@ -53,33 +53,35 @@ class Client:
 
     async def complete(self, model: str, request: Request, on_text: OnText | None = None) -> Reply:
         dialect = self._dialects[model]
-        draft = Draft(request, dialect, self.endpoint.redactor, on_text)
+        incoming = IncomingReply(request, dialect, self.endpoint.redactor, on_text)
         wording = Wording(dialect, self._provider, model, request)
         try:
-            await self._ask_in_time(wording, draft)
-            reply = draft.reply()
+            await self._ask_in_time(wording, incoming)
+            reply = incoming.reply()
         except ModelError as error:
-            error.raw, error.usage = draft.raw or error.raw, draft.usage
+            error.raw, error.usage = incoming.raw or error.raw, incoming.usage
             # With nothing written, hidden thinking has used the whole limit.
-            if draft.finish in RAN_OUT and (thought := _thinking_tokens(draft) if draft.raw else wording.limit):
+            if incoming.finish in RAN_OUT and (
+                thought := _thinking_tokens(incoming) if incoming.raw else wording.limit
+            ):
                 wording.note_thinking(thought)
             raise
-        wording.note_thinking(_thinking_tokens(draft))
+        wording.note_thinking(_thinking_tokens(incoming))
         return reply
 
-    async def _ask_in_time(self, wording: Wording, draft: Draft) -> None:
+    async def _ask_in_time(self, wording: Wording, incoming: IncomingReply) -> None:
         try:
-            async with watching(self._patience, lambda: len(draft.raw)):
-                await self._ask(wording, draft)
+            async with watching(self._patience, lambda: len(incoming.raw)):
+                await self._ask(wording, incoming)
         except ModelError as error:
-            if error.fault != "hung" or not draft.finish:  # after the finish, only the usage is lost
+            if error.fault != "hung" or not incoming.finish:  # after the finish, only the usage is lost
                 raise
 
-    async def _ask(self, wording: Wording, draft: Draft) -> None:
+    async def _ask(self, wording: Wording, incoming: IncomingReply) -> None:
         while True:  # the steps down and the guesses are finite, so this ends
             async with self.endpoint.call(self.endpoint.url("chat/completions"), wording.body()) as response:
                 if response.is_success:
-                    complaint = await self._receive(response, wording, draft)
+                    complaint = await self._receive(response, wording, incoming)
                 else:
                     complaint = await self.endpoint.complaint(response)
             if complaint is None:
@@ -89,21 +91,23 @@ class Client:
                 raise error
             log.info("Rewording the request. %s", error.detail)
 
-    async def _receive(self, response: httpx.Response, wording: Wording, draft: Draft) -> faults.Complaint | None:
+    async def _receive(
+        self, response: httpx.Response, wording: Wording, incoming: IncomingReply
+    ) -> faults.Complaint | None:
         """Read the reply, or return the objection that vLLM and OpenRouter can send in its place, under HTTP 200."""
         objection = None
         try:
-            await self._read(response, draft)
+            await self._read(response, incoming)
         except ModelError as error:
-            if error.fault != "rejected" or draft.raw:
+            if error.fault != "rejected" or incoming.raw:
                 raise
             objection = faults.Complaint(400, error.raw)
         finally:
-            if draft.finish or draft.raw:
+            if incoming.finish or incoming.raw:
                 wording.accepted()
         return objection
 
-    async def _read(self, response: httpx.Response, draft: Draft) -> None:
+    async def _read(self, response: httpx.Response, incoming: IncomingReply) -> None:
         async with aclosing(_bounded(response)) as chunks:
             first = b""
             async for first in chunks:
@@ -111,18 +115,18 @@ class Client:
                     break
             # Servers mislabel both kinds of body, so the first character decides.
             if first.lstrip().startswith((b"{", b"[", b"<")):
-                draft.add(b"".join([first, *[chunk async for chunk in chunks]]).decode(errors="replace"))
-                draft.finish = draft.finish or "stop"
+                incoming.add(b"".join([first, *[chunk async for chunk in chunks]]).decode(errors="replace"))
+                incoming.finish = incoming.finish or "stop"
                 return
             try:
-                async with aclosing(paced(chunks, draft.lull)) as rest:
-                    await self._read_events(first, rest, draft)
+                async with aclosing(paced(chunks, incoming.lull)) as rest:
+                    await self._read_events(first, rest, incoming)
                     await _drain(rest)
             except httpx.TransportError:
-                if not draft.finish:  # after the finish, only the usage is lost
+                if not incoming.finish:  # after the finish, only the usage is lost
                     raise
 
-    async def _read_events(self, first: bytes, rest: AsyncIterator[bytes], draft: Draft) -> None:
+    async def _read_events(self, first: bytes, rest: AsyncIterator[bytes], incoming: IncomingReply) -> None:
         async def body() -> AsyncGenerator[bytes, None]:
             yield first
             async for chunk in rest:
@@ -131,9 +135,9 @@ class Client:
 
         stream = httpx.Response(200, headers={"Content-Type": "text/event-stream"}, content=body())
         async with aclosing(EventSource(stream).aiter_sse()) as events:
-            await self._take(events, draft)
+            await self._take(events, incoming)
 
-    async def _take(self, events: AsyncIterator[ServerSentEvent], draft: Draft) -> None:
+    async def _take(self, events: AsyncIterator[ServerSentEvent], incoming: IncomingReply) -> None:
         async for event in events:
             data = event.data.strip()
             if event.event == "error":
@@ -141,21 +145,21 @@ class Client:
                     data = json.loads(data)
                 raise faults.from_stream(data).error(self.endpoint.redactor)
             if data == "[DONE]":
-                draft.finish = draft.finish or "stop"
+                incoming.finish = incoming.finish or "stop"
                 return
             if data and event.event != "ping":
-                draft.add(data)
+                incoming.add(data)
 
 
-def _thinking_tokens(draft: Draft) -> int:
+def _thinking_tokens(incoming: IncomingReply) -> int:
     """OpenAI counts its hidden thinking apart, and Gemini only in the total. Others just write it out."""
     counted = 0
-    match draft.usage:
+    match incoming.usage:
         case {"completion_tokens_details": {"reasoning_tokens": int(thought)}} if thought:
             counted = thought
         case {"prompt_tokens": int(read), "completion_tokens": int(written), "total_tokens": int(total)} if written:
             counted = total - read - written
-    shown = (len(draft.raw.lstrip()) - len(answer_in(draft.raw).text)) // CHARS_PER_TOKEN
+    shown = (len(incoming.raw.lstrip()) - len(answer_in(incoming.raw).text)) // CHARS_PER_TOKEN
     return tokens if (tokens := max(counted, shown)) > LEAST_THOUGHT else 0
 
 

@@ -67,13 +67,6 @@ def _insertions(scope: str, first_id: int, passages: Sequence[Passage]) -> Itera
     )
 
 
-async def unindex(db: Connection, campaign_id: str) -> None:
-    rows = await db.execute_fetchall("SELECT id, text FROM passage WHERE scope = ?", (campaign_id,))
-    words = ((id_, _indexed(campaign_id, text)) for id_, text in rows)
-    await db.executemany("INSERT INTO recall (recall, rowid, words) VALUES ('delete', ?, ?)", words)
-    await db.execute("DELETE FROM passage WHERE scope = ?", (campaign_id,))
-
-
 def unindex_strays(db: sqlite3.Connection) -> None:
     """For the transaction that deletes campaigns or worlds: later turns take the same serials, and so the same ids."""
     strays = "FROM passage WHERE scope NOT IN (SELECT id FROM campaign UNION ALL SELECT hash FROM world)"

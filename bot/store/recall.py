@@ -32,7 +32,7 @@ POSTINGS = """
 
 
 @dataclass(frozen=True)
-class Shelf:
+class SearchScope:
     """The passages that a search may see: a campaign's up to a turn, or a world's lore."""
 
     scope: str
@@ -52,21 +52,21 @@ def _quoted(text: str) -> str:
     return '"' + text.replace('"', '""').replace("\0", " ") + '"'
 
 
-def shelf_at(db: View, campaign_id: str, turn_id: str) -> Shelf:
+def scope_at(db: View, campaign_id: str, turn_id: str) -> SearchScope:
     """Nothing stored after the turn is on it, so a search finds the same however often the next is retold."""
     [(serial,)] = db.execute("SELECT serial FROM turn WHERE id = ?", (turn_id,)).fetchall()
-    return Shelf(campaign_id, (serial + 1) * SLOTS)
+    return SearchScope(campaign_id, (serial + 1) * SLOTS)
 
 
-def holding(db: View, shelf: Shelf, words: Sequence[str], most: int) -> dict[str, list[int] | None]:
+def holding(db: View, within: SearchScope, words: Sequence[str], most: int) -> dict[str, list[int] | None]:
     """The ids of the passages that hold each word in any form, or None for a word that is in over `most`."""
-    mark = mark_of(shelf.scope)
-    values = {"queries": json.dumps([_quoted(mark + word) for word in words]), "below": shelf.below, "most": most}
+    mark = mark_of(within.scope)
+    values = {"queries": json.dumps([_quoted(mark + word) for word in words]), "below": within.below, "most": most}
     rows = db.execute(POSTINGS, values).fetchall()
     return {word: ids and json.loads(ids) for word, (ids,) in zip(words, rows, strict=True)}
 
 
-def read_passages(db: View, shelf: Shelf, ids: Iterable[int]) -> list[Found]:
+def read_passages(db: View, within: SearchScope, ids: Iterable[int]) -> list[Found]:
     """Those that are on the selected path, as they now stand."""
-    values = {"ids": json.dumps([*ids]), "scope": shelf.scope, "below": shelf.below}
+    values = {"ids": json.dumps([*ids]), "scope": within.scope, "below": within.below}
     return [Found(*row) for row in db.execute(PASSAGES, values).fetchall()]

@@ -1,1 +1,1 @@
-"""Prompts, the two narrators and the audit."""
+"""One story turn: the brief, the two narrators and the check."""

@@ -12,7 +12,7 @@ ANSWER_TOKENS = 300
 KNOWN_TOKENS, LATELY_TOKENS, RECALLED_TOKENS = 700, 600, 300
 
 
-async def answer(brief: Brief, caller: ModelClient, known: str, question: str) -> str:
+async def answer(brief: Brief, client: ModelClient, known: str, question: str) -> str:
     """`known` is what the sheets and the journal show, so the model has nothing to let slip."""
     scenes = (" ".join([past.scene.narration, *(p.text for p in past.scene.passages)]) for past in brief.history[::-1])
     lately = within(scenes, LATELY_TOKENS)[::-1]
@@ -29,4 +29,4 @@ async def answer(brief: Brief, caller: ModelClient, known: str, question: str) -
         Section("question", phrase("table.ooc.question", question=question), vital=True),
     )
     request = Request((), ANSWER_TOKENS, temperature=0.3, may_run_out=True, smart=True, background=True)
-    return await caller.ask(prompt, request, plain)
+    return await client.ask(prompt, request, plain)

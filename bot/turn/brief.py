@@ -120,5 +120,5 @@ class Narrator(Protocol):
     @property
     def mode(self) -> NarratorName: ...
 
-    async def tell(self, brief: Brief, caller: ModelClient, preview: Preview) -> Telling:
+    async def tell(self, brief: Brief, client: ModelClient, preview: Preview) -> Telling:
         """Raises `ModelError` when the model cannot be made to answer."""

@@ -7,7 +7,7 @@ from bot.memory.history import BLOCK, recallable, scenes_in, usable_summaries
 from bot.memory.recall import Recalled, Search
 from bot.store import Store
 from bot.store.database import View
-from bot.store.recall import Found, Shelf, shelf_at
+from bot.store.recall import Found, SearchScope, scope_at
 from bot.store.records import Turn
 from bot.store.table import Table
 from bot.store.turns import read_records
@@ -26,10 +26,10 @@ def _recall(db: View, table: Table, after: Turn, cues: list[str]) -> tuple[Recal
 
     if not cues or campaign.mode == "classic":
         return ()
-    told = Search(db, shelf_at(db, campaign.id, after.id), state, allowed).recall(cues)
+    told = Search(db, scope_at(db, campaign.id, after.id), state, allowed).recall(cues)
     if not table.world.lore:
         return told
-    return told + Search(db, Shelf(campaign.world_hash), state, allowed).lore(cues)
+    return told + Search(db, SearchScope(campaign.world_hash), state, allowed).lore(cues)
 
 
 async def brief_for(

@@ -43,7 +43,7 @@ def unread(text: str) -> Move:
     return Move(kind="stunt", words=text)
 
 
-async def read_move(world: World, state: State, hero_id: str, text: str, caller: ModelClient) -> Move:
+async def read_move(world: World, state: State, hero_id: str, text: str, client: ModelClient) -> Move:
     """A fight never waits on a model that fails."""
     moves = {"attack": Move(kind="attack"), "defend": Move(kind="defend"), "flee": Move(kind="flee")}
     moves |= {"parley": Move(kind="parley", words=text)}
@@ -59,5 +59,5 @@ async def read_move(world: World, state: State, hero_id: str, text: str, caller:
     usable = ", ".join(_named_moves(world, state, hero_id))
     scene = phrase("reading.fight.scene", hero=state.name_of(hero_id), foes=foes, friends=friends, usable=usable)
     with suppress(ModelError):
-        return await pick(caller, phrase("reading.fight.rules"), scene, text, moves | aimed) or unread(text)
+        return await pick(client, phrase("reading.fight.rules"), scene, text, moves | aimed) or unread(text)
     return unread(text)

@@ -13,15 +13,15 @@ from bot.turn.translation import translated
 log = logging.getLogger(__name__)
 
 
-async def play_turn(brief: Brief, narrator: Narrator, caller: ModelClient, preview: Preview) -> Telling:
+async def play_turn(brief: Brief, narrator: Narrator, client: ModelClient, preview: Preview) -> Telling:
     """Raises `ModelError` if the turn cannot be told. A fight's result stands even then."""
     try:
-        told = await narrator.tell(brief, caller, preview)
+        told = await narrator.tell(brief, client, preview)
     except ModelError as error:
         if brief.story.phase != "aftermath":
             raise
         log.warning("Told without the model (%s)", error)
         return unaided(brief)
-    calls = len(caller.answered)
-    scene = await translated(brief, told, caller)
-    return replace(told, scene=scene, judged=(*told.judged, *(Judged(call, True) for call in caller.answered[calls:])))
+    calls = len(client.answered)
+    scene = await translated(brief, told, client)
+    return replace(told, scene=scene, judged=(*told.judged, *(Judged(call, True) for call in client.answered[calls:])))

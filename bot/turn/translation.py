@@ -16,7 +16,7 @@ NUMBERED = re.compile(r"^\s*([0-9]{1,3})[.、．]\s*(\S.*)$", re.MULTILINE)
 GROWTH = 3  # other languages take more tokens than English
 
 
-async def translated(brief: Brief, told: Telling, caller: ModelClient) -> Scene:
+async def translated(brief: Brief, told: Telling, client: ModelClient) -> Scene:
     """One call for the whole scene. A line that does not come back is shown as the world wrote it."""
     scene, story = told.scene, told.story
     texts = [passage.text for passage in scene.passages]
@@ -32,7 +32,7 @@ async def translated(brief: Brief, told: Telling, caller: ModelClient) -> Scene:
     request = Request((), GROWTH * estimate_tokens(lines), temperature=0.2)
     put: dict[str, str] = {}
     with suppress(ModelError):
-        reply = await caller.ask(
+        reply = await client.ask(
             prompt.then("user", Section("request", lines)), request, plain, None, "translate", False
         )
         put = {texts[int(n) - 1]: line.strip() for n, line in NUMBERED.findall(reply) if 0 < int(n) <= len(texts)}

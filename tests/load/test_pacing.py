@@ -7,7 +7,7 @@ import selectors
 import pytest
 
 from bot.llm.dialect import Dialect
-from bot.llm.draft import Draft
+from bot.llm.incoming import IncomingReply
 from bot.llm.pacing import paced
 from bot.llm.redact import Redactor
 from tests.llm.server import KEY, ask
@@ -36,7 +36,7 @@ class HurriedLoop(asyncio.SelectorEventLoop):
 
 def read_times(pieces, seconds, on_text=None, busy=0, **fields):
     """When each piece of a reply is read, if they arrive evenly. A `busy` process takes that long to fetch any."""
-    draft = Draft(ask(**fields), Dialect(), Redactor((KEY,)), on_text)
+    incoming = IncomingReply(ask(**fields), Dialect(), Redactor((KEY,)), on_text)
 
     async def arriving():
         fetched = 0
@@ -48,15 +48,15 @@ def read_times(pieces, seconds, on_text=None, busy=0, **fields):
 
     async def read():
         times = []
-        async for chunk in paced(arriving(), draft.lull):
-            draft.add(chunk.decode())
+        async for chunk in paced(arriving(), incoming.lull):
+            incoming.add(chunk.decode())
             times.append(loop.time())
         return times
 
     with asyncio.Runner(loop_factory=HurriedLoop) as runner:
         loop = runner.get_loop()
         times = runner.run(read())
-    assert draft.raw == "".join(pieces).replace(KEY, "[hidden]")
+    assert incoming.raw == "".join(pieces).replace(KEY, "[hidden]")
     return times
 
 

@@ -12,7 +12,7 @@ from bot.game.state import State
 from bot.store.database import View
 from bot.store.indexing import SLOTS
 from bot.store.passages import Kind, words_in
-from bot.store.recall import Found, Shelf, holding, read_passages
+from bot.store.recall import Found, SearchScope, holding, read_passages
 
 MAX_WORDS, MAX_WORD = 48, 40  # words of one action, and characters of each
 COMMON = 300  # a word in more passages than this finds nothing, which bounds the work
@@ -47,7 +47,7 @@ class Search:
     """`allowed` gives a passage's text less anything hidden or struck out, or "" if none of it may be used."""
 
     db: View
-    shelf: Shelf
+    within: SearchScope
     state: State
     allowed: Callable[[Found], str]
 
@@ -93,7 +93,7 @@ class Search:
     def _scores(self, words: list[str], most: int = COMMON) -> Weights:
         """The weight of the words that each passage holds, of those that are in at most `most`."""
         scores = defaultdict[int, float](float)
-        for word, ids in holding(self.db, self.shelf, words, most).items():
+        for word, ids in holding(self.db, self.within, words, most).items():
             weight = self._weight(word, len(ids)) if ids else 0
             for id_ in ids or ():
                 scores[id_] += weight
@@ -105,7 +105,7 @@ class Search:
         return (math.log1p(scale / passages) / math.log1p(scale)) ** 2 * min(1, len(word.encode()) / LONG_WORD)
 
     def _read(self, ids: list[int]) -> list[Recalled]:
-        found = {each.id: each for each in read_passages(self.db, self.shelf, ids)} if ids else {}
+        found = {each.id: each for each in read_passages(self.db, self.within, ids)} if ids else {}
         texts = {id_: self.allowed(found[id_]) for id_ in ids if id_ in found}
         return [Recalled(found[id_].kind, text, found[id_].number, id_) for id_, text in texts.items() if text]
 

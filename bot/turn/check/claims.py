@@ -53,12 +53,12 @@ class Claim(Loose):
         return bool(quote) and quote in "".join(words_of(passage))
 
 
-async def claims_in(passage: str, brief: Brief, caller: ModelClient, seconds: float) -> list[Claim] | None:
+async def claims_in(passage: str, brief: Brief, client: ModelClient, seconds: float) -> list[Claim] | None:
     """None if the call is slow, fails or cannot be read."""
     request = Request((), REPLY_TOKENS, temperature=0, schema=SHAPE, fast=True)
     try:
         async with asyncio.timeout(seconds):
-            claims = await caller.ask(prompt_for(passage, brief), request, read_claims, source="check", retry=False)
+            claims = await client.ask(prompt_for(passage, brief), request, read_claims, source="check", retry=False)
     except (ModelError, TimeoutError) as error:
         log.warning("The passage stands unchecked (%s)", str(error) or "the check was too slow")
         return None

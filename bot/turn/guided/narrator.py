@@ -38,24 +38,24 @@ class GuidedNarrator:
     check_prose: bool = True
     mode: NarratorName = "guided"
 
-    async def tell(self, brief: Brief, caller: ModelClient, preview: Preview) -> Telling:
+    async def tell(self, brief: Brief, client: ModelClient, preview: Preview) -> Telling:
         if brief.story.phase == "opening":
             return unaided(brief)
-        acts = [act.but(intent=act.intent or await intent_of(brief, act, caller)) for act in brief.story.acts]
+        acts = [act.but(intent=act.intent or await intent_of(brief, act, client)) for act in brief.story.acts]
         brief = replace(brief, story=brief.story.but(acts=tuple(acts)))
         deeds = plan(brief)
         story = brief.story.but(ops=tuple(op for deed in deeds for op in deed.ops))
         outcome = brief.outcome(story)
         ruled, lines = _ruled_scene(brief, outcome, deeds), lines_of(brief, deeds, outcome)
         preview(lambda: ruled)
-        prompt, prose, told_by = _prompt(brief, outcome, lines), "", len(caller.answered)
+        prompt, prose, told_by = _prompt(brief, outcome, lines), "", len(client.answered)
         if lines:
-            reply = await caller.ask(
+            reply = await client.ask(
                 prompt, _request(brief, lines), plain, lambda text: preview(lambda: ruled.but(narration=text))
             )
             prose = finished(cleaned(reply))
         claims = (
-            await claims_in(prose, brief, caller, CHECK_SECONDS)
+            await claims_in(prose, brief, client, CHECK_SECONDS)
             if self.check_prose and prose and brief.server.banned_topics
             else None
         )
@@ -63,9 +63,9 @@ class GuidedNarrator:
         scene = ruled.but(narration=_framed(brief, "" if findings else prose))
         offered = choices.from_world(brief.words, brief.world, outcome.state, story.present)
         if scene.choices and prose and not findings and len(offered) < choices.FEWEST:
-            offered += await _suggestions(caller, prompt.then("assistant", Section("draft", prose)))
+            offered += await _suggestions(client, prompt.then("assistant", Section("draft", prose)))
             scene = scene.but(choices=choices.offer(brief.words, brief.world, outcome.state, choices.distinct(offered)))
-        judged = tuple(Judged(call, True, outcome.verdicts * (n == told_by)) for n, call in enumerate(caller.answered))
+        judged = tuple(Judged(call, True, outcome.verdicts * (n == told_by)) for n, call in enumerate(client.answered))
         return Telling(story, outcome, scene, "guided", findings, judged)
 
 
@@ -128,11 +128,11 @@ def _prompt(brief: Brief, outcome: Outcome, lines: list[Line]) -> Prompt:
     )
 
 
-async def _suggestions(caller: ModelClient, prompt: Prompt) -> list[Choice]:
+async def _suggestions(client: ModelClient, prompt: Prompt) -> list[Choice]:
     """Ideas for a place where the world offers too few. Each is read as if it had been typed."""
     with suppress(ModelError):
         asked = prompt.then("user", Section("request", phrase("guided.suggest")))
-        reply = await caller.ask(asked, Request((), SUGGESTION_TOKENS, may_run_out=True), plain, source="choices")
+        reply = await client.ask(asked, Request((), SUGGESTION_TOKENS, may_run_out=True), plain, source="choices")
         whole = [line.rstrip(". ") for line in reply.splitlines(keepends=True) if line[-1] in "\n."]
         ideas = [idea for idea in choices.suggested(whole) if len(idea.text.split()) in SUGGESTION_WORDS]
         return [idea for idea in ideas if not idea.text.endswith(":")]

@@ -14,7 +14,7 @@ DESCRIPTION_TOKENS = 12
 MAX_LISTED = 16  # of each kind
 
 
-async def intent_of(brief: Brief, act: Act, caller: ModelClient) -> Intent:
+async def intent_of(brief: Brief, act: Act, client: ModelClient) -> Intent:
     """What fits nothing is an attempt."""
     world, state = brief.world, brief.state
     hero, danger = state.hero(act.heroes[0]), places.danger(state, places.here(world, state))
@@ -52,4 +52,4 @@ async def intent_of(brief: Brief, act: Act, caller: ModelClient) -> Intent:
     for kind, things in listed.items():
         described = (f"{name} ({things[name]})" if things[name] else name for name in names[kind])
         lines += [f"{phrase(f'reading.story.{kind}')}: {'; '.join(described)}"] if things else []
-    return await pick(caller, phrase("reading.story.rules"), "\n".join(lines), act.text, options) or Intent(do="try")
+    return await pick(client, phrase("reading.story.rules"), "\n".join(lines), act.text, options) or Intent(do="try")

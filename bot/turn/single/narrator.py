@@ -56,38 +56,38 @@ class SingleNarrator:
     check_seconds: float = 8
     mode: NarratorName = "single"
 
-    async def tell(self, brief: Brief, caller: ModelClient, preview: Preview) -> Telling:
+    async def tell(self, brief: Brief, client: ModelClient, preview: Preview) -> Telling:
         def show(narration: str) -> Scene:
             return Scene(acts=brief.story.acts, said=brief.said, narration=narration)
 
         tokens = prompting.budget(self.prompt_tokens, len(brief.story.present))
-        prompt, began = prompting.build(brief, tokens), caller.now()
+        prompt, began = prompting.build(brief, tokens), client.now()
         limit = OPS_TOKENS + TOKENS_A_WORD * prompting.narrative_words(brief)
-        request = Request((), limit, TEMPERATURE, schema=reply_schema(), lull=caller.lull, lull_until=AFTER_THE_PROSE)
-        proposal = await caller.ask(
+        request = Request((), limit, TEMPERATURE, schema=reply_schema(), lull=client.lull, lull_until=AFTER_THE_PROSE)
+        proposal = await client.ask(
             prompt, request, read_proposal, lambda text: preview(lambda: show(narrative_so_far(text)))
         )
-        patience = max(self.check_seconds, 2 * (caller.now() - began))
-        drafts = [await self._weigh(brief, proposal, caller, patience)]
+        patience = max(self.check_seconds, 2 * (client.now() - began))
+        drafts = [await self._weigh(brief, proposal, client, patience)]
         if drafts[0].is_banned:
             preview(lambda: show(""))
         if drafts[0].faults:
             with suppress(ModelError):
                 again = _retelling_prompt(prompt, drafts[0]).fitted(tokens)
-                proposal = await caller.ask(again, request, read_proposal, source="repair", retry=False)
-                drafts.append(await self._weigh(brief, proposal, caller, patience, drafts[0].claims))
+                proposal = await client.ask(again, request, read_proposal, source="repair", retry=False)
+                drafts.append(await self._weigh(brief, proposal, client, patience, drafts[0].claims))
         return _publish(brief, drafts, min(drafts, key=lambda draft: (draft.is_banned, len(draft.faults))))
 
     async def _weigh(
-        self, brief: Brief, proposal: Proposal, caller: ModelClient, seconds: float, earlier: tuple[Claim, ...] = ()
+        self, brief: Brief, proposal: Proposal, client: ModelClient, seconds: float, earlier: tuple[Claim, ...] = ()
     ) -> Draft:
         """If a retelling cannot be checked, what was claimed of the words that it kept still holds."""
-        own, passage = len(caller.answered) - 1, _passage(brief, proposal)
+        own, passage = len(client.answered) - 1, _passage(brief, proposal)
         story = brief.story.but(
             ops=proposal.ops, npcs=proposal.npcs, checks=proposal.checks, chapter_end=proposal.chapter_end
         )
         outcome = brief.outcome(story)
-        claims = await claims_in(passage, brief, caller, seconds) if self.check_prose else None
+        claims = await claims_in(passage, brief, client, seconds) if self.check_prose else None
         claims = [claim for claim in earlier if claim.stands_in(passage)] if claims is None else claims
         missing, found = reconcile(brief, outcome, claims)
         if missing:
@@ -96,7 +96,7 @@ class SingleNarrator:
         found += [*faults.refusals(outcome), *faults.omissions(brief, proposal.narrative)]
         found += faults.repetition(brief, proposal.narrative)
         followed = tuple(claim for claim, _ in missing)
-        return Draft(tuple(caller.answered[own:]), proposal, story, outcome, tuple(claims), followed, tuple(found))
+        return Draft(tuple(client.answered[own:]), proposal, story, outcome, tuple(claims), followed, tuple(found))
 
 
 def _passage(brief: Brief, proposal: Proposal) -> str:

@@ -27,7 +27,7 @@ ENDINGS: dict[str, Fault] = {
 _LENIENT = json.JSONDecoder(strict=False)
 
 
-class Draft:
+class IncomingReply:
     def __init__(self, request: Request, dialect: Dialect, redactor: Redactor, on_text: OnText | None) -> None:
         self._request, self._dialect, self._redactor, self._on_text = request, dialect, redactor, on_text
         self._content = self._reasoning = self._refusal = self._shown = ""
