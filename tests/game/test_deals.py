@@ -273,3 +273,75 @@ def test_what_a_journey_pays_is_not_paid_again():
     world = WORLD.but(quests=(Quest(name="A Walk", steps=(step,)),))
     outcome = turn(party(world=world), by("add_gold", 7), move("Old Mill"), world=world)
     assert (hero(outcome).gold, "quest_completed" in kinds(outcome)) == (22, True)
+
+
+@pytest.mark.parametrize(
+    ("rhen", "mira", "place"),
+    [
+        ("cross the river", "burn a torch", "Old Mill"), ("walk to the mill", "light the way", "Old Mill"),
+        ("wait", "trade my torch for a ride to the mill", "Green"), ("wait", "pay Oda with my torch", "Green"),
+    ],
+)  # fmt: skip
+def test_a_thing_that_one_hero_lacks_stops_the_party_only_if_it_was_the_fare(rhen, mira, place):
+    assert turn(PAIR, lose("Torch", "Mira"), move("Old Mill"), acts={"Rhen": rhen, "Mira": mira}).state.place == place
+
+
+def trade(op, name):
+    return {"op": op, "itemName": name, "target": "Rhen"}
+
+
+@pytest.mark.parametrize(
+    "ops",
+    [
+        (trade("buy", "Rope"), gain("Hemp Rope")), (trade("buy", "Rope"), hand("Rope", "Oda", "Rhen")),
+        (trade("buy", "Rope"), by("spend_gold", 5)), (trade("sell", "Lute"), by("add_gold", 9)),
+    ],
+    ids=repr,
+)  # fmt: skip
+def test_half_of_a_trade_that_no_shop_offers_does_not_happen(ops):
+    state = turn(ALONE, gain("Lute")).state
+    for each in permutations(ops):
+        assert (hero(turn(state, *each)).bag, hero(turn(state, *each)).gold) == (hero(state).bag, 15)
+
+
+def test_what_no_shop_stocks_can_still_be_paid_for():
+    outcome = turn(ALONE, trade("buy", "Rope"), gain("Rope"), by("spend_gold", 5))
+    assert (hero(outcome).gold, held(outcome, "Rope")) == (10, 1)
+
+
+@pytest.mark.parametrize("purse", [40, 100])
+@pytest.mark.parametrize("echo", [(), (gain("Elixir"),), (hand("Elixir", "Oda", "Rhen"),)], ids=repr)
+def test_a_purchase_costs_the_shops_price_whatever_else_is_quoted(purse, echo):
+    for ops in permutations((trade("buy", "Elixir"), by("spend_gold", 10), *echo)):
+        outcome = turn(ALONE.with_(hero(ALONE).but(gold=purse)), *ops)
+        assert (hero(outcome).gold, held(outcome, "Elixir")) == (purse - 35, 1)
+
+
+def test_a_second_purchase_has_its_own_price():
+    outcome = turn(RICH, trade("buy", "Elixir"), by("spend_gold", 2), gain("Ale"), acts={"Rhen": "shop"})
+    assert (hero(outcome).gold, held(outcome, "Ale")) == (63, 1)
+
+
+@pytest.mark.parametrize(
+    ("action", "amount", "stock", "after"),
+    [("dose Mira", 8, 1, [5, 13]), ("dose Mira", 50, 1, [5, 13]), ("drink", 8, 1, [13, 5]), ("drink", 3, 1, [13, 8]),
+     ("dose Mira", 8, 0, [5, 5])],
+)  # fmt: skip
+def test_one_remedy_cures_one_hero(action, amount, stock, after):
+    state = turn(PAIR, gain("Draught", "Rhen", kind="consumable", effect={"heal": 8}, qty=stock)).state
+    state = state.but(heroes=tuple(each.but(hp=5) for each in state.heroes))
+    for ops in permutations((trade("use_item", "Draught"), by("heal", amount, "Mira"))):
+        outcome = turn(state, *ops, acts={"Rhen": action, "Mira": "pray"})
+        assert ([each.hp for each in outcome.state.heroes], held(outcome, "Draught")) == (after, 0)
+
+
+@pytest.mark.parametrize(
+    "reward",
+    [(by("add_gold", 20), lose("Bell")), (gain("Ruby"), hand("Bell", "Rhen", "Oda")), (hand("Ruby", "Oda", "Rhen"),),
+     (by("add_gold", 20), by("spend_gold", 1), gain("Brass Key"))],
+    ids=repr,
+)  # fmt: skip
+def test_a_finished_quest_pays_nothing_as_a_sale_or_a_gift(reward):
+    done = turn(ALONE, new_quest(BELL), gain("Bell"), quest(BELL, status="completed")).state
+    again = hero(turn(done, quest(BELL, status="completed"), *reward))
+    assert (again.gold, again.bag) == (15, hero(done).bag)

@@ -42,6 +42,7 @@ class Referee:
         self.allowance = Allowance()
         self.clamped: RefusalError | None = None
         self.buyers: set[str] = set()
+        self.patients: dict[str, str] = {}  # by the hero who uses a remedy on them
         self.paid_before: list[Reward] = []  # of clues and challenges that ops have named again
 
     def clamp(self, reason: str, /, **details: str | int) -> None:

@@ -5,7 +5,7 @@ from itertools import product
 
 from bot.game.changes import Story
 from bot.game.names import Fit, is_named_in, key, matching, same_name
-from bot.game.ops import AddItem, ByAmount, MoveItem, MoveTo, OnHero, RemoveItem, UpdateQuest
+from bot.game.ops import AddItem, ByAmount, MoveItem, MoveTo, OnHero, OnThing, RemoveItem, UpdateQuest
 from bot.game.referee.context import Referee
 from bot.game.referee.pending import PAYMENTS, PendingOp
 from bot.game.refusal import RefusalError
@@ -20,11 +20,12 @@ SETTLED_BY_THE_WORLD = (
     "reveal_clue", "attempt", "search", "talk", "update_quest", "move_to", "buy", "sell", "use_item", "rest"
 )  # fmt: skip
 # Ops that are a whole deal by themselves, and the ops with which a model may spell out what each brings.
-PROCEEDS = {"buy": ("add_item",), "sell": ("add_gold",), "use_item": CURES, "rest": CURES}
+PROCEEDS = {"buy": ("add_item", "move_item"), "sell": ("add_gold",), "use_item": CURES, "rest": CURES}
 CANNOT_PAY = ("not_enough_gold", "not_held", "too_few", "rested_lately")
 REPEATS = {
     "add_gold": ("gold_gained",), "spend_gold": ("gold_spent",), "gain_xp": ("xp_gained",), "damage": ("damaged",),
-    "heal": ("healed",), "add_item": ("item_gained",), "remove_item": ("item_lost", "item_used"),
+    "heal": ("healed",), "add_item": ("item_gained",), "move_item": ("item_gained",),
+    "remove_item": ("item_lost", "item_used"), "restore_mp": ("mp_restored",),
 }  # fmt: skip
 
 Ruling = tuple[PendingOp, RefusalError]
@@ -32,9 +33,25 @@ Ruling = tuple[PendingOp, RefusalError]
 
 def fallen(referee: Referee, entries: Sequence[PendingOp]) -> list[Ruling]:
     """The ops that went through, and must not, given how the others fared."""
-    found = [*_half_done(entries), *_unpaid(referee.book.state, referee.story, entries), *_unaffordable(entries)]
+    state, story = referee.book.state, referee.story
+    found = [*_half_done(entries), *_unpaid(state, story, entries), *_unaffordable(entries)]
     found += [*_unearned(entries), *_repeated(entries), *_paid_before(referee.paid_before, entries)]
+    found += [*_second_price(entries), *_second_cure(referee.before, story, entries)]
     return [(entry, why) for entry, why in found if not entry.barred and not entry.follows and not entry.refusal]
+
+
+def patients(state: State, story: Story, entries: Sequence[PendingOp]) -> dict[str, str]:
+    """On whom each hero uses a remedy, if the turn cures a friend whom their action names, and not them."""
+    cured = [entry.taker for entry in entries if entry.name in CURES and entry.taker]
+    return {
+        use.taker: cure.taker
+        for use, cure in _cures_of_others(entries)
+        if use.taker not in cured and is_named_in(_said(story, use.taker), state.name_of(cure.taker))
+    }
+
+
+def _said(story: Story, hero: str) -> str:
+    return " ".join(act.text for act in story.acts if hero in act.heroes)
 
 
 def _failed(entry: PendingOp) -> bool:
@@ -73,7 +90,7 @@ def _bought(
     state: State, story: Story, entries: Sequence[PendingOp], payer: str, paid: Sequence[PendingOp]
 ) -> list[PendingOp]:
     """What a hero's payments were for. If it is not clear who pays, it may be anything."""
-    said = " ".join(act.text for act in story.acts if payer in act.heroes)
+    said = _said(story, payer)
     payers = {entry.giver for entry in entries if _is_payment(state, entry)}
 
     def is_for(hero: str) -> bool:
@@ -87,9 +104,18 @@ def _bought(
         goods += [entry for entry in entries if entry.name == "add_gold" and entry.taker == payer and not entry.follows]
     others_said = " ".join(act.text for act in story.acts if payer not in act.heroes)
 
+    def is_own_affair(loss: PendingOp, place: str, asked: bool) -> bool:
+        """A thing that one hero uses up, with no word of the way or of anyone who could take it, is no fare."""
+        names = (place, *(name for npc in state.npcs for name in (npc.name, npc.role) if name))
+        bargained = any(is_named_in(said, name) for name in names)
+        return isinstance(loss.op, RemoveItem) and not bargained and (asked or is_named_in(said, loss.op.item_name))
+
     def is_passage(entry: PendingOp) -> bool:
         """With goods too, it was a fare only if it failed, and no other hero asked to go there."""
-        asked = isinstance(entry.op, MoveTo) and is_named_in(others_said, entry.op.location_name)
+        place = entry.op.location_name if isinstance(entry.op, MoveTo) else ""
+        asked = bool(place) and is_named_in(others_said, place)
+        if place and others_said and all(is_own_affair(each, place, asked) for each in paid):
+            return False
         robbed = all(each.refusal and each.refusal.reason in ("no_feuds", "hero_away") for each in paid)
         return entry.name == "move_to" and not robbed and (not goods or (any(map(_failed, paid)) and not asked))
 
@@ -97,10 +123,51 @@ def _bought(
 
 
 def _unaffordable(entries: Sequence[PendingOp]) -> Iterator[Ruling]:
-    for deal in entries:
-        if deal.name in PROCEEDS and deal.refusal and deal.refusal.reason in CANNOT_PAY:
-            brought = (entry for entry in entries if entry.name in PROCEEDS[deal.name] and entry.taker == deal.taker)
-            yield from ((entry, RefusalError("unpaid")) for entry in brought)
+    """What a refused deal would have brought. One that no shop offers may still be struck by a payment of its own."""
+    for deal, entry in product(entries, entries):
+        if not deal.refusal or entry.name not in PROCEEDS.get(deal.name, ()) or entry.taker != deal.taker:
+            continue
+        paid = any(
+            each.giver == deal.taker and each.events and (each.name == "spend_gold") == (deal.name == "buy")
+            for each in entries
+        )
+        wanted = deal.op.item_name if isinstance(deal.op, OnThing) else ""
+        delivered = any(is_named_in(event.what, wanted) for event in entry.events if event.kind == "item_gained")
+        free = not paid and (deal.name == "sell" or (deal.name == "buy" and delivered))
+        if free or (deal.refusal.reason in CANNOT_PAY and (entry.name != "move_item" or delivered)):
+            yield entry, RefusalError("unpaid")
+
+
+def _second_price(entries: Sequence[PendingOp]) -> Iterator[Ruling]:
+    """`buy` charges the world's price, so money that its hero spends on nothing else is that price again."""
+    for spent in (entry for entry in entries if entry.name == "spend_gold"):
+        purchases = [entry for entry in entries if entry.name == "buy" and entry.taker == spent.giver]
+        if purchases and not any(e.name in GOODS and e.taker == spent.giver and not e.refusal for e in entries):
+            yield spent, RefusalError("no_deal" if all(map(_failed, purchases)) else "paid_already")
+
+
+def _cures_of_others(entries: Sequence[PendingOp]) -> list[tuple[PendingOp, PendingOp]]:
+    """Each use of a thing, with each cure of someone else that nothing of their own accounts for."""
+    provided = {entry.giver for entry in entries} | {e.taker for e in entries if e.name in ("use_item", "rest")}
+    cures = [entry for entry in entries if entry.name in CURES and entry.taker and entry.taker not in provided]
+    return [*product((entry for entry in entries if entry.name == "use_item" and entry.taker), cures)]
+
+
+def _second_cure(before: State, story: Story, entries: Sequence[PendingOp]) -> Iterator[Ruling]:
+    """One remedy cures one hero, and one that is not there cures nobody."""
+    for use, cure in _cures_of_others(entries):
+        meant = is_named_in(_said(story, use.taker), before.name_of(cure.taker))
+        used = [event.what for event in use.events if event.kind == "item_used"]
+        doses = [n for s in before.holder(use.taker).bag if s.name in used for n in (s.item.heal, s.item.mp)]
+        if meant and use.refusal and use.refusal.reason in CANNOT_PAY:
+            yield cure, RefusalError("unpaid")
+        elif used and isinstance(cure.op, ByAmount) and (meant or cure.op.amount in doses):
+            yield cure, RefusalError("one_dose")
+
+
+def _made(entry: PendingOp) -> bool:
+    """Whether a person handed over something that they were not known to hold, which is as new as any gain."""
+    return entry.name == "move_item" and any(event.kind == "item_gained" for event in entry.events)
 
 
 def _unearned(entries: Sequence[PendingOp]) -> Iterator[Ruling]:
@@ -108,8 +175,10 @@ def _unearned(entries: Sequence[PendingOp]) -> Iterator[Ruling]:
     completions = [entry for entry in entries if isinstance(entry.op, UpdateQuest) and entry.op.status == "completed"]
     known = [entry for entry in completions if not entry.refusal or entry.refusal.reason != "no_such_quest"]
     done = [entry for entry in known if any(event.kind == "quest_completed" for event in entry.events)]
-    buyers = {entry.giver for entry in entries if entry.giver and not entry.refusal}
-    rewards = [entry for entry in entries if entry.name in REWARDS and entry.taker not in buyers]
+    buyers = {entry.giver for entry in entries if entry.name == "spend_gold" and not entry.refusal}
+    things = [entry for entry in entries if entry.name == "add_item" or _made(entry)]
+    rewards = [entry for entry in entries if entry.name in ("add_gold", "gain_xp")]
+    rewards += [entry for entry in things if entry.taker not in buyers]
     if known and all(_failed(entry) or entry.clamp for entry in known):
         yield from ((entry, RefusalError("paid_once")) for entry in rewards)
     elif done and len(known) > len(done):
@@ -126,6 +195,8 @@ def _paid_before(prizes: Sequence[Reward], entries: Sequence[PendingOp]) -> Iter
                 yield entry, RefusalError("paid_before")
             case AddItem(item=item) if same_name(item.name, prize.item):
                 yield entry, RefusalError("paid_before")
+            case MoveItem(item_name=name) if _made(entry) and same_name(name, prize.item):
+                yield entry, RefusalError("paid_before")
 
 
 def _repeated(entries: Sequence[PendingOp]) -> Iterator[Ruling]:
@@ -141,6 +212,8 @@ def _repeated(entries: Sequence[PendingOp]) -> Iterator[Ruling]:
                 covered = amount <= sum(event.amount for event in alike) or entry.name == "heal"
                 yield entry, RefusalError("nothing_to_do" if covered else "paid_already")
             case AddItem(item=item) if any(same_name(event.what, item.name) for event in alike):
+                yield entry, RefusalError("nothing_to_do")
+            case MoveItem(item_name=name) if _made(entry) and any(same_name(event.what, name) for event in alike):
                 yield entry, RefusalError("nothing_to_do")
             case RemoveItem(item_name=name) if any(same_name(event.what, name) for event in alike):
                 yield entry, RefusalError("nothing_to_do")

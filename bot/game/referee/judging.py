@@ -40,11 +40,13 @@ def _apply_all(referee: Referee, entries: Sequence[PendingOp]) -> None:
     """Payments first and a fight last. An op that fails is tried again after the rest, which it may have needed."""
     book = referee.book
     referee.buyers = {entry.taker for entry in entries if entry.name == "add_item"}
+    referee.patients = deals.patients(book.state, referee.story, entries)
     specs = filter(None, map(ops.read_npc, referee.story.npcs[:MAX_NEW_NPCS]))
     newcomers = [(npc, spec) for spec in specs if (npc := people.introduce(book, spec))]
     fights = [entry for entry in entries if entry.name == "start_combat"]
     others = [entry for entry in entries if entry.name != "start_combat" and not entry.follows]
-    others.sort(key=lambda entry: entry.name != "spend_gold")
+    late = deals.CURES if any(entry.name == "use_item" for entry in others) else ()  # or the remedy would be spared
+    others.sort(key=lambda entry: (entry.name != "buy", entry.name != "spend_gold", entry.name in late))
     for entry in [entry for entry in others if not _try(referee, entry)]:
         _try(referee, entry)
     for npc, spec in newcomers:

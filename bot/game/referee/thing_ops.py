@@ -145,4 +145,4 @@ def use_item(referee: Referee, op: UseItem) -> None:
     if held.item.slot:
         upkeep.equip(book, Equip(hero=who, item=held.id))
     else:
-        upkeep.use(book, Use(hero=who, item=held.id))
+        upkeep.use(book, Use(hero=who, item=held.id, on=referee.patients.get(who, "")))
