@@ -172,11 +172,11 @@ def _set_person(book: Ledger, change: Correct, value: str) -> str:
             raise RefusalError("name_needed")
         book.canonise(value)
         return ""
-    npc = people.find_npc(book, change.name, Fit.SURE if change.subject == "alive" else Fit.MENTION)
+    npc = people.meet(book, people.find_npc(book, change.name, Fit.SURE if change.subject == "alive" else Fit.MENTION))
     if change.subject == "relationship":
         people.amend(book, npc, relationship=_number(value, -people.MAX_RELATIONSHIP, people.MAX_RELATIONSHIP))
     elif change.subject == "whereabouts":
-        people.amend(book, npc, place=_site(book, value).id)
+        people.amend(book, npc, place=_site(book, value).id, hiding=False)
     elif change.subject == "fact":
         people.remember(book, npc, value, EVERYONE)
     elif key(value) in ("yes", "true", "alive"):

@@ -1,9 +1,9 @@
 """The people of a story: meeting them, and what they come to think."""
 
 from bot.game import places
-from bot.game.audience import Audience, Fact
+from bot.game.audience import EVERYONE, GAME_MASTER, Audience, Fact
 from bot.game.ledger import Ledger
-from bot.game.names import Fit, best_fits, resolve, tokens
+from bot.game.names import EPITHET, Fit, best_fits, resolve, same_name, tokens
 from bot.game.ops import NpcSpec
 from bot.game.state import MAX_ALIASES, MAX_NPC_FACTS, MAX_NPCS, Npc, Site, State
 from bot.game.world import Person, World
@@ -35,17 +35,24 @@ def nearby(state: State) -> list[Npc]:
 
 
 def meet(book: Ledger, npc: Npc) -> Npc:
-    """Bring a person into the story, unless they are in it already."""
+    """Make a person known to the party, unless they are already."""
+    if (npc := admit(book, npc)).met:
+        return npc
+    book.note("npc_met", npc.id, npc.name)
+    return amend(book, npc, met=True)
+
+
+def admit(book: Ledger, npc: Npc) -> Npc:
+    """Bring a person into the story, still unmet, unless they are in it already."""
     cast = list(book.state.npcs)
     if any(other.id == npc.id for other in cast):
         return npc
     if len(cast) >= MAX_NPCS:  # the dead are kept longest, so that they stay dead
         cast.remove(min(cast, key=lambda other: (not other.alive, other.importance, other.seen)))
-    npc = npc.but(seen=book.state.turn)
+    npc = npc.but(seen=book.state.turn, met=False)
     book.update(npcs=(*cast, npc))
     if not book.state.site(npc.place) and (home := places.written(book.world, npc.place)):
         places.learn_of(book, Site(id=npc.place, name=home.name))
-    book.note("npc_met", npc.id, npc.name)
     return npc
 
 
@@ -55,7 +62,7 @@ def arrive(book: Ledger, site: Site) -> None:
     book.update(at=site.id, heroes=tuple(hero.but(place=site.id) for hero in book.state.heroes))
     for npc in everyone(book.world, book.state):
         if npc.place == site.id:
-            meet(book, npc)
+            book.change(meet(book, npc).id, hiding=False)
 
 
 def introduce(book: Ledger, spec: NpcSpec) -> Npc | None:
@@ -78,7 +85,20 @@ def find_npc(book: Ledger, name: str, least: Fit = Fit.MAYBE) -> Npc:
     """Someone in the story or in the world. Of several who fit alike, it is the only one who is here."""
     found = best_fits(name, cast := everyone(book.world, book.state))[1]
     present = [npc for npc in found if npc.place == book.state.at] if least < Fit.SURE else []
-    return meet(book, resolve(name, present if len(present) == 1 else cast, "no_such_person", least))
+    return resolve(name, present if len(present) == 1 else cast, "no_such_person", least)
+
+
+def is_beyond_doubt(name: str, npc: Npc, here: bool) -> bool:
+    """Whether a name that fits a person is enough to kill them by. "Young Odo Fallow" may be Odo's son.
+
+    A part of the name will do for someone who is here, but for its last word alone, which their kin may share.
+    """
+    if best_fits(name, [npc])[0] == Fit.SAME or any(same_name(name, own) for own in (npc.name, *npc.aliases)):
+        return True
+    words, short = tokens(name), EPITHET.split(npc.name)[0]
+    surname = " " in short and len(tokens(short)) > 1 and words == tokens(short)[-1:]
+    whole = set(tokens(npc.name)) <= set(words)
+    return set(words) <= set(tokens(f"{npc.name} {npc.role}")) and (whole or (here and not surname))
 
 
 def amend(book: Ledger, npc: Npc, **changes: object) -> Npc:
@@ -87,11 +107,16 @@ def amend(book: Ledger, npc: Npc, **changes: object) -> Npc:
     return changed
 
 
+def witnesses(npc: Npc) -> Audience:
+    """Who hears of a change in a person."""
+    return EVERYONE if npc.met else GAME_MASTER
+
+
 def warm(book: Ledger, npc: Npc, amount: int) -> Npc:
     """Move a relationship, up or down."""
     relationship = max(-MAX_RELATIONSHIP, min(MAX_RELATIONSHIP, npc.relationship + amount))
     if moved := relationship - npc.relationship:
-        book.note("npc_warmed" if moved > 0 else "npc_cooled", npc.id, npc.name, abs(moved))
+        book.note("npc_warmed" if moved > 0 else "npc_cooled", npc.id, npc.name, abs(moved), audience=witnesses(npc))
     return amend(book, npc, relationship=relationship)
 
 
@@ -99,9 +124,10 @@ def remember(book: Ledger, npc: Npc, text: str, audience: Audience) -> Npc:
     fact = Fact(text=text, audience=audience)
     if fact in npc.facts or Fact(text=text) in npc.facts:  # what the table knows cannot become a secret
         return npc
-    book.note("npc_noted", npc.id, text, audience=audience)
-    others = (old for old in npc.facts if old.text != text)
-    return amend(book, npc, facts=(*others, fact)[-MAX_NPC_FACTS:])
+    book.note("npc_noted", npc.id, text, audience=audience if npc.met else GAME_MASTER)
+    facts = (*(old for old in npc.facts if old.text != text), fact)
+    stale = [old for old in facts if old.audience == audience][:-MAX_NPC_FACTS]  # no secret pushes out an open fact
+    return amend(book, npc, facts=tuple(old for old in facts if old not in stale))
 
 
 def death_of(npc: Npc) -> str:

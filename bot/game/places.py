@@ -127,17 +127,21 @@ def whereabouts(book: Ledger, name: str) -> Site:
 
 
 def _barred_lookalike(world: World, state: State, name: str) -> Place | None:
-    """The locked place that a new name may stand for: "Inside the Vault" for the Old Vault, but not "Wine Vault"."""
+    """The locked place that a new name may stand for: "Inside the Vault" for the Old Vault.
 
-    def may_be(own: str) -> bool:
+    "Deed Vault" may too, but only next door to it.
+    """
+
+    def may_be(place: Place) -> bool:
+        own = place.name
         if re.search(UNSPACED, own):
             return own[-2:] in name
         mine, theirs = key(name).split("-"), key(own).split("-")
         if len(mine) == len(theirs) and alike(mine[-1], theirs[-1]):
-            return False
+            return place in ways(world, state)
         return any(alike(theirs[-1], word) for word in mine) or any(alike(mine[-1], word) for word in theirs)
 
-    return next((place for place in world.places if not is_open(state, place) and may_be(place.name)), None)
+    return next((place for place in world.places if not is_open(state, place) and may_be(place)), None)
 
 
 def invent(book: Ledger, name: str) -> Site:

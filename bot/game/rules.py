@@ -108,7 +108,8 @@ def _carry_in(book: Ledger, change: Begin) -> None:
     for npc in change.npcs:
         own = named(npc.name, written)
         anew = {"id": own.id, "place": own.place} if own else {"id": book.new_id("person"), "place": ""}
-        people.meet(book, npc.but(**anew, bag=renumbered(npc.bag)))
+        bring = people.meet if npc.met else people.admit
+        bring(book, npc.but(**anew, hiding=False, bag=renumbered(npc.bag)))
     book.events.clear()
 
 

@@ -16,7 +16,7 @@ from bot.game.world import Ability
 
 MAX_HEROES = 8  # seated at once
 MAX_NPCS = 400
-MAX_NPC_FACTS = 4
+MAX_NPC_FACTS = 4  # open ones, and as many secrets
 MAX_SITES = 200
 MAX_ALIASES = 4
 MAX_CANON = 60
@@ -110,6 +110,8 @@ class Npc(Holder):
     aim: str = ""
     importance: int = 1
     place: str = ""
+    met: bool = True  # or the story has only touched them off stage
+    hiding: bool = False  # the players do not know `place`
     relationship: int = 0  # from -100 to 100
     alive: bool = True
     facts: tuple[Fact, ...] = ()

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from bot.game.audience import Known
 from bot.game.events import Event
-from bot.game.state import Holder, State
+from bot.game.state import Holder, Npc, State
 
 K = TypeVar("K", bound=Known)
 H = TypeVar("H", bound=Holder)
@@ -30,14 +30,19 @@ class View:
     @cached_property
     def state(self) -> State:
         state = self._state
+        npcs = tuple(self._person(npc) for npc in state.npcs if npc.met)
+        hideouts = {npc.place for npc in state.npcs} - {state.at, *(npc.place for npc in npcs)}
         return state.but(
             heroes=tuple(map(self._seen, state.heroes)),
             companion=state.companion and self._seen(state.companion),
-            npcs=tuple(self._seen(npc).but(mind="", aim="", facts=self._known(npc.facts)) for npc in state.npcs),
-            sites=tuple(map(self._seen, state.sites)),
+            npcs=npcs,
+            sites=tuple(self._seen(site) for site in state.sites if site.visited or site.id not in hideouts),
             clues=self._known(state.clues),
             canon=self._known(state.canon),
         )
+
+    def _person(self, npc: Npc) -> Npc:
+        return self._seen(npc).but(mind="", aim="", facts=self._known(npc.facts), place="" if npc.hiding else npc.place)
 
     def _known(self, things: Iterable[K]) -> tuple[K, ...]:
         return tuple(thing for thing in things if thing.reaches(self._viewer))

@@ -7,6 +7,7 @@ import pytest
 from bot.game.world import Quest, Step, Terms
 from tests.game.valley import (
     WORLD,
+    among,
     by,
     gain,
     golds,
@@ -218,8 +219,20 @@ def test_a_quest_pays_once_however_it_is_reworded(title, reworded, phase):
     assert (hero(done).gold, hero(done).xp, held(done, "Medal")) == (35, 20, 1)
 
     again = turn(done, *rewards, new_quest(reworded), quest(reworded, status="completed"), phase=phase)
-    assert verdicts(again)[3:] == ["quest_known", "quest_over"]
-    assert (hero(again), again.state.quests) == (hero(done), done.quests)
+    assert (hero(again), again.state.companion) == (hero(done), done.companion)
+    later = turn(turn(done, new_quest(reworded)).state, *rewards, quest(reworded, status="completed"), phase=phase)
+    assert hero(later) == hero(done)
+
+
+@pytest.mark.parametrize(
+    ("ended", "giver", "gold"), [("failed", "Oda", 35), ("completed", "Jory", 35), ("completed", "Oda", 15)]
+)
+def test_a_quest_may_follow_one_that_ends_alike_and_pays_unless_it_may_be_the_same(ended, giver, gold):
+    first, second = "Kill the Miller's Daughter", "Rescue the Miller's Daughter"
+    state = turn(among("Jory"), new_quest(first, giverNpcName="Oda"), quest(first, status=ended)).state
+    begun = turn(state, new_quest(second, giverNpcName=giver))
+    assert verdicts(begun) == ["applied"]
+    assert hero(turn(begun.state, quest(second, status="completed"), by("add_gold", 20))).gold == gold
 
 
 @pytest.mark.parametrize(

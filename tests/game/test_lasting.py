@@ -4,13 +4,16 @@ import pytest
 
 from bot.game import adventure
 from bot.game.audience import MAX_MARKS, Fact, texts
+from bot.game.changes import Correct
 from bot.game.events import Event
 from bot.game.names import named
+from bot.game.rules import apply
 from bot.game.view import view_of
 from bot.game.world import Person
 from bot.text.catalogue import words_for
 from bot.text.events import changes
 from tests.game.valley import (
+    SEED,
     WORLD,
     among,
     by,
@@ -196,3 +199,26 @@ def test_what_is_for_one_hero_reaches_that_hero_alone(viewer, seen):
     state = state.with_(hero(state).but(bag=(hero(state).bag[0].but(marks=private),)))
     view = view_of(state, [Event(kind="told", what="quillwort", audience=("h2",))], viewer)
     assert f"{view.state}{view.events}".count("quillwort") == seen
+
+
+@pytest.mark.parametrize("secret", [True, False])
+def test_someone_unmet_stays_out_of_sight_until_the_party_finds_them(secret):
+    outcome = turn(ALONE, npc("Bram Finch", fact="Stole it.", secret=secret, location="Hidden Cave", relationship=-5))
+    assert [text for text in ("Bram", "Stole", "Hidden Cave") if text in shown(outcome)] == []
+    found = turn(outcome.state, move("Hidden Cave"))
+    assert "npc_met" in kinds(found)
+    assert named("Bram Finch", view_of(found.state).state.npcs).place == found.state.at
+
+
+def test_a_secret_move_is_hidden_until_it_is_told_openly():
+    outcome = turn(ALONE, npc("Oda", location="Hidden Cave", secret=True))
+    assert ("Oda" in shown(outcome), "Hidden Cave" in shown(outcome)) == (True, False)
+    assert "Hidden Cave" in shown(turn(outcome.state, npc("Oda", location="Hidden Cave")))
+
+
+@pytest.mark.parametrize("name", ["Oda Finch", "Bram Finch"])
+def test_the_hosts_fact_about_a_person_stays_visible(name):
+    state = after(ALONE, [npc(name, fact="Limps.", secret=True)])
+    state = apply(WORLD, state, Correct(subject="fact", name=name, value="Limps."), SEED).state
+    state = after(state, [npc(name, fact=f"Lie {n}.", secret=True) for n in range(6)])
+    assert texts(named(name, view_of(state).state.npcs).facts) == ["Limps."]

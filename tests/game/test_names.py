@@ -37,11 +37,11 @@ def test_a_name_that_may_be_anothers_kills_nobody(known, said):
     ("known", "said"),
     [
         ("Brann the Smith", "Brann"), ("Brann the Smith", "the smith"), ("Brann, Smith of Ely", "BRANN"),
-        ("Jory Vale", "Jory"), ("Jory Vale", "Captain Jory Vale"), ("Jory Vale", "jory-vale"),
+        ("Jory Vale", "Jory"), ("Jory Vale", "jory-vale"),
         ("Jory Vale", "Jory Vale (dying)"), ("Jory-Ann Vale", "Jory-Ann"), ("Jory's Wife", "jorys wife"),
-        ("José Núñez", "Jose"), ("José Núñez", "Don José Núñez"), ("El Molinero", "Molinero"),
-        ("Jürgen Groß", "Herr Jürgen Gross"), ("Иван Петров", "иван"), ("Иван Петров", "Капитан Иван Петров"),
-        ("铁匠布兰", "布兰"), ("布兰", "铁匠布兰"), ("奥多·法洛", "奥多"),
+        ("José Núñez", "Jose"), ("El Molinero", "Molinero"),
+        ("Jürgen Groß", "Jürgen Gross"), ("Иван Петров", "иван"),
+        ("铁匠布兰", "布兰"), ("奥多·法洛", "奥多"),
     ],
 )  # fmt: skip
 def test_a_short_form_or_a_title_means_its_bearer_and_makes_no_second_person(known, said):
@@ -96,7 +96,7 @@ def with_locked(name):
     [
         *(("Old Vault", said) for said in (
             "the vault", "Old Vaults", "place2", "Old Vault (place2)", "Inside the Old Vault", "Inside the Vault",
-            "Vault Interior", "The Old Vault's Back Room", "old-vault",
+            "Deed Vault", "the archive vault", "Vault Interior", "The Old Vault's Back Room", "old-vault",
         )),
         ("Cripta Vieja", "la cripta vieja"), ("Cripta Vieja", "Interior de la Cripta"),
         ("Altes Gewölbe", "Im Alten Gewölbe"), ("Старое Хранилище", "Внутри Старого Хранилища"),
@@ -114,7 +114,7 @@ def test_no_other_name_opens_a_locked_place(locked, said):
 
 @pytest.mark.parametrize(
     ("locked", "said"),
-    [("Old Vault", "Old Tannery"), ("Old Vault", "Wine Vault"), ("Cripta Vieja", "Torre Vieja"), ("旧金库", "旧磨坊")],
+    [("Old Vault", "Old Tannery"), ("旧金库", "旧磨坊")],
 )
 def test_a_place_that_only_shares_a_word_is_new(locked, said):
     world = with_locked(locked)
@@ -184,3 +184,30 @@ def test_more_of_a_listed_thing_joins_its_stack():
 )  # fmt: skip
 def test_a_name_is_seen_in_a_text_of_any_language(text, name, found):
     assert is_named_in(text, name) == found
+
+
+@pytest.mark.parametrize(
+    ("known", "said"),
+    [
+        ("Odo Fallow", "Young Odo Fallow"), ("Mother Jory", "Jory"), ("Jory Vale", "Captain Jory Vale"),
+        ("José Núñez", "Don José Núñez"), ("Иван Петров", "Капитан Иван Петров"), ("布兰", "铁匠布兰"),
+    ],
+)  # fmt: skip
+def test_a_title_or_a_surname_makes_no_second_person_but_is_too_little_to_kill_by(known, said):
+    state = among(known)
+    outcome = turn(state, npc(said, alive=False), npcs=({"name": said},))
+    assert (dead(outcome), verdicts(outcome), len(outcome.state.npcs)) == ([], ["ambiguous"], len(state.npcs))
+
+
+def test_someone_far_away_dies_only_by_a_whole_name_or_a_known_alias():
+    away = turn(among("Captain Oda Finch"), move("Heron Ford")).state
+    assert dead(turn(away, npc("Oda", alive=False))) == []
+    for said in ("Oda Finch", "Captain Oda Finch"):
+        assert dead(turn(away, npc(said, alive=False))) == ["Oda Finch"]
+
+
+@pytest.mark.parametrize(("locked", "said"), [("Old Vault", "Wine Vault"), ("Cripta Vieja", "Torre Vieja")])
+def test_a_namesake_far_from_a_locked_place_is_new(locked, said):
+    world = with_locked(locked)
+    world = world.but(places=(Place(name="Road", links=("Green",)), *world.places))
+    assert turn(party(world=world), move(said), world=world).state.place == said

@@ -170,3 +170,8 @@ def test_a_bad_op_costs_that_op_alone(bad):
 def test_a_hero_cannot_pass_for_someone_else_or_for_nobody(name):
     with pytest.raises(RefusalError, match=r"name_taken|bad_name"):
         apply(WORLD, ALONE, Enlist(hero="h2", name=name), SEED)
+
+
+def test_the_table_is_told_when_a_turn_has_too_many_new_people():
+    outcome = turn(ALONE, npcs=({"name": "Oda Finch"}, *({"name": f"Guard {n}"} for n in range(10))))
+    assert (len(outcome.state.npcs), verdicts(outcome)) == (9, ["too_many_people"])

@@ -1,5 +1,6 @@
 """What the referee knows while it goes through one turn's ops."""
 
+from bot.game import people
 from bot.game.changes import Act, Story
 from bot.game.checks import check_for
 from bot.game.dice import Dice, Result, Skill
@@ -7,8 +8,9 @@ from bot.game.ledger import Ledger
 from bot.game.names import MAX_NAME, Fit, best_fits, is_named_in, key, matching, one_line
 from bot.game.party import UNNAMED, find_member
 from bot.game.referee.allowance import Allowance, Limited, limit_at
+from bot.game.referee.pending import PendingOp
 from bot.game.refusal import RefusalError
-from bot.game.state import COMPANION, State
+from bot.game.state import COMPANION, Npc, State
 from bot.game.world import Reward
 
 WHOLE_PARTY = ("all", "everyone", "party")
@@ -43,6 +45,7 @@ class Referee:
         self.clamped: RefusalError | None = None
         self.buyers: set[str] = set()
         self.patients: dict[str, str] = {}  # by the hero who uses a remedy on them
+        self.turned_away: list[PendingOp] = []  # new people
         self.paid_before: list[Reward] = []  # of clues and challenges that ops have named again
 
     def clamp(self, reason: str, /, **details: str | int) -> None:
@@ -86,6 +89,10 @@ class Referee:
     def is_at_hand(self, site_id: str) -> bool:
         """A turn's ops may concern where the party set out from, or where it arrives."""
         return site_id in (self.before.at, self.book.state.at)
+
+    def involve(self, npc: Npc) -> Npc:
+        """A person whom an op concerns. The party meets them only if they are at hand."""
+        return (people.meet if self.is_at_hand(npc.place) else people.admit)(self.book, npc)
 
     def check_may_lose(self, victim: str, cause: str, paying: bool = False, to: str = "") -> None:
         """Refuse a wound or a loss to a hero who is away, or that another hero causes, unless the table allows that.

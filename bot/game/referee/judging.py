@@ -13,7 +13,7 @@ from bot.game.referee.context import Referee
 from bot.game.referee.pending import PendingOp
 from bot.game.referee.reading import read_ops
 from bot.game.refusal import RefusalError
-from bot.game.state import State
+from bot.game.state import Npc, State
 
 SETTLED_BY_THE_FIGHT = ("damage", "start_combat")
 
@@ -33,7 +33,7 @@ def judge(book: Ledger, story: Story, before: State, seed: int) -> None:
             entry.barred = entry.barred or why
         book.state, book.checks = start, []
         del book.events[told:]
-    book.verdicts += map(_verdict, entries)
+    book.verdicts += map(_verdict, [*entries, *referee.turned_away])
 
 
 def _apply_all(referee: Referee, entries: Sequence[PendingOp]) -> None:
@@ -41,8 +41,7 @@ def _apply_all(referee: Referee, entries: Sequence[PendingOp]) -> None:
     book = referee.book
     referee.buyers = {entry.taker for entry in entries if entry.name == "add_item"}
     referee.patients = deals.patients(book.state, referee.story, entries)
-    specs = filter(None, map(ops.read_npc, referee.story.npcs[:MAX_NEW_NPCS]))
-    newcomers = [(npc, spec) for spec in specs if (npc := people.introduce(book, spec))]
+    newcomers = _introduce(referee)
     fights = [entry for entry in entries if entry.name == "start_combat"]
     others = [entry for entry in entries if entry.name != "start_combat" and not entry.follows]
     late = deals.CURES if any(entry.name == "use_item" for entry in others) else ()  # or the remedy would be spared
@@ -59,6 +58,24 @@ def _apply_all(referee: Referee, entries: Sequence[PendingOp]) -> None:
     for entry in entries:
         if entry.follows:
             entry.refusal = entry.follows.refusal
+
+
+def _introduce(referee: Referee) -> list[tuple[Npc, ops.NpcSpec]]:
+    """The turn's new people. One too many gets a verdict, which speaks for the rest too."""
+    book = referee.book
+    newcomers: list[tuple[Npc, ops.NpcSpec]] = []
+    for spec in filter(None, map(ops.read_npc, referee.story.npcs)):
+        state, told = book.state, len(book.events)
+        if not (npc := people.introduce(book, spec)):
+            continue
+        if len(newcomers) == MAX_NEW_NPCS:
+            book.state = state
+            del book.events[told:]
+            why = RefusalError("too_many_people", name=spec.name, limit=MAX_NEW_NPCS)
+            referee.turned_away.append(PendingOp({"op": "new_person", "name": spec.name}, "new_person", refusal=why))
+            break
+        newcomers.append((npc, spec))
+    return newcomers
 
 
 def _try(referee: Referee, entry: PendingOp) -> bool:

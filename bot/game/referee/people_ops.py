@@ -2,7 +2,7 @@
 
 from bot.game import people, places, quests
 from bot.game.audience import EVERYONE, GAME_MASTER, Audience
-from bot.game.names import Fit, best_fits, is_named_in
+from bot.game.names import Fit, best_fits, doubt, is_named_in
 from bot.game.ops import CompanionMood, NpcPatch, UpdateNpc
 from bot.game.referee.allowance import (
     MAX_BOND_SHIFT,
@@ -23,17 +23,32 @@ def update_npc(referee: Referee, op: UpdateNpc) -> None:
             raise RefusalError("not_for_companion")
         return book.shift_bond(_regard(referee, patch, MAX_BOND_SHIFT, COMPANION))
     npc = people.find_npc(book, op.npc_name, Fit.SURE if patch.alive is False else Fit.MAYBE)
+    if patch.alive is False:
+        known = next((old for old in referee.before.npcs if old.id == npc.id), npc.but(aliases=()))  # no new alias
+        if not people.is_beyond_doubt(op.npc_name, known, here=not npc.place or referee.is_at_hand(npc.place)):
+            raise doubt(op.npc_name, [npc])
+    npc = referee.involve(npc)
     if not npc.alive and (patch.alive or patch.relationship or patch.location):
         raise RefusalError("dead", name=npc.name)
     npc = people.warm(book, npc, _regard(referee, patch, MAX_RELATIONSHIP_SHIFT, npc.id))
     if patch.fact:
         npc = people.remember(book, npc, patch.fact, _audience(referee, npc, patch))
-    if patch.location and (site := places.whereabouts(book, patch.location)).id != npc.place:
-        npc = people.amend(book, npc, place=site.id)
-        book.note("npc_moved", npc.id, site.name)
+    if patch.location:
+        npc = _move(referee, npc, patch)
     if patch.alive is False and npc.alive:
         quests.kill(book, npc)
     return None
+
+
+def _move(referee: Referee, npc: Npc, patch: NpcPatch) -> Npc:
+    """A move is as secret as the fact that comes with it, unless it brings them to the party."""
+    book, site = referee.book, places.whereabouts(referee.book, patch.location)
+    secret = bool(patch.secret or (patch.fact and _audience(referee, npc, patch) == GAME_MASTER))
+    hiding = secret and site.id != book.state.at and (npc.hiding or site.id != npc.place)
+    moved = referee.involve(people.amend(book, npc, place=site.id, hiding=hiding))
+    if (site.id, hiding) != (npc.place, npc.hiding):
+        book.note("npc_moved", npc.id, site.name, audience=GAME_MASTER if hiding else people.witnesses(moved))
+    return moved
 
 
 def _regard(referee: Referee, patch: NpcPatch, limit: int, who: str) -> int:

@@ -30,11 +30,14 @@ def _rewords(title: str, description: str, quest: Quest | QuestEntry) -> bool:
 
 
 def add_quest(referee: Referee, op: AddQuest) -> None:
-    """A title that may be an old quest's makes no new one."""
+    """A title that may be an old quest's makes no new one, unless that is over and the two only end alike."""
     book, spec = referee.book, op.quest
-    if known := _titled(spec.title, book.state.quests, spec.desc):
-        raise RefusalError("quest_known", name=known[0].name)
-    if written := _titled(spec.title, book.world.quests, spec.desc):
+    alike_ones = _titled(spec.title, book.state.quests, spec.desc)
+    for old in alike_ones:
+        retold = bool(spec.desc) and same_name(spec.desc, old.description)
+        if old.status == "active" or retold or matching(spec.title, [old], Fit.MAYBE):
+            raise RefusalError("quest_known", name=old.name)
+    if written := [q for q in _titled(spec.title, book.world.quests, spec.desc) if not named(q.name, alike_ones)]:
         if adventure.is_begun(book.state, written[0]):
             raise RefusalError("quest_known", name=written[0].name)
         return quests.take_up(book, adventure.entry_for(book.world, written[0]))
@@ -45,9 +48,17 @@ def add_quest(referee: Referee, op: AddQuest) -> None:
     )
 
 
+def _repeats(referee: Referee, quest: QuestEntry) -> bool:
+    """Whether an invented quest may be one that has paid already, in other words. Another giver makes it another."""
+    paid = (old for old in referee.book.state.quests if old.status == "completed" and _rewords(quest.name, "", old))
+    invented = not adventure.written(referee.book.world, quest)
+    return invented and any(not (old.giver and quest.giver) or old.giver == quest.giver for old in paid)
+
+
 def update_quest(referee: Referee, op: UpdateQuest) -> None:
     book = referee.book
     found = _titled(op.quest_title, book.state.quests)
+    found = [quest for quest in found if quest.status == "active"] or found
     if len(found) != 1:
         raise doubt(op.quest_title, found) if found else RefusalError("no_such_quest", name=op.quest_title)
     [quest] = found
@@ -63,8 +74,11 @@ def update_quest(referee: Referee, op: UpdateQuest) -> None:
         if op.status == "completed" and named(quest.name, adventure.active(book.state)):
             referee.clamp("steps_left", name=quest.name)
     elif op.status != "active":
+        repeated = op.status == "completed" and _repeats(referee, quest)
+        if repeated:
+            referee.clamp("quest_repeated", name=quest.name)
         # A secret may hang on the bond, so a heap of invented quests raises it only once.
-        bonding = op.status == "completed" and bool(referee.allowance.draw(1, 1, ("quest bond",)))
+        bonding = op.status == "completed" and not repeated and bool(referee.allowance.draw(1, 1, ("quest bond",)))
         quests.finish(book, quest, op.status, referee.party(), bonding)
     if op.note and (revised := named(quest.name, book.state.quests)):
         quests.revise(book, revised, note=op.note)

@@ -87,7 +87,7 @@ def holder_named(referee: Referee, name: str) -> Holder:
     ]
     found = resolve(name, everything, "no_such_holder", Fit.SURE)
     if isinstance(found, Npc):
-        return people.meet(book, found)
+        return referee.involve(found)
     return places.learn_of(book, found) if isinstance(found, Site) else found
 
 
