@@ -3,15 +3,15 @@
 import re
 from typing import NamedTuple
 
-NAMES = "think|thinking|thought|reasoning|seed:think"
+NAMES = r"(?:\w{1,8}:)?(?:think|thinking|thought|reasoning)"
 # Each family's own marks: Qwen and DeepSeek, Magistral, Gemma, OpenAI's harmony, Kimi, Command, and the open "o1"s.
 OPENING = (
     rf"<(?:{NAMES})>|\[THINK\]|<\|channel>(?:thought)?|(?:<\|start\|>assistant)?<\|channel\|>(?:analysis|commentary)"
-    r"|◁think▷|<\|START_THINKING\|>|<\|begin_of_thought\|>"
+    r"|◁think▷|<\|START_THINKING\|>|<\|begin_of_thought\|>|<\|think\|>"
 )
 CLOSING = re.compile(
     rf"</(?:{NAMES})>|\[/THINK\]|<channel\|>|(?:<\|start\|>assistant)?<\|channel\|>final[^{{}}]{{0,40}}?<\|message\|>"
-    r"|◁/think▷|<\|END_THINKING\|>|<\|end_of_thought\|>",
+    r"|◁/think▷|<\|END_THINKING\|>|<\|end_of_thought\|>|<\|(?:/think|content)\|>",
     re.IGNORECASE,
 )
 TAG = re.compile(rf"({CLOSING.pattern})|{OPENING}", re.IGNORECASE)

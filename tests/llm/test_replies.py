@@ -64,6 +64,8 @@ async def test_no_model_name_means_the_first_listed(server, connect):
         '<|channel|>analysis<|message|>Plot {"a":"Gold"}<|end|><|start|>assistant<|channel|>final<|message|>',
         '◁think▷Plot {"a":"Gold"}◁/think▷',
         '<|START_THINKING|>Plot {"a":"Gold"}<|END_THINKING|>',
+        '<mm:think>Plot {"a":"Gold"}</mm:think>',
+        '<|think|>Plot {"a":"Gold"}<|end|><|begin|>assistant<|content|>',
         '<seed:think>Plot {"a":"Gold"}</seed:think>',
     ],
     ids=lambda thinking: thinking[:12],

@@ -80,7 +80,7 @@ async def test_a_heros_details_reach_the_narrator(game):
     await game.open("Rhen")
     await game.do("Rhen", heroes.join, heroes.Details(pronouns="xe/xem", looks="a burnt hat", past="a failed baker"))
     await game.act("Rhen", "knock")
-    assert all(detail in asked(game) for detail in ("xe/xem", "a burnt hat", "a failed baker"))
+    assert all(detail in game.model.last_prompt for detail in ("xe/xem", "a burnt hat", "a failed baker"))
 
 
 async def test_leaving_frees_a_seat_and_acting_brings_the_same_hero_back(game):

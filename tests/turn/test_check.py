@@ -50,6 +50,9 @@ async def test_a_change_with_no_op_is_made_and_needs_no_retelling(game):
     [
         (claim("gains", "gold", 7), gold(7)),
         (claim("gains", "a little key of brass"), {"op": "add_item", "item": {"name": "Brass Key"}}),
+        (claim("gains", "Goldmünzen", 7), gold(7)),
+        (claim("gains", "7 gold"), gold(7)),
+        (claim("loses", "a mug of ale"), {"op": "spend_gold", "amount": 3}),
         (claim("loses", "gold", 3), {"op": "spend_gold", "amount": 3}),
         (claim("hurt", "a nail"), {"op": "damage", "amount": 1}),
         (claim("travels", "the lane"), {"op": "move_to", "locationName": "Crock Lane"}),
@@ -70,6 +73,8 @@ async def test_a_change_that_has_its_op_is_not_made_twice(game, tmp_path, claime
         claim("gains", "gold", 9, quote="words that are not there"),
         claim("gains", "gold", 9, who="Cuthbert"),
         claim("gains", "Iron Sword"),
+        claim("loses", "Iron Sword scabbard"),
+        claim("travels", "Crock Lane", who="Dimity"),
         claim("healed"),
         claim("acts", who="Cuthbert"),
         claim("travels", "Trestle Square"),
@@ -104,10 +109,11 @@ async def test_a_claim_is_held_to_the_same_limits_as_an_op(game):
     [
         (claim("loses", "gold", 900), "Rhen has 15 gold"),
         (claim("acts", who="Cuthbert"), "Cuthbert Loame is dead."),
+        (claim("loses", "a crown"), "Rhen carried no such thing"),
         (claim("dies"), "Rhen is alive."),
         (claim("decides"), "Only Rhen's player decides"),
     ],
-    ids=["debt", "the dead", "a hero's death", "a hero's mind"],
+    ids=["debt", "what is not held", "the dead", "a hero's death", "a hero's mind"],
 )
 @pytest.mark.parametrize("mended", [True, False])
 async def test_what_cannot_be_is_told_again_once_and_then_ruled_on(game, impossible, ruling, mended):
@@ -131,6 +137,65 @@ async def test_a_banned_topic_is_never_left_on_show(game, again):
     assert (await game.hero("Rhen")).gold == START
     await game.act("Rhen", "walk on")
     assert SAID not in game.model.last_prompt
+
+
+async def test_a_banned_topic_is_looked_for_in_what_the_ops_would_show(game):
+    await game.open()
+    await ban(game, "spiders")
+    quest = {"op": "add_quest", "quest": {"title": "Burn the Spiders"}}
+    await play(game, claim("banned", "spiders", quote="the Spiders"), ops=[quest], again={"state_ops": [quest]})
+    assert "Spiders" not in game.text
+
+
+async def test_a_retelling_of_a_banned_topic_is_withheld_unless_it_is_checked(game):
+    await game.open()
+    await ban(game, "spiders")
+    answer = game.model.complete
+
+    async def fail_the_second_check(request, on_text=None):
+        if request.fast and "crawl" in request.messages[-1].content:
+            raise ModelError("busy")
+        return await answer(request, on_text)
+
+    game.model.complete = fail_the_second_check
+    await play(game, claim("banned", "spiders"), again={"mark": "Spiders crawl."})
+    assert "crawl" not in game.text
+
+
+async def between_heroes(game, typed, *claims):
+    await game.open("Rhen", "Mira")
+    game.model.claims, game.model.replies = list(claims), [{"mark": SAID}] * 2
+    await game.act("Mira", "wait")
+    await game.act("Rhen", typed)
+    return await game.hero("Rhen"), await game.hero("Mira")
+
+
+async def test_a_claim_does_not_let_one_hero_harm_another(game):
+    _, mira = await between_heroes(game, "stab Mira", claim("hurt", "a sword", 3, who="Mira"))
+    assert mira.hp == mira.max_hp
+
+
+@pytest.mark.parametrize("loss", [[], [claim("loses", "Healing Tonic")]], ids=["one claim", "two"])
+async def test_a_thing_that_is_handed_over_is_moved_and_not_copied(game, loss):
+    heroes = await between_heroes(game, "hand Mira my tonic", *loss, claim("gains", "the tonic", who="Mira"))
+    assert [sum(s.qty for s in hero.bag if s.name == "Healing Tonic") for hero in heroes] == [0, 2]
+
+
+async def test_one_thing_claimed_twice_is_gained_once(game):
+    await play(game, claim("gains", "Brass Key"), claim("gains", "the brass key"))
+    assert named("Brass Key", (await game.hero("Rhen")).bag).qty == 1
+
+
+async def test_a_loss_that_cannot_be_spoils_a_sale_but_no_journey(game):
+    lane = {"mark": SAID, "state_ops": [{"op": "move_to", "locationName": "Crock Lane"}]}
+    await play(game, claim("loses", "a torch"), ops=lane["state_ops"], again=lane)
+    await play(game, claim("loses", "a crown"), ops=[gold(9)], again={"mark": SAID, "state_ops": [gold(9)]})
+    assert ((await game.state()).place, (await game.hero("Rhen")).gold) == ("Crock Lane", START)
+
+
+async def test_gaining_what_a_clue_holds_finds_the_clue(game):
+    await play(game, claim("gains", "a square penny"))
+    assert (len((await game.state()).clues), named("Square Penny", (await game.hero("Rhen")).bag).qty) == (1, 1)
 
 
 @pytest.mark.parametrize("answer", [ModelError("busy"), "I see no claims.", '{"claims": 7}', ""], ids=str)

@@ -21,7 +21,7 @@ HARMLESS = ("", "nothing_to_do", "quest_known", "regard_limit", "threat_limit", 
 class Fault(NamedTuple):
     """`subject` is a name or a topic or, for a refused op, the referee's reason."""
 
-    kind: Literal["refused", "left_out", "repeat", "sum", "acts", "dies", "decides", "banned"]
+    kind: Literal["refused", "left_out", "repeat", "sum", "lacks", "acts", "dies", "decides", "banned"]
     subject: str = ""
     quote: str = ""
 

@@ -1,12 +1,13 @@
 """What follows from a passage's claims: an op for each change that had none, and a fault for what cannot be so."""
 
 from collections.abc import Iterable
+from itertools import product
 from typing import assert_never
 
-from bot.game import people, places
+from bot.game import adventure, people, places
 from bot.game.events import Event, Outcome
-from bot.game.names import Fit, key, matching
-from bot.game.ops import AddItem, ByAmount, ItemSpec, MoveItem, MoveTo, NpcPatch, Op, RemoveItem, UpdateNpc
+from bot.game.names import Fit, is_named_in, key, matching, same_name
+from bot.game.ops import AddItem, ByAmount, ItemSpec, MoveItem, MoveTo, NpcPatch, Op, RemoveItem, RevealClue, UpdateNpc
 from bot.game.party import UNNAMED
 from bot.game.referee.thing_ops import is_money
 from bot.game.state import Hero
@@ -22,10 +23,12 @@ MONEY = {"gains": ("gold_gained",), "loses": ("gold_spent", "gold_lost")}
 
 def reconcile(brief: Brief, outcome: Outcome, claims: Iterable[Claim]) -> tuple[list[tuple[Claim, Op]], list[Fault]]:
     """`outcome` is what the reply's own ops came to."""
-    checked, reading = CHECKED.get(brief.story.phase), _Reading(brief, outcome)
+    checked = CHECKED.get(brief.story.phase)
+    distinct = {(c.kind, key(c.who), key(c.what), c.amount): c for c in claims if checked is None or c.kind in checked}
+    reading = _Reading(brief, outcome, [*distinct.values()])
     ops: dict[Op, Claim] = {}
     faults = []
-    for claim in (claim for claim in dict.fromkeys(claims) if checked is None or claim.kind in checked):
+    for claim in sorted(distinct.values(), key=lambda claim: claim.kind != "gains"):  # a gain may explain a loss
         found = reading.settle(claim)
         if isinstance(found, Fault):
             faults.append(found)
@@ -34,23 +37,30 @@ def reconcile(brief: Brief, outcome: Outcome, claims: Iterable[Claim]) -> tuple[
     return [(claim, op) for op, claim in ops.items()], faults
 
 
+def _names(claim: Claim, event: Event) -> bool:
+    return bool(event.what and matching(claim.what, [ItemSpec(name=event.what)]))
+
+
 class _Reading:
-    def __init__(self, brief: Brief, outcome: Outcome) -> None:
+    def __init__(self, brief: Brief, outcome: Outcome, claims: list[Claim]) -> None:
         self._brief, self._before, self._after = brief, brief.state, outcome.state
-        self._events = outcome.events
-        self._claimed: list[Event] = []
+        self._events, self._claims = outcome.events, claims
+        self._claimed = [event for event in outcome.events if any(_names(claim, event) for claim in claims)]
+        self._handed_over: list[str] = []
 
     def settle(self, claim: Claim) -> Op | Fault | None:
         """None for a claim that the turn's events bear out, or that concerns nothing that the game keeps."""
         hero = self._hero(claim.who)
         match claim.kind:
             case "gains" | "loses":
-                is_gold = is_money(self._brief.world, claim.what) or key(claim.what) == key(self._brief.words.money)
-                return (self._money if is_gold else self._thing)(claim, hero) if hero and claim.what else None
+                if not hero or not claim.what:
+                    return None
+                return self._money(claim, hero) if self._is_money(claim, hero) else self._thing(claim, hero)
             case "hurt" | "healed":
                 return self._health(claim, hero) if hero else None
             case "travels":
-                alone = not hero and matching(claim.who, self._before.npcs, Fit.SURE)  # any other name is the party's
+                others = [*people.everyone(self._brief.world, self._after), *filter(None, [self._after.companion])]
+                alone = not hero and matching(claim.who, others, Fit.SURE)  # any other name is the party's
                 return None if alone else self._journey(claim)
             case "dies":
                 return self._death(claim, hero)
@@ -79,6 +89,13 @@ class _Reading:
     def _transfers(self, claim: Claim, hero: Hero, *kinds: str) -> list[Event]:
         return [e for e in self._events if e.kind in kinds and hero.id == (e.whom if claim.kind == "gains" else e.who)]
 
+    def _is_money(self, claim: Claim, hero: Hero) -> bool:
+        """By its name or, as with "silver coins", by being the very sum that changed hands."""
+        what = claim.what.strip("0123456789 ")
+        sums = [event.amount for event in self._of(hero, *MONEY[claim.kind]) if event.amount > 1]
+        the_sum = claim.amount in sums and not matching(what, hero.bag)
+        return the_sum or is_money(self._brief.world, what) or key(what) == key(self._brief.words.money)
+
     def _money(self, claim: Claim, hero: Hero) -> Op | Fault | None:
         events = self._of(hero, *MONEY[claim.kind]) + self._transfers(claim, hero, "gold_given")
         if not events and claim.amount > 0:
@@ -88,25 +105,48 @@ class _Reading:
         most = max(everyone, sum(event.amount for event in events))
         return Fault("sum", hero.name, claim.quote) if not events or claim.amount > most else None
 
-    def _thing(self, claim: Claim, hero: Hero) -> Op | None:
+    def _thing(self, claim: Claim, hero: Hero) -> Op | Fault | None:
         """The passage may call a thing by another name than its op does, so any event of the kind can bear it out."""
         gains = claim.kind == "gains"
         events = self._of(hero, *(("item_gained",) if gains else ("item_lost", "item_used")))
         events += self._transfers(claim, hero, "item_given", "item_taken" if gains else "item_left")
-        held = matching(claim.what, hero.bag, Fit.MAYBE)
-        named = [event for event in events if matching(claim.what, [ItemSpec(name=event.what)])]
-        if backing := named or [event for event in events if event not in self._claimed and not held]:
-            self._claimed.append(backing[0])
+        if any(_names(claim, event) for event in events):
             return None
-        qty = max(1, claim.amount)
-        if not gains:
-            return RemoveItem(op="remove_item", target=hero.id, item_name=held[0].id if held else claim.what, qty=qty)
-        for holder in (*self._before.heroes, *people.nearby(self._before), *filter(None, [self._before.here])):
-            if holder.id == hero.id and held:  # they have it already
-                return None
-            if not isinstance(holder, Hero) and (lying := matching(claim.what, holder.bag, Fit.SURE)):
-                return MoveItem(op="move_item", item_name=lying[0].id, giver=holder.id, to=hero.id, qty=qty)
-        return AddItem(op="add_item", target=hero.id, item=ItemSpec(name=claim.what, qty=qty))
+        if not matching(claim.what, hero.bag, Fit.MAYBE) and (spare := [e for e in events if e not in self._claimed]):
+            self._claimed.append(spare[0])
+            return None
+        return self._gain(claim, hero) if gains else self._loss(claim, hero)
+
+    def _gain(self, claim: Claim, hero: Hero) -> Op | None:
+        """A thing comes from whoever the hero is dealing with, or from the place, before it is made anew."""
+        world, state, qty = self._brief.world, self._before, max(1, claim.amount)
+        partners = [other for other in state.heroes if other.id != hero.id and self._are_dealing(hero, other)]
+        has_it = matching(claim.what, hero.bag, Fit.MAYBE)
+        for holder in (*partners, *(() if has_it else (*people.nearby(state), *filter(None, [state.here])))):
+            if held := matching(claim.what, holder.bag, Fit.SURE):
+                self._handed_over.append(held[0].id)
+                return MoveItem(op="move_item", item_name=held[0].id, giver=holder.id, to=hero.id, qty=qty)
+        for clue in adventure.finds_at(world, places.here(world, state)):
+            if same_name(clue.source.item, claim.what) and not adventure.is_found(self._after, clue):
+                return RevealClue(op="reveal_clue", target=hero.id, clue=clue.id)
+        return None if has_it else AddItem(op="add_item", target=hero.id, item=ItemSpec(name=claim.what, qty=qty))
+
+    def _are_dealing(self, one: Hero, other: Hero) -> bool:
+        pairs = product(self._brief.story.acts, ((one, other), (other, one)))
+        return any(doer.id in act.heroes and is_named_in(act.text, named.name) for act, (doer, named) in pairs)
+
+    def _loss(self, claim: Claim, hero: Hero) -> Op | Fault | None:
+        """An op for what the hero lacks would undo the turn's other ops, which is right only for a sale."""
+        held = matching(claim.what, hero.bag, Fit.SURE)
+        if held and held[0].id in self._handed_over:
+            return None
+        gained = [c.what for c in self._claims if c.kind == "gains" and self._hero(c.who) is hero]
+        sold = self._of(hero, "gold_gained") or any(is_money(self._brief.world, what) for what in gained)
+        if held or sold or any(same_name(what, claim.what) for what in gained):
+            name = held[0].id if held else claim.what
+            return RemoveItem(op="remove_item", target=hero.id, item_name=name, qty=max(1, claim.amount))
+        bought = self._of(hero, "gold_spent")  # and used up on the spot
+        return None if bought or matching(claim.what, hero.bag) else Fault("lacks", hero.name, claim.quote)
 
     def _health(self, claim: Claim, hero: Hero) -> Op | None:
         if claim.kind == "healed":
@@ -114,7 +154,10 @@ class _Reading:
             return None if backed else ByAmount(op="heal", target=hero.id, amount=max(0, claim.amount) or USUAL_HEALING)
         if self._of(hero, "damaged") or self._after.fighting or hero.hp <= 1:
             return None
-        return ByAmount(op="damage", target=hero.id, amount=max(0, claim.amount) or USUAL_WOUND, by=claim.what)
+        # "A sword" does not say whose. With no cause, the referee asks whether another hero's action names this one.
+        known = matching(claim.what, [*self._before.heroes, *self._after.npcs], Fit.SURE)
+        amount = max(0, claim.amount) or USUAL_WOUND
+        return ByAmount(op="damage", target=hero.id, amount=amount, by=known[0].name if known else "")
 
     def _journey(self, claim: Claim) -> Op | Fault | None:
         meant = matching(claim.what, places.every_site(self._brief.world, self._after))
@@ -129,5 +172,7 @@ class _Reading:
             return Fault("dies", member.name, claim.quote)
         found = matching(claim.who, people.everyone(self._brief.world, self._after), Fit.SURE)
         if len(found) != 1 or not found[0].alive:
+            return None
+        if found[0].place not in (self._before.at, self._after.at, "") and not same_name(claim.who, found[0].name):
             return None
         return UpdateNpc(op="update_npc", npc_name=found[0].id, patch=NpcPatch(alive=False))

@@ -1,5 +1,6 @@
 """One call imagines the turn. The referee rules on its ops, the check reads its prose, and a fault is retold once."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -81,14 +82,16 @@ class SingleNarrator:
     async def _weigh(
         self, brief: Brief, proposal: Proposal, client: ModelClient, seconds: float, earlier: tuple[Claim, ...] = ()
     ) -> Draft:
-        """If a retelling cannot be checked, what was claimed of the words that it kept still holds."""
+        """If a retelling cannot be checked, a banned topic still holds, as do claims on the words that it kept."""
         own, passage = len(client.answered) - 1, _passage(brief, proposal)
         story = brief.story.but(
             ops=proposal.ops, npcs=proposal.npcs, checks=proposal.checks, chapter_end=proposal.chapter_end
         )
         outcome = brief.outcome(story)
         claims = await claims_in(passage, brief, client, seconds) if self.check_prose else None
-        claims = [claim for claim in earlier if claim.stands_in(passage)] if claims is None else claims
+        claims = [
+            c for c in (earlier if claims is None else claims) if c.kind == "banned" or c.stands_in(proposal.narrative)
+        ]
         missing, found = reconcile(brief, outcome, claims)
         if missing:
             story = story.but(ops=(*story.ops, *(op for _, op in missing)))
@@ -100,11 +103,20 @@ class SingleNarrator:
 
 
 def _passage(brief: Brief, proposal: Proposal) -> str:
-    """A banned topic may also be in the companion's line, or on a button."""
-    ally = brief.state.companion
-    aside = f'{ally.name}: "{proposal.companion_line}"' if ally and proposal.companion_line else ""
-    rest = (aside, phrase("check.choices", choices="; ".join(proposal.choices))) if brief.server.banned_topics else ()
-    return "\n".join(filter(None, (proposal.narrative, *rest)))
+    """A banned topic may also be in the companion's line, on a button, or in what an op would put in the journal."""
+    if not brief.server.banned_topics:
+        return proposal.narrative
+    beside = (proposal.companion_line, proposal.choices, proposal.ops, proposal.npcs, proposal.image_prompt)
+    return f"{proposal.narrative}\n{phrase('check.beside', texts='; '.join(dict.fromkeys(_texts(beside))))}"
+
+
+def _texts(value: object) -> Iterator[str]:
+    if isinstance(value, dict):
+        yield from _texts([inner for name, inner in value.items() if name not in ("op", "target")])
+    elif isinstance(value, list | tuple):
+        yield from (text for inner in value for text in _texts(inner))
+    elif isinstance(value, str) and value:
+        yield value
 
 
 def _retelling_prompt(prompt: Prompt, draft: Draft) -> Prompt:

@@ -38,7 +38,7 @@ PLACES_NAMED = 20
 ABILITIES_NAMED = 12
 SINCE = frozenset(
     "joined renamed calling_changed item_used item_given gold_given equipped rested item_gained gold_gained gold_lost "
-    "level_gained".split()
+    "level_gained corrected".split()
 )
 
 

@@ -37,7 +37,7 @@ def lasting(state: State, present: Container[str], tokens: int) -> tuple[Section
         pronouns = hero.pronouns and f"({hero.pronouns})"
         cast.append(" ".join(filter(None, (_say("cast", **dict(hero)), pronouns, *details))))
     canon = headed(phrase("table.canon"), within(texts(state.canon)[::-1], tokens)[::-1])
-    return Section("party", headed(_say("heroes"), cast)), Section("canon", canon, optional=True)
+    return Section("heroes", headed(_say("heroes"), cast)), Section("canon", canon, optional=True)
 
 
 class Snapshot:
