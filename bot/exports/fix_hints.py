@@ -12,10 +12,10 @@ from bot.store.table import Table
 SETTABLE = ("place", "hp", "mp", "gold", "xp", "mood", "bond", "whereabouts")
 FORGETTABLE = ("memory", "canon", "mind", "aim", "task", "note", "mark")
 # Sections that are drawn afresh from the state or the round, so that striking a memory does not touch them.
-PRESENT = ("place", "party", "people", "quests", "canon", "actions", "direction", "request")
+PRESENT = ("place", "heroes", "party", "people", "quests", "canon", "actions", "direction", "request")
 
 
-def cure_for_fact(table: Table, fact: Fact, word: str) -> str:
+def hint_for_fact(table: Table, fact: Fact, word: str) -> str:
     """Empty for a fact that no command changes."""
     words, about = table.words, fact.about
     name = table.state.name_of(fact.owner)
@@ -39,16 +39,16 @@ def cure_for_fact(table: Table, fact: Fact, word: str) -> str:
     return ""
 
 
-async def cures_for_prompt(table: Table, spans: Sequence[Span], word: str) -> list[str]:
+async def hints_for_prompt(table: Table, spans: Sequence[Span], word: str) -> list[str]:
     """For a word outside the state: in a pin, in the story so far, or in text that no correction reaches."""
     words, state, story = table.words, table.state, table.story
-    cures = [words("cure.pin", n=n, text=pin.text) for n, pin in enumerate(table.pins, 1) if holds(pin.text, word)]
+    hints = [words("cure.pin", n=n, text=pin.text) for n, pin in enumerate(table.pins, 1) if holds(pin.text, word)]
     scene = story.record.scene if story and story.id not in table.hidden else None
     just_told = scene is not None and holds_anywhere(scene.model_dump(exclude={"choices", "image_prompt"}), word)
     if just_told or any(span.name not in (*AUTHORS, *PRESENT) for span in spans):
         struck = any(holds(word, gone.phrase) and gone.turn >= state.turn for gone in state.forgotten)
-        cures.append(words("cure.struck") if struck else words("cure.memories", phrase=word))
+        hints.append(words("cure.struck") if struck else words("cure.memories", phrase=word))
     authors = {AUTHORS.get(span.name) for span in spans}
     if spans and await world_holds(table.world, word):
         authors.add("world")
-    return cures + [words(f"cure.{author}") for author in ("settings", "fix", "world", "bot") if author in authors]
+    return hints + [words(f"cure.{author}") for author in ("settings", "fix", "world", "bot") if author in authors]

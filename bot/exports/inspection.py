@@ -7,7 +7,7 @@ from itertools import groupby
 
 from bot.exports.account import audit_lines, call_line, gap_lines, shortened, telling, verdict_lines
 from bot.exports.facts import difference, label_of
-from bot.exports.fix_hints import cure_for_fact, cures_for_prompt
+from bot.exports.fix_hints import hint_for_fact, hints_for_prompt
 from bot.exports.origins import Origin, fact_origins, facts_holding, holds, spans_holding, word_origin
 from bot.game.changes import Story
 from bot.store import Store
@@ -141,7 +141,7 @@ async def _state_blocks(store: Store, table: Table, word: str) -> list[Block]:
         lines = [Line(label=f"{label_of(words, state, fact)}:", text=shortened(fact.value, MAX_LINE))]
         if fact in origins:  # an undo meanwhile may have taken it away
             lines.append(Line(text=words("inspect.set_by", origin=_origin_text(table, origins[fact]))))
-        if cure := cure_for_fact(table, fact, word):
+        if cure := hint_for_fact(table, fact, word):
             lines.append(Line(text=words("inspect.cure", command=cure)))
         blocks.append(block(*lines, heading="" if blocks else words("inspect.in_state")))
     return blocks + [block(words("inspect.more", count=len(facts) - MAX_FACTS))] * (len(facts) > MAX_FACTS)
@@ -165,7 +165,7 @@ async def explain_word(store: Store, table: Table, turn: Turn, word: str) -> Car
     missing = words("inspect.deleted" if gaps and _had_prompt(turn) else "inspect.no_prompt")
     blocks.append(block(verdict if call else missing, heading=heading))
     blocks += await _state_blocks(store, table, word)
-    blocks.append(block(*await cures_for_prompt(table, spans, word), heading=words("inspect.elsewhere")))
+    blocks.append(block(*await hints_for_prompt(table, spans, word), heading=words("inspect.elsewhere")))
     return Card(title=words("inspect.word", word=word), blocks=(*blocks, block(*gaps)))
 
 

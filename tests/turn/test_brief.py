@@ -49,3 +49,14 @@ async def test_a_turn_keeps_the_last_prompt_up_to_its_state_and_a_journey_keeps_
     assert game.model.last_prompt.startswith(before[: before.index("STATE (turn")])
     await game.act("Rhen", "wait")
     assert "A red hat." in commonprefix([before, game.model.last_prompt])  # noqa: RUF071
+
+
+async def test_a_clue_next_door_can_be_told_in_the_turn_that_goes_there(game):
+    await game.open()
+    steps = (await game.table()).world.quests[0].steps
+    for ops in ([], [{"op": "move_to", "locationName": "Long Dormitory"}]):
+        await game.act("Rhen", "think")
+        clue = game.model.last_prompt.split("send reveal_clue ")[1].split()[0].rstrip(":")
+        await game.act("Rhen", "follow the lead", state_ops=[*ops, {"op": "reveal_clue", "clue": clue}])
+    assert steps[1].text in game.model.last_prompt
+    assert (await game.state()).quests[0].step == 2

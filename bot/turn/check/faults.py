@@ -15,7 +15,10 @@ FEWEST_RUNS = 8
 EARLIER_READ = 6
 UNIT = re.compile(rf"{UNSPACED}|(?:(?!{UNSPACED})\w)+")
 # No passage is the worse for one of these.
-HARMLESS = ("", "nothing_to_do", "quest_known", "regard_limit", "threat_limit", "last_hp", "settled_by_the_fight")
+HARMLESS = (
+    "", "nothing_to_do", "already_equipped", "quest_known", "regard_limit", "threat_limit", "last_hp",
+    "settled_by_the_fight",
+)  # fmt: skip
 
 
 class Fault(NamedTuple):

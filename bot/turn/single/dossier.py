@@ -31,12 +31,16 @@ def reward_of(prize: Reward) -> str:
     return phrase("adventure.reward", what=what) if (what := ", ".join(str(part) for part in parts if part)) else ""
 
 
-def _person(world: World, npc: Npc) -> str:
+def _wares(world: World, npc: Npc) -> str:
     wares = ", ".join(f"{item.name} for {item.price}" for item in adventure.stock_of(world, npc))
+    return wares and phrase("adventure.sells", name=npc.name, wares=wares)
+
+
+def _person(world: World, npc: Npc) -> str:
     parts = [
         phrase("adventure.person", name=npc.name, id=npc.id, role=npc.role, mind=npc.mind),
         npc.aim and phrase("adventure.aim", aim=npc.aim),
-        wares and phrase("adventure.sells", wares=wares),
+        _wares(world, npc),
     ]
     return " ".join(filter(None, parts))
 
@@ -61,5 +65,6 @@ def _way(world: World, way: Place, cast: list[Npc]) -> str:
     parts = [
         phrase("adventure.way", name=way.name, id=way_id, description=way.description),
         names and phrase("adventure.there", names=names),
+        *(_wares(world, npc) for npc in cast if npc.place == way_id),
     ]
     return " ".join(filter(None, parts))

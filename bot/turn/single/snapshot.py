@@ -26,7 +26,7 @@ def _say(line: str, /, **blanks: object) -> str:
 
 
 def _facts(facts: Iterable[Fact]) -> str:
-    return "; ".join(_say("secret", text=fact.text) if fact.audience == GAME_MASTER else fact.text for fact in facts)
+    return " | ".join(_say("secret", text=fact.text) if fact.audience == GAME_MASTER else fact.text for fact in facts)
 
 
 def lasting(state: State, present: Container[str], tokens: int) -> tuple[Section, Section]:
@@ -161,7 +161,8 @@ class Snapshot:
 
     def _lead(self, lead: Lead) -> str:
         """What a step reveals stays out until the party could reveal it in this turn."""
-        step, around = lead.step, places.region(self._world, self._state)
+        world, state = self._world, self._state
+        step, around = lead.step, places.region(world, state)
         blanks = {
             "id": lead.clue.id,
             "goal": step.goal,
@@ -172,6 +173,8 @@ class Snapshot:
         if step.do == "visit":
             return phrase("adventure.step.visit", place=step.target, **blanks)
         if lead.place and lead.place is not around:
-            return phrase("adventure.step.far", place=lead.place.name, **blanks)
+            is_next_door = lead.place in (way for way in places.ways(world, state) if places.is_open(state, way))
+            reach = "near" if is_next_door and step.do not in ("pass", "win") and not lead.dead else "far"
+            return phrase(f"adventure.step.{reach}", place=lead.place.name, **blanks)
         how = "dead" if lead.dead else step.do if step.do in ("pass", "win") else "here"
         return phrase(f"adventure.step.{how}", **blanks)
