@@ -14,7 +14,7 @@ LIVED = [
     BEFRIEND,
     {"op": "move_to", "locationName": "Heron Ford"},
     {"op": "add_quest", "quest": {"title": "The Lost Goat"}},
-    {"op": "update_npc", "npcName": "Zillah", "patch": {"alive": False}},
+    {"op": "update_npc", "npcName": "Zillah Capers", "patch": {"alive": False}},
 ]
 
 

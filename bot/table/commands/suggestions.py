@@ -46,6 +46,7 @@ def _names(table: Table, visitor: Visitor, topic: AtTable) -> list[str]:
         case "player":
             return [hero.name for hero in state.heroes]
         case "anything":
-            return [*seated, *companion, *(quest.name for quest in state.quests), *(npc.name for npc in state.npcs)]
+            met = table.known_to(visitor.user_id).npcs
+            return [*seated, *companion, *(quest.name for quest in state.quests), *(npc.name for npc in met)]
         case _:
             assert_never(topic)

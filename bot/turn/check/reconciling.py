@@ -175,4 +175,4 @@ class _Reading:
             return None
         if found[0].place not in (self._before.at, self._after.at, "") and not same_name(claim.who, found[0].name):
             return None
-        return UpdateNpc(op="update_npc", npc_name=found[0].id, patch=NpcPatch(alive=False))
+        return UpdateNpc(op="update_npc", npc_name=claim.who, patch=NpcPatch(alive=False))
