@@ -4,23 +4,20 @@ from typing import TextIO
 
 from bot.exports.markdown import inline, paragraphs
 from bot.game.changes import Begin
-from bot.modes.cards import log_block, told_card
+from bot.modes.cards import log_block
+from bot.modes.lookup import mode_of
 from bot.store import Store
 from bot.store.records import Turn
 from bot.store.table import Table
-from bot.text.card import Block, Card, Line, block
+from bot.text.card import Card, Line, block
 from bot.text.events import changes
 
 
 def seen(table: Table, turn: Turn) -> Card:
     """Any turn as the channel showed it, by speaker. Only a story turn or a round of a fight has a title."""
-    words, state, scene = table.words, turn.state, turn.record.scene
-    if turn.kind == "story":
-        return _story(table, turn)
-    if turn.kind == "classic" and scene:
-        typed = [Line(label=f"{words.listed(map(state.name_of, act.heroes))}:", text=act.text) for act in scene.acts]
-        shown = Line(text=scene.narration, style="code")
-        return Card(blocks=(block(words("scene.hidden")) if turn.id in table.hidden else block(*typed, shown),))
+    words, state = table.words, turn.state
+    if turn.is_told:
+        return mode_of(table).transcribed(table, turn)
     if turn.kind == "combat" and any(
         note.kind == "card" and note.number - state.turn in (0, 1) for note in table.notes
     ):
@@ -34,18 +31,6 @@ def seen(table: Table, turn: Turn) -> Card:
     return Card(
         blocks=(block(*(Line(text=text, style="aside") for text in changes(words, state, turn.record.events))),)
     )
-
-
-def _story(table: Table, turn: Turn) -> Card:
-    card, scene = told_card(table, turn), turn.record.scene
-    assert scene is not None
-
-    def by_speaker(part: Block) -> Block:
-        told = part.lines == (Line(text=scene.narration),)
-        return block(Line(label=table.words("logs.narrator"), text=scene.narration)) if told else part
-
-    title = " · ".join(filter(None, (table.words("logs.turn", turn=turn.state.turn), card.title)))
-    return Card(title=title, blocks=tuple(map(by_speaker, card.blocks)))
 
 
 async def write_transcript(store: Store, table: Table, out: TextIO) -> None:

@@ -1,4 +1,4 @@
-"""How a finished turn looks, in the channel and in exports: a scene, a round of a fight, or a classic game's answer."""
+"""How a story's finished turn looks, in the channel and in exports: a scene, or a round of a fight."""
 
 from bot.game import clocks
 from bot.game.changes import Clash, Story
@@ -6,7 +6,7 @@ from bot.game.scene import Scene
 from bot.game.state import State
 from bot.store.records import Turn
 from bot.store.table import Table
-from bot.text.card import Block, Button, Card, Line, block
+from bot.text.card import Block, Card, Line, block
 from bot.text.catalogue import Words
 from bot.text.events import changes
 
@@ -32,8 +32,6 @@ def story_blocks(words: Words, state: State, scene: Scene) -> list[Block]:
 
 def told_card(table: Table, turn: Turn) -> Card:
     """A story turn as it stands in the record, with no buttons."""
-    if turn.kind == "classic":
-        return cave_card(table, turn).but(rows=())
     words, state, scene = table.words, turn.state, turn.record.scene
     assert scene is not None
     footer = words("scene.footer", turn=state.turn, chapter=state.chapter)
@@ -59,20 +57,3 @@ def log_block(words: Words, turn: Turn) -> Block:
     moves = turn.record.change.moves if isinstance(turn.record.change, Clash) else {}
     typed = [Line(label=f"{turn.state.name_of(hero)}:", text=m.words) for hero, m in moves.items() if m.words]
     return block(*typed, *changes(words, turn.state, turn.record.events))
-
-
-def cave_card(table: Table, turn: Turn) -> Card:
-    words, scene = table.words, turn.record.scene
-    assert scene is not None
-    typed = [Line(label=f"{words.listed(map(turn.state.name_of, act.heroes))}:", text=act.text) for act in scene.acts]
-    buttons = [
-        Button(label=words(f"cave.{choice.text}"), verb="choose", ref=turn.id, arg=str(n))
-        for n, choice in enumerate(scene.choices)
-    ]
-    if buttons:
-        buttons.append(Button(label=words("cave.write"), verb="write", ref=turn.id, style="main"))
-    return Card(
-        blocks=(block(*typed), block(Line(text=scene.narration, style="code"))),
-        rows=tuple(tuple(buttons[at : at + ROW]) for at in range(0, len(buttons), ROW)),
-        tone="story",
-    )

@@ -1,31 +1,28 @@
-"""Classic mode at a table: the queue's commands go to Colossal Cave one at a time, and no model is called."""
+"""Colossal Cave at a table."""
 
 import asyncio
 import logging
 import tempfile
-from collections import Counter, OrderedDict
+from collections import OrderedDict
 from functools import cache
 from pathlib import Path
 
 from bot.game.changes import Act, Typed
 from bot.game.kit import completed
-from bot.game.names import words_of
 from bot.game.refusal import RefusalError
-from bot.game.rules import apply
-from bot.game.scene import Choice, Scene
-from bot.game.state import State
+from bot.game.scene import Scene
 from bot.game.world import World
-from bot.modes.adventure.cave import ENGINE_VERSION, Cave
+from bot.modes.adventure.cave import ENGINE_VERSION, Cave, has_words
 from bot.modes.adventure.smoke import run_smoke
+from bot.modes.adventure.wordless import wordless
+from bot.modes.classic import ClassicMode, answered, chosen
+from bot.modes.mode import Told
 from bot.store import Store
-from bot.store.records import Record, record_of
 from bot.store.table import Table
 
 CAVE_ID = "colossal-cave"
 CAVE_NAME = "Colossal Cave"
 WARM_CAVES = 64
-ANSWERS = ("yes", "no")
-COMMANDS = ("nw", "north", "ne", "up", "in", "west", "look", "east", "down", "out", "sw", "south", "se", "inventory")
 
 log = logging.getLogger(__name__)
 
@@ -36,12 +33,16 @@ def cave_world() -> World:
     return completed(World(name=CAVE_NAME, premise="The 350-point Adventure."))
 
 
-def chosen(acts: tuple[Act, ...]) -> Act:
-    """The command with the most heroes behind it. A tie goes to the first in this round's order."""
-    votes = Counter(tuple(words_of(act.text)) for act in acts for _ in act.heroes)
-    winner = max(acts, key=lambda act: votes[tuple(words_of(act.text))])
-    backers = (hero for act in acts if words_of(act.text) == words_of(winner.text) for hero in act.heroes)
-    return Act(heroes=tuple(backers), text=winner.text)
+class CaveMode(ClassicMode):
+    help = "cave.help"
+
+    def check(self, command: str) -> None:
+        if not has_words(command):
+            raise RefusalError("blank")
+
+    def wordless(self, command: str) -> str:
+        """The commands are the game's state, so each keeps its effect."""
+        return wordless(command)
 
 
 def _smoke() -> list[str]:
@@ -66,7 +67,7 @@ class Caves:
                 raise RefusalError("classic_blocked")
             self._sound = True
 
-    async def play(self, table: Table, acts: tuple[Act, ...], turn_id: str) -> tuple[Record, State]:
+    async def tell(self, table: Table, acts: tuple[Act, ...], turn_id: str) -> Told:
         """The closed round's command, or the greeting, as the turn `turn_id`."""
         cave = self._warm.pop(table.campaign.scene_id, None) or await self._replay(table)
         acts = (chosen(acts),) if table.round.job == "round" else ()
@@ -75,10 +76,7 @@ class Caves:
         if len(self._warm) > WARM_CAVES:
             self._warm.popitem(last=False)
         change = Typed(text=acts[0].text if acts else "", finished=cave.finished, engine=ENGINE_VERSION)
-        offered = () if cave.finished else ANSWERS if cave.asking else COMMANDS
-        scene = Scene(acts=acts, narration=text, choices=tuple(Choice(text=command) for command in offered))
-        outcome = apply(table.world, table.state, change, table.campaign.seed)
-        return record_of(change, outcome, scene), outcome.state
+        return answered(table, change, Scene(acts=acts, narration=text), cave.asking)
 
     async def _replay(self, table: Table) -> Cave:
         records = await self._store.turns.records(table.campaign.id, 0, table.head.depth)

@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable
 from pydantic import TypeAdapter
 
 from bot.game.names import key
+from bot.modes.lookup import classic_mode
 from bot.privacy.evidence import Evidence, gather
 from bot.privacy.redaction import Redactor
 from bot.privacy.rewriting import Rewriter
@@ -142,7 +143,7 @@ class Forgetting:
     async def _erase_from(self, campaign_id: str, user_id: str, traces: Traces) -> None:
         table, seat = await self._seat(campaign_id, user_id)
         redactor = await asyncio.to_thread(Redactor, traces, user_id, seat.hero)
-        rewriter = Rewriter(redactor, seat.hero, table.classic, table.state)
+        rewriter = Rewriter(redactor, seat.hero, classic_mode(table), table.state)
         with self._watch.rewriting(table.campaign):
             await self._rewrite_turns(campaign_id, seat.hero, rewriter, traces.painted)
             await self._store.erasures.reword_cards(campaign_id, rewriter.card)

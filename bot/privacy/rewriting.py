@@ -4,7 +4,7 @@ from typing import TypeVar
 
 from bot.game.changes import Act, Begin, Change, Clash, Correct, Enlist, Story, Typed
 from bot.game.state import Hero, State
-from bot.modes.adventure.wordless import wordless
+from bot.modes.classic import ClassicMode
 from bot.privacy.quotes import BLANK
 from bot.privacy.redaction import Redactor
 from bot.store.records import Action, Record, Turn
@@ -17,12 +17,12 @@ H = TypeVar("H", Hero, Enlist)
 class Rewriter:
     """For one hero of one campaign. Turns come oldest first; cards and the table belong to the `head` state."""
 
-    def __init__(self, redactor: Redactor, hero: str, classic: bool, head: State) -> None:
+    def __init__(self, redactor: Redactor, hero: str, classic: ClassicMode | None, head: State) -> None:
         self._redactor, self._hero, self._classic, self._head = redactor, hero, classic, head
 
     def turn(self, turn: Turn) -> Turn:
         self._redactor.stand_at(turn.state)
-        record = self._cave_record(turn.record) if turn.kind == "classic" else self._record(turn.record)
+        record = self._classic_record(turn.record) if turn.kind == "classic" else self._record(turn.record)
         return turn.but(record=record, state=self._state(turn.state))
 
     def is_told_in(self, turn: Turn, rewritten: Turn) -> bool:
@@ -101,13 +101,17 @@ class Rewriter:
         return self._redactor.model(record)
 
     def _command(self, text: str) -> str:
-        return text if self._redactor.text(text) == text else wordless(text)
+        return text if self._redactor.text(text) == text else self._wordless(text)
 
-    def _cave_record(self, record: Record) -> Record:
-        """The commands are the game's state, so each keeps its effect. The game's answers hold only its own words."""
+    def _wordless(self, text: str) -> str:
+        assert self._classic is not None
+        return self._classic.wordless(text)
+
+    def _classic_record(self, record: Record) -> Record:
+        """The game's answers hold only its own words."""
         change, scene = record.change, record.scene
         if not isinstance(change, Typed) or scene is None or not scene.acts:
             return record
         [act] = scene.acts
-        text = wordless(change.text) if self._hero in act.heroes else self._command(change.text)
+        text = self._wordless(change.text) if self._hero in act.heroes else self._command(change.text)
         return record.but(change=change.but(text=text), scene=scene.but(acts=self._acts((act.but(text=text),))))

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from bot.game.changes import Change, Enlist, Intent, Reading
+from bot.game.changes import Change, Enlist, Intent, Reading, Story, Typed
 from bot.game.events import Event, Outcome, Verdict
 from bot.game.fight import Move
 from bot.game.frozen import Frozen
@@ -13,6 +13,7 @@ from bot.game.scene import Scene
 from bot.game.state import State
 
 TurnKind = Literal["story", "command", "combat", "classic"]
+ModeName = Literal["story", "classic"]  # "classic" is Colossal Cave
 Job = Literal["opening", "round", "aftermath", "epilogue", "retelling"]
 NarratorName = Literal["single", "guided"]
 Rating = Literal["family", "teen", "mature"]
@@ -53,7 +54,7 @@ class Campaign(BaseModel):
     id: str = Field(default_factory=new_id)
     guild_id: str
     channel_id: str
-    mode: Literal["story", "classic"] = "story"
+    mode: ModeName = "story"
     world_id: str
     world_hash: str = ""
     seed: int
@@ -166,3 +167,14 @@ class Turn(Frozen):
     record: Record
     state: State
     created_at: float
+
+    @property
+    def is_told(self) -> bool:
+        """Whether a mode's teller made it, as against a command or a round of a fight."""
+        return self.kind in ("story", "classic")
+
+    @property
+    def is_played(self) -> bool:
+        """Whether it was told in answer to players' actions, as an opening or an epilogue is not."""
+        change = self.record.change
+        return change.phase == "round" if isinstance(change, Story) else isinstance(change, Typed) and bool(change.text)

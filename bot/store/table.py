@@ -53,7 +53,8 @@ class Table:
 
     @property
     def classic(self) -> bool:
-        return self.campaign.mode == "classic"
+        """Whether a program answers, and no model: there are no sheets, fights or memories."""
+        return self.campaign.mode != "story"
 
     @property
     def writing(self) -> bool:

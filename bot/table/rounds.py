@@ -8,6 +8,7 @@ from bot.game.fight import Move
 from bot.game.refusal import RefusalError
 from bot.game.scene import Scene
 from bot.game.state import State
+from bot.modes.lookup import mode_of
 from bot.store.edit import TableEdit
 from bot.store.records import Action, Job, Record, Round, Seat, new_id
 from bot.store.table import Table
@@ -68,7 +69,7 @@ def open_next(table: TableEdit) -> None:
     show_scene(table)
     if job != "round":
         start_writing(table)
-    elif table.classic and state.ending == "told":
+    elif mode_of(table).is_over(state):
         table.actions = []
     elif plays_by_post(table.round_seconds) and not queues(table) and len(table.present) > 1:
         notices.ping(table, "notice.your_move", awaited(table))
@@ -90,7 +91,7 @@ def start_writing(table: TableEdit) -> None:
             ]
     current.status, current.deadline = "writing", None
     current.attempt += 1
-    if table.classic:  # its answer comes at once
+    if mode_of(table).instant:
         return
     acts = taken_acts(table) if current.job == "round" else ()
     table.posts.show(current.id, draft_card(table, Scene(acts=acts, said=speeches(table) if acts else ())))
@@ -178,7 +179,7 @@ def miss(table: TableEdit, seat: Seat) -> None:
 
 def abandon(table: TableEdit) -> list[Action]:
     """Give up the current round, cancelling any writing. Returns the actions that were waiting, now removed."""
-    if table.round.attempt and not table.classic:
+    if table.round.attempt and not mode_of(table).instant:
         table.posts.show(table.round.id, notices.line(table, "notice.stopped").but(tone="faded"))
     returned, table.actions, table.round = table.actions, [], Round()
     return returned

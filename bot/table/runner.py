@@ -5,25 +5,24 @@ Each step is on the disk before the next begins, so `advance` can take a round u
 
 import asyncio
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 
 from bot.delivery.outbox_sender import OutboxSender
-from bot.game.changes import Intent, Story
+from bot.game.changes import Act, Intent, Story
 from bot.game.refusal import RefusalError
 from bot.game.scene import Scene
-from bot.game.state import State
 from bot.llm.chat import ModelError
 from bot.memory.book_writer import BookWriter
-from bot.modes.caves import Caves
+from bot.modes.mode import Teller, Told
 from bot.monitoring.subject import working_on
 from bot.monitoring.tally import Tally
 from bot.store import Store, StoreError
 from bot.store.edit import TableEdit
-from bot.store.records import Record, new_id
-from bot.store.table import Judged, Table
+from bot.store.records import ModeName, new_id
+from bot.store.table import Table
 from bot.table import rounds, variants
 from bot.table.art import Art
 from bot.table.budget import Budget
@@ -40,25 +39,21 @@ from bot.turn.briefing import brief_for
 from bot.turn.play import play_turn
 
 STORE_PAUSE = 15  # seconds before trying a failing database again
-Told = tuple[Record, State, tuple[Judged, ...]]
 
 log = logging.getLogger(__name__)
 
 
 @dataclass
-class TurnTeller:
-    """Gets a closed round's turn from the narrator, or from a classic game. It stores nothing."""
+class StoryTeller:
+    """Gets a closed round's turn from the narrator. It stores nothing."""
 
     store: Store
     models: ModelClients
     narrator: Narrator
-    caves: Caves
     sender: OutboxSender
 
-    async def tell(self, table: Table, turn_id: str) -> Told:
-        if table.classic:
-            return *await self.caves.play(table, taken_acts(table), turn_id), ()
-        brief = await self._brief(table)
+    async def tell(self, table: Table, acts: tuple[Act, ...], turn_id: str) -> Told:
+        brief = await self._brief(table, acts)
         client = self.models.for_table(table, table.round.source, turn_id)
         client.on_progress = lambda line: self.preview(table, lambda: Scene(acts=brief.story.acts), line)
         told = await play_turn(brief, self.narrator, client, partial(self.preview, table))
@@ -67,10 +62,10 @@ class TurnTeller:
     def preview(self, table: Table, scene: Callable[[], Scene], status: str = "") -> None:
         self.sender.preview(table.campaign.channel_id, table.round.id, lambda: draft_card(table, scene(), status))
 
-    async def _brief(self, table: Table) -> Brief:
+    async def _brief(self, table: Table, acts: tuple[Act, ...]) -> Brief:
         job, harm = table.round.job, table.campaign.options.harm_between_heroes
         if job != "retelling":
-            story = Story(phase=job, present=table.round.present, acts=taken_acts(table), harm_between_heroes=harm)
+            story = Story(phase=job, present=table.round.present, acts=acts, harm_between_heroes=harm)
             return await brief_for(self.store, table, table.head, story, speeches(table))
         assert table.story is not None
         assert table.story.parent_id is not None
@@ -93,7 +88,7 @@ class RoundRunner:
         self,
         store: Store,
         editor: TableEditor,
-        teller: TurnTeller,
+        tellers: Mapping[ModeName, Teller],
         sender: OutboxSender,
         budget: Budget,
         art: Art,
@@ -103,7 +98,7 @@ class RoundRunner:
         tasks: Tasks,
         tally: Tally,
     ) -> None:
-        self._store, self._editor, self._teller, self._sender, self._budget = store, editor, teller, sender, budget
+        self._store, self._editor, self._tellers, self._sender, self._budget = store, editor, tellers, sender, budget
         self._art, self._book_writer, self._clock, self._tasks, self._tally = art, book_writer, clock, tasks, tally
         self._warmer, self.locked = warmer, editor.locked
         self._alarms = Alarms(clock, self.wake)
@@ -155,14 +150,15 @@ class RoundRunner:
         working_on(table.campaign.id, turn_id)
         try:
             try:
-                told = await self._teller.tell(table, turn_id)
+                told = await self._tellers[table.campaign.mode].tell(table, taken_acts(table), turn_id)
                 await self._store_turn(table, turn_id, told, began)
             except ModelError as error:
                 log.warning("The turn failed (%s)", error)
                 await self._fail(table, error.fault, error.detail if error.fault == "unavailable" else "")
             except StoreError:
                 self._tally.turn_failed("store")
-                self._teller.preview(table, Scene, table.words("failure.store"))
+                trouble = partial(draft_card, table, Scene(), table.words("failure.store"))
+                self._sender.preview(channel_id, table.round.id, trouble)
                 raise
             except Exception:
                 log.exception("The turn failed because of a bug")
@@ -213,7 +209,7 @@ class RoundRunner:
     def _count_turns(self, table: TableEdit, began: float | None) -> None:
         working_on(table.campaign.id)
         for turn in table.new_turns:
-            seconds = self._clock.now() - began if began is not None and turn.kind in ("story", "classic") else None
+            seconds = self._clock.now() - began if began is not None and turn.is_told else None
             self._tally.turn_stored(table.campaign.id, turn.id, turn.kind, turn.state.turn, seconds)
 
     def _set_alarm(self, table: TableEdit) -> None:

@@ -18,7 +18,7 @@ def move_head(table: TableEdit, turn: Turn) -> None:
     table.campaign.revision += 1
     if turn.kind != "command":
         table.campaign.scene_id = turn.id
-    if turn.kind in ("story", "classic"):
+    if turn.is_told:
         table.campaign.story_id = turn.id
 
 

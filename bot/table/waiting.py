@@ -2,6 +2,7 @@
 
 from bot.game.changes import Act
 from bot.game.scene import Speech
+from bot.modes.lookup import mode_of
 from bot.store.records import Action
 from bot.store.table import Table
 
@@ -44,12 +45,12 @@ def speeches(table: Table) -> tuple[Speech, ...]:
 
 def queues(table: Table) -> bool:
     """Whether each action is played by itself, in the order of arrival, as in a classic game without a vote."""
-    return table.classic and table.campaign.options.steering != "vote"
+    return mode_of(table).steering(table) in ("anyone", "turns")
 
 
 def steersman(table: Table) -> str | None:
     """Whose turn it is, in a classic game that is steered by turns."""
-    if not table.classic or table.campaign.options.steering != "turns" or len(table.present) < 2:
+    if mode_of(table).steering(table) != "turns" or len(table.present) < 2:
         return None
     scene = table.story.record.scene if table.story else None
     last = next((hero for act in scene.acts for hero in act.heroes), "") if scene else ""

@@ -8,11 +8,13 @@ from bot.delivery.outbox_sender import OutboxSender
 from bot.llm.chat import Model, Painter
 from bot.memory.book_writer import BookWriter
 from bot.modes.caves import Caves
+from bot.modes.mode import Teller
 from bot.monitoring.tally import Tally
 from bot.privacy.forgetting import Forgetting
 from bot.privacy.sweep import Sweep
 from bot.privacy.watch import ErasureWatch
 from bot.store import Store
+from bot.store.records import ModeName
 from bot.table.art import Art
 from bot.table.budget import Budget
 from bot.table.config import Config
@@ -20,7 +22,7 @@ from bot.table.departure import depart, unseat
 from bot.table.editor import TableEditor
 from bot.table.limits import CommandLimiter, PlayerLimits
 from bot.table.model_clients import ModelClients
-from bot.table.runner import RoundRunner, TurnTeller
+from bot.table.runner import RoundRunner, StoryTeller
 from bot.table.warming import Warmer
 from bot.table.world_library import WorldLibrary
 from bot.table.world_maker import WorldMaker
@@ -74,9 +76,9 @@ def wire(
     models = ModelClients(model, narrator.mode, store.payloads, budget, watch, clock, tally, config.prompt_tokens, lull)
     art = Art(store, models, sender, display, painter, clock, tasks)
     book_writer = BookWriter(store, models.for_table, editor.edit, narrator.mode, clock, tasks)
-    teller = TurnTeller(store, models, narrator, caves, sender)
+    tellers: dict[ModeName, Teller] = {"story": StoryTeller(store, models, narrator, sender), "classic": caves}
     warmer = Warmer(store, models)
-    runner = RoundRunner(store, editor, teller, sender, budget, art, book_writer, warmer, clock, tasks, tally)
+    runner = RoundRunner(store, editor, tellers, sender, budget, art, book_writer, warmer, clock, tasks, tally)
     sender.on_drained, sender.on_lost = runner.all_posted, partial(depart, store, runner, sender)
     return Parts(
         *(config, store, clock, tasks, locks, tally, sender, editor, runner, models, budget),

@@ -24,7 +24,7 @@ def _recall(db: View, table: Table, after: Turn, cues: list[str]) -> tuple[Recal
     def allowed(found: Found) -> str:
         return "" if found.turn_id in hidden else recallable(found.text, found.number or 0, state)
 
-    if not cues or campaign.mode == "classic":
+    if not cues or table.classic:
         return ()
     told = Search(db, scope_at(db, campaign.id, after.id), state, allowed).recall(cues)
     if not table.world.lore:

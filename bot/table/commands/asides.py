@@ -4,6 +4,7 @@ from bot.game.changes import Story
 from bot.game.names import one_line
 from bot.game.refusal import RefusalError
 from bot.llm.chat import ModelError
+from bot.modes.lookup import classic_mode
 from bot.store import Store
 from bot.table.cards import notices, sheets
 from bot.table.editor import look
@@ -25,8 +26,8 @@ async def ask(store: Store, models: ModelClients, limits: PlayerLimits, visitor:
         raise RefusalError("banned")
     if table.campaign.locked and (seat is None or seat.status == "kicked") and not is_admin(table.server, visitor):
         raise RefusalError("locked")
-    if table.classic:
-        return notices.line(table, "cave.help")
+    if mode := classic_mode(table):
+        return notices.line(table, mode.help)
     if len(question) > MAX_QUESTION:
         raise RefusalError("too_long", limit=MAX_QUESTION, length=len(question))
     if not (question := one_line(question, MAX_QUESTION)):

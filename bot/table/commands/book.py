@@ -30,7 +30,7 @@ PREVIOUSLY_TOKENS = 70  # for the older story, and again for the last scene
 
 async def _story(store: Store, visitor: Visitor, campaign_id: str = "") -> Table:
     table = await campaigns.in_channel(store, visitor, campaign_id)
-    if table and table.campaign.mode == "classic":
+    if table and table.classic:
         raise RefusalError("no_book")
     if table is None or table.story is None:
         raise RefusalError("no_story_yet")
@@ -73,7 +73,7 @@ async def recap(store: Store, visitor: Visitor) -> Card:
 
 async def previously(store: Store, table: Table) -> Block | None:
     """A few lines on what came before the current scene, or None if nothing did. It only reads, and takes no lock."""
-    if table.campaign.mode == "classic" or table.story is None or table.state.turn < 2:
+    if table.classic or table.story is None or table.state.turn < 2:
         return None
     summary, turn = next(iter(await summaries(store, table)), None), table.state.turn
     older = clipped(summary.text if summary else table.world.premise, PREVIOUSLY_TOKENS, keep_end=bool(summary))

@@ -1,6 +1,6 @@
 """The host's hand on the story: retelling, flipping, undoing, correcting and pinning."""
 
-from bot.game.changes import Correct, Enlist, Forget, Story, Typed
+from bot.game.changes import Correct, Enlist, Forget, Story
 from bot.game.names import one_line
 from bot.game.refusal import RefusalError
 from bot.game.scene import Scene
@@ -107,8 +107,7 @@ async def _since_last_round(store: Store, table: Table) -> list[Turn]:
     undone = []
     async for turn in store.turns.back_from(table.campaign.id, table.head.depth):
         undone.append(turn)
-        change = turn.record.change
-        if (isinstance(change, Story) and change.phase == "round") or (isinstance(change, Typed) and change.text):
+        if turn.is_played:
             return undone[::-1]
     return []
 
@@ -142,7 +141,7 @@ async def undo(store: Store, runner: RoundRunner, art: Art, visitor: Visitor, tu
         kept = []
         async for turn in store.turns.back_from(campaign.id, undone[0].depth - 1):
             kept.append(turn)
-            if turn.kind in ("story", "classic"):
+            if turn.is_told:
                 break
         for turn in (kept[-1], kept[0]):
             tree.move_head(table, turn)

@@ -88,7 +88,7 @@ async def export(
 async def inspect(store: Store, visitor: Visitor, number: int | None = None, word: str = "") -> Card:
     """Explain a story turn of the channel's latest campaign, by default its newest, or else a word."""
     table = await find_campaign(store, visitor)
-    if table.campaign.mode == "classic":
+    if table.classic:
         raise RefusalError("classic_has_no_prompt")
     if table.story is None:
         raise RefusalError("nothing_to_inspect")

@@ -8,7 +8,7 @@ from bot.game.combat import check_move
 from bot.game.fight import Move
 from bot.game.names import one_line
 from bot.game.refusal import RefusalError
-from bot.modes.adventure.cave import has_words
+from bot.modes.lookup import classic_mode
 from bot.store import Store
 from bot.store.edit import TableEdit
 from bot.store.records import Action, Seat, new_id
@@ -211,12 +211,11 @@ async def actor(store: Store, table: TableEdit, visitor: Visitor) -> str:
 
 def admit(limits: PlayerLimits, table: TableEdit, visitor: Visitor, action: Action) -> None:
     """A story's action costs a model call, so it is paced. A classic game's is free, but has to be in turn."""
-    if not table.classic:
+    if not (mode := classic_mode(table)):
         return limits.action(visitor.user_id, table.server)
-    if table.state.ending == "told":
+    if mode.is_over(table.state):
         raise RefusalError("cave_finished")
-    if not has_words(action.text):
-        raise RefusalError("blank")
+    mode.check(action.text)
     if len(table.actions) >= MAX_QUEUED:
         raise RefusalError("queue_full")
     if (due := steersman(table)) and table.story:

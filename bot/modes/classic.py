@@ -1,0 +1,79 @@
+"""What the classic games share: one command goes to a program, its answer is shown, and no model is called."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+
+from bot.game.changes import Act, Typed
+from bot.game.names import words_of
+from bot.game.rules import apply
+from bot.game.scene import Choice, Scene
+from bot.game.state import State
+from bot.modes.cards import ROW
+from bot.modes.mode import Told
+from bot.store.records import Steering, Turn, record_of
+from bot.store.table import Table
+from bot.text.card import Button, Card, Line, block
+
+ANSWERS = ("yes", "no")
+COMMANDS = ("nw", "north", "ne", "up", "in", "west", "look", "east", "down", "out", "sw", "south", "se", "inventory")
+
+
+class ClassicMode(ABC):
+    instant = True
+    help: str  # the catalogue's key for what `OOC:` answers
+
+    @abstractmethod
+    def check(self, command: str) -> None:
+        """Raise `RefusalError` for a line that the game could not be given."""
+
+    @abstractmethod
+    def wordless(self, command: str) -> str:
+        """What may be kept of a forgotten player's command."""
+
+    def steering(self, table: Table) -> Steering:
+        return table.campaign.options.steering
+
+    def is_over(self, state: State) -> bool:
+        return state.ending == "told"
+
+    def card(self, table: Table, turn: Turn) -> Card:
+        words, scene = table.words, turn.record.scene
+        assert scene is not None
+        buttons = [
+            Button(label=words(f"cave.{choice.text}"), verb="choose", ref=turn.id, arg=str(n))
+            for n, choice in enumerate(scene.choices)
+        ]
+        if buttons:
+            buttons.append(Button(label=words("cave.write"), verb="write", ref=turn.id, style="main"))
+        rows = tuple(tuple(buttons[at : at + ROW]) for at in range(0, len(buttons), ROW))
+        return Card(blocks=(block(*_typed(table, turn)), block(*_answer(turn))), rows=rows, tone="story")
+
+    def transcribed(self, table: Table, turn: Turn) -> Card:
+        if turn.id in table.hidden:
+            return Card(blocks=(block(table.words("scene.hidden")),))
+        return Card(blocks=(block(*_typed(table, turn), *_answer(turn)),))
+
+
+def _typed(table: Table, turn: Turn) -> list[Line]:
+    acts = turn.record.scene.acts if turn.record.scene else ()
+    return [Line(label=f"{table.words.listed(map(turn.state.name_of, act.heroes))}:", text=act.text) for act in acts]
+
+
+def _answer(turn: Turn) -> list[Line]:
+    return [Line(text=turn.record.scene.narration, style="code")] if turn.record.scene else []
+
+
+def chosen(acts: tuple[Act, ...]) -> Act:
+    """The command with the most heroes behind it. A tie goes to the first in this round's order."""
+    votes = Counter(tuple(words_of(act.text)) for act in acts for _ in act.heroes)
+    winner = max(acts, key=lambda act: votes[tuple(words_of(act.text))])
+    backers = (hero for act in acts if words_of(act.text) == words_of(winner.text) for hero in act.heroes)
+    return Act(heroes=tuple(backers), text=winner.text)
+
+
+def answered(table: Table, change: Typed, scene: Scene, asking: bool) -> Told:
+    """The turn in which a game gave an answer. It is `asking` if that was a yes-or-no question."""
+    offered = () if change.finished else ANSWERS if asking else COMMANDS
+    scene = scene.but(choices=tuple(Choice(text=command) for command in offered))
+    outcome = apply(table.world, table.state, change, table.campaign.seed)
+    return record_of(change, outcome, scene), outcome.state, ()

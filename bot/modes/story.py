@@ -1,0 +1,77 @@
+"""The story mode: everyone acts, and a model tells what comes of it."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from bot.game.scene import Choice
+from bot.game.state import State
+from bot.modes.cards import ROW, told_card
+from bot.store.records import Turn
+from bot.store.table import Table
+from bot.text.card import Block, Button, Card, Line, block
+
+CHOICE_ROWS = 4  # of Discord's five
+LONG_CHOICE = 38  # a phone cuts a longer label, so that choice is written out too
+
+
+class StoryMode:
+    instant = False
+
+    def steering(self, table: Table) -> Literal["rounds"]:
+        return "rounds"
+
+    def is_over(self, state: State) -> bool:
+        return False  # heroes may linger after the epilogue
+
+    def card(self, table: Table, turn: Turn) -> Card:
+        words, card, scene = table.words, told_card(table, turn), turn.record.scene
+        assert scene is not None
+        if len(table.variants) > 1:
+            telling = words("scene.telling", n=table.variants.index(turn.id) + 1, of=len(table.variants))
+            card = card.but(footer=f"{card.footer} · {telling}")
+        if turn.state.fighting or turn.state.ending == "due":
+            return card
+        if turn.id in table.hidden:
+            rows: list[tuple[Button, ...]] = [
+                (Button(label=words("button.onward"), verb="onward", ref=turn.id, style="main"),)
+            ]
+        else:
+            rows = _choice_rows(turn.id, scene.choices)
+            long = (f"▸ {choice.text}" for choice in scene.choices if len(choice.text) > LONG_CHOICE)
+            card = card.but(blocks=(*card.blocks, block(*long)))
+        return card.but(rows=(*rows, _last_row(table, turn)))
+
+    def transcribed(self, table: Table, turn: Turn) -> Card:
+        card, scene = told_card(table, turn), turn.record.scene
+        assert scene is not None
+
+        def by_speaker(part: Block) -> Block:
+            told = part.lines == (Line(text=scene.narration),)
+            return block(Line(label=table.words("logs.narrator"), text=scene.narration)) if told else part
+
+        title = " · ".join(filter(None, (table.words("logs.turn", turn=turn.state.turn), card.title)))
+        return Card(title=title, blocks=tuple(map(by_speaker, card.blocks)))
+
+
+def _choice_rows(turn_id: str, choices: Sequence[Choice]) -> list[tuple[Button, ...]]:
+    """A row for each, if there are enough. Otherwise rival conclusions share rows, and then the last two choices do."""
+    rows: list[tuple[Button, ...]] = []
+    shared = [len(choices) > CHOICE_ROWS and bool(each.intent and each.intent.do == "accuse") for each in choices]
+    for n, choice in enumerate(choices):
+        beside = rows.pop() if n and shared[n] and shared[n - 1] and len(rows[-1]) < ROW else ()
+        rows.append((*beside, Button(label=choice.text, verb="choose", ref=turn_id, arg=str(n), style="main")))
+    return rows if len(rows) <= CHOICE_ROWS else [*rows[:-2], rows[-2] + rows[-1]]
+
+
+def _last_row(table: Table, turn: Turn) -> tuple[Button, ...]:
+    words = table.words
+    row = [Button(label=words("button.write"), verb="write", ref=turn.id)]
+    if len(table.seated) > 1:
+        row.append(Button(label=words("button.pass"), verb="pass", ref=turn.id))
+    if turn.state.ending == "told":
+        row.append(Button(label=words("button.sequel"), verb="sequel", ref=table.campaign.id, style="main"))
+    at = table.variants.index(turn.id) if turn.id in table.variants else 0
+    for label, other in (("button.earlier", at - 1), ("button.later", at + 1)):
+        if 0 <= other < len(table.variants) and table.hidden.isdisjoint(table.variants):
+            row.append(Button(label=words(label), verb="flip", ref=turn.id, arg=table.variants[other]))
+    return tuple(row)
