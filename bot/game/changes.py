@@ -15,7 +15,7 @@ Phase = Literal["opening", "round", "aftermath", "epilogue"]
 Doing = Literal[
     "go", "search", "look", "rest", "wait", "fight", "try", "bypass", "deed",
     "talk", "ask", "praise", "insult", "threaten", "persuade", "deceive", "accuse",
-    "buy", "sell", "give", "drop", "take", "steal", "use",
+    "buy", "sell", "give", "drop", "take", "steal", "use", "cast", "help",
     "question", "chat", "boast",
 ]  # fmt: skip
 Subject = Literal[
@@ -24,7 +24,7 @@ Subject = Literal[
 
 
 class Intent(Frozen):
-    """One step of an action, in terms that code can settle. A gift goes `to` someone."""
+    """One step of an action, in terms that code can settle. A gift, or an ability, goes `to` someone."""
 
     do: Doing
     target: str = ""

@@ -19,7 +19,7 @@ StoryKind = Literal[
     "moved", "mood_changed", "bond_raised", "bond_lowered", "secret_revealed", "ending_reached",
     "corrected", "forgotten",
     "told", "said", "tried", "found_nothing", "talked", "passed", "stumbled",
-    "edge_gained", "way_opened", "slipped_past",
+    "edge_gained", "way_opened", "slipped_past", "helped", "ability_used", "ability_aided",
     "announced", "clue_learned", "clue_repeated", "traced", "concluded", "mistaken", "denied", "unproven", "npc_sent",
     "clock_shown", "clock_hastened", "clock_delayed", "stage_reached", "companion_joined", "companion_left",
     "story_won", "story_lost",

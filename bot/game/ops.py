@@ -225,6 +225,17 @@ class Attempt(OnHero):
     skill: Annotated[Skill, _one_of(SKILLS, "wits")] = "wits"
 
 
+class Help(OnHero):
+    op: Literal["help"]
+    whom: Name
+
+
+class UseAbility(OnHero):
+    op: Literal["use_ability"]
+    ability: Name
+    on: MaybeName = ""
+
+
 class Talk(OnHero):
     op: Literal["talk"]
     npc_name: Name
@@ -285,7 +296,7 @@ class CompanionMood(Loose):
 
 Op = (
     ByAmount | AddItem | RemoveItem | MoveItem | Trade | UseItem | Mark | RevealClue | Attempt | Steal | Talk | Deed
-    | Accuse | AddQuest | UpdateQuest | UpdateNpc | MoveTo | StartCombat | CompanionMood
+    | Accuse | AddQuest | UpdateQuest | UpdateNpc | MoveTo | StartCombat | CompanionMood | Help | UseAbility
 )  # fmt: skip
 _OP: TypeAdapter[Op] = TypeAdapter(Annotated[Op, Field(discriminator="op")])
 

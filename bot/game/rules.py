@@ -4,6 +4,7 @@ from typing import assert_never
 
 from bot.game import (
     adventure,
+    aid,
     combat,
     corrections,
     endings,
@@ -32,7 +33,7 @@ from bot.game.changes import (
     Typed,
     Use,
 )
-from bot.game.checks import check_for
+from bot.game.checks import aids_in, check_for
 from bot.game.dice import SKILLS, Dice
 from bot.game.events import Outcome
 from bot.game.hero_mark import with_names
@@ -151,6 +152,7 @@ def _story(book: Ledger, story: Story, seed: int) -> None:
     _show_checks(book, story, seed, before)
     plot.pass_time(book, story, before)
     _spend_edges(book, story)
+    aid.settle(book, story)
     talking = any(event.kind == "talked" for event in book.events)
     quiet = not (talking or book.state.fighting or book.state.ending == "due")  # what hooks and secrets wait for
     shown = story.phase == "round" and plot.hook_is_due(before) and quiet  # by code, where code wrote the ops
@@ -173,7 +175,7 @@ def _show_checks(book: Ledger, story: Story, seed: int, before: State) -> None:
             skill = next((skill for skill in SKILLS if skill == key(wanted)), None)
             meant = matching(name, before.heroes, Fit.MAYBE) or (heroes if len(story.acts) == 1 else [])
             if skill and any(named(hero.name, meant) for hero in heroes):
-                book.checks.append(check_for(before, seed, act, skill))
+                book.checks.append(check_for(before, seed, act, skill, aids_in(book.events, act)))
                 break
 
 

@@ -1,10 +1,11 @@
 """What heroes do between turns with no model call: use, equip, give and rest."""
 
-from bot.game import clocks
+from bot.game import aid, clocks
 from bot.game.changes import Equip, Give, Use
+from bot.game.heroes import abilities_of
 from bot.game.items import wear
 from bot.game.ledger import Ledger
-from bot.game.names import key, resolve
+from bot.game.names import Fit, key, matching, named, resolve
 from bot.game.party import find_member
 from bot.game.refusal import RefusalError
 from bot.game.state import COMPANION, Hero, State
@@ -15,6 +16,10 @@ GOLD = "gold"
 
 
 def use(book: Ledger, change: Use) -> None:
+    """A remedy from the bag, or an ability that heals."""
+    hero = book.state.hero(change.hero)
+    if matching(change.item, abilities_of(book.world, hero), Fit.SURE) and not named(change.item, hero.bag):
+        return _use_ability(book, hero, change)
     held = resolve(change.item, book.state.hero(change.hero).bag, "not_held")
     item = held.item
     if not item.usable:
@@ -24,7 +29,15 @@ def use(book: Ledger, change: Use) -> None:
     helps = (item.heal and body.hp < body.max_hp) or (item.mp and isinstance(body, Hero) and body.mp < body.max_mp)
     if not helps:
         raise RefusalError("no_need", name=body.name, item=item.name)
-    book.consume(change.hero, held, target)
+    return book.consume(change.hero, held, target)
+
+
+def _use_ability(book: Ledger, hero: Hero, change: Use) -> None:
+    ability, on = aid.affordable(book.world, hero, change.item), change.on and find_member(book.state, change.on)
+    if not aid.heals(ability):
+        raise RefusalError("ability_needs_an_action", name=ability.name)
+    aid.check_beside(book.state, hero, book.body(on or hero.id))
+    aid.heal(book, hero, ability, on)
 
 
 def equip(book: Ledger, change: Equip) -> None:

@@ -8,9 +8,10 @@ from bot.asking.model_client import ModelClient
 from bot.asking.prompt import Section, fixed, headed
 from bot.asking.prompts import phrase
 from bot.game import endings
-from bot.game.changes import Story
+from bot.game.changes import Act, Intent, Story
 from bot.game.events import Event, Outcome, Verdict
 from bot.game.hero_mark import HERO_MARK, leading
+from bot.game.ops import Help, Op, UseAbility
 from bot.game.rules import apply
 from bot.game.scene import Scene, Speech
 from bot.game.state import State
@@ -23,6 +24,13 @@ from bot.store.table import Judged
 from bot.text.catalogue import Words, words_for
 
 Preview = Callable[[Callable[[], Scene]], None]  # given a way to get the scene so far, should anyone want it
+
+
+def aid_ops(act: Act, step: Intent) -> list[Op]:
+    """Of a step that helps a friend or uses an ability."""
+    if step.do == "cast":
+        return [UseAbility(op="use_ability", target=act.heroes[0], ability=step.target, on=step.to)]
+    return [Help(op="help", target=hero, whom=step.target) for hero in act.heroes if step.do == "help"]
 
 
 @dataclass(frozen=True)
@@ -65,6 +73,12 @@ class Brief:
     def ending(self) -> str:
         """The world's own words for the ending, in the turn that tells it."""
         return self.filled(endings.text_of(self.world, self.state)) if self.story.phase == "epilogue" else ""
+
+    @property
+    def aid(self) -> tuple[Event, ...]:
+        """What comes of the help and the abilities that the acts are already known to hold."""
+        ops = tuple(op for act in self.story.acts for step in act.steps for op in aid_ops(act, step))
+        return self.outcome(self.story.but(ops=ops, exact=False)).events if ops else ()
 
     def framed(self, prose: str) -> str:
         return f"{self.ending}\n\n{prose}".strip() if self.ending else prose

@@ -2,7 +2,7 @@
 
 from bot.game import people
 from bot.game.changes import Act, Story
-from bot.game.checks import check_for
+from bot.game.checks import aids_in, check_for
 from bot.game.dice import Dice, Result, Skill
 from bot.game.ledger import Ledger
 from bot.game.names import MAX_NAME, Fit, best_fits, is_named_in, key, matching, one_line
@@ -81,7 +81,7 @@ class Referee:
         return tuple(dict.fromkeys((*first, *self.story.present)))
 
     def roll(self, act: Act, skill: Skill) -> Result:
-        check = check_for(self.before, self._seed, act, skill)
+        check = check_for(self.before, self._seed, act, skill, aids_in(self.book.events, act))
         if check not in self.book.checks:
             self.book.checks.append(check)
         return check.result

@@ -18,7 +18,7 @@ REWARDS = ("add_gold", "gain_xp", "add_item")
 # The ops by which the world pays out or takes its toll, and the events that an op of the model's would repeat.
 SETTLED_BY_THE_WORLD = (
     "reveal_clue", "attempt", "steal", "search", "talk", "update_quest", "move_to", "buy", "sell", "use_item", "rest",
-    "accuse",
+    "accuse", "use_ability",
 )  # fmt: skip
 # Ops that are a whole deal by themselves, and the ops with which a model may spell out what each brings.
 PROCEEDS = {"buy": ("add_item", "move_item"), "sell": ("add_gold",), "use_item": CURES, "rest": CURES}

@@ -10,6 +10,7 @@ from bot.game.ledger import Ledger
 from bot.game.referee import (
     accusations,
     adventure_ops,
+    aid_ops,
     deals,
     hero_ops,
     ideas,
@@ -48,7 +49,7 @@ def judge(book: Ledger, story: Story, before: State, seed: int) -> None:
 
 
 def _apply_all(referee: Referee, entries: Sequence[PendingOp]) -> None:
-    """Payments first and a fight last. An op that fails is tried again after the rest, which it may have needed."""
+    """Aid and payments first, and a fight last. An op that fails is tried again after the others, which may enable it."""
     book = referee.book
     referee.buyers = {entry.taker for entry in entries if entry.name == "add_item"}
     referee.patients = deals.patients(book.state, referee.story, entries)
@@ -58,6 +59,7 @@ def _apply_all(referee: Referee, entries: Sequence[PendingOp]) -> None:
     late = deals.CURES if any(entry.name == "use_item" for entry in others) else ()  # or the remedy would be spared
     others.sort(key=lambda entry: _support(referee.story, entry))
     others.sort(key=lambda entry: (entry.name != "buy", entry.name != "spend_gold", entry.name in late))
+    others.sort(key=lambda entry: entry.name not in ("help", "use_ability"))
     for entry in [entry for entry in others if not _try(referee, entry)]:
         _try(referee, entry)
     for npc, spec in newcomers:
@@ -140,6 +142,10 @@ def _apply(referee: Referee, op: ops.Op) -> None:  # noqa: C901  (one case an op
             adventure_ops.reveal_clue(referee, op)
         case ops.Attempt():
             adventure_ops.attempt(referee, op)
+        case ops.Help():
+            aid_ops.help_friend(referee, op)
+        case ops.UseAbility():
+            aid_ops.use_ability(referee, op)
         case ops.Steal():
             ideas.steal(referee, op)
         case ops.Talk():

@@ -96,6 +96,9 @@ def _beat(brief: Brief, deed: Deed, outcome: Outcome, there: bool) -> Beat:
         return told("go", brief=True)
     if do == "accuse":
         return told("accuse", brief=True)
+    if do == "cast":
+        to = next((brief.state.name_of(e.who) for e in outcome.events if e.kind == "healed"), who)
+        return told("cure" if "ability_used" in kinds else "cast")
     if do == "steal":
         return told({"success": "stolen"}.get(kinds["tried"], f"stolen_{kinds['tried']}"))
     if do == "fight":
@@ -114,7 +117,7 @@ def _beat(brief: Brief, deed: Deed, outcome: Outcome, there: bool) -> Beat:
     if do == "question" and deed.intent.answer:
         return told("look", brief=True)
     kind = "follow" if do == "wait" and what else "wait" if do == "chat" else do
-    return told(kind, brief=do in ("buy", "sell", "drop", "take", "use"))
+    return told(kind, brief=do in ("buy", "sell", "drop", "take", "use", "help"))
 
 
 def _conversation(brief: Brief, deed: Deed, outcome: Outcome, result: str, there: bool) -> Beat:

@@ -3,17 +3,17 @@
 from string import capwords
 from typing import assert_never
 
-from bot.game import adventure, ops, people, places
+from bot.game import adventure, aid, ops, people, places
 from bot.game.changes import Act, Intent
-from bot.game.checks import check_for
-from bot.game.dice import Dice
+from bot.game.checks import aids_in, check_for
+from bot.game.dice import Dice, Result, Skill
 from bot.game.names import Fit, Named, key, matching, named, resolve
 from bot.game.ops import Op
 from bot.game.referee.ideas import SCRAPE
 from bot.game.referee.thing_ops import is_money
 from bot.game.refusal import RefusalError
 from bot.game.state import Holder, Npc, State
-from bot.turn.brief import Brief
+from bot.turn.brief import Brief, aid_ops
 from bot.turn.listening.surroundings import left_here
 
 REGARD = {"praise": 5, "give": 5, "take": -5, "insult": -15, "threaten": -15, "fight": -25}
@@ -52,6 +52,10 @@ def ops_for(brief: Brief, state: State, act: Act, intent: Intent) -> list[Op]:  
             return _theft(brief, state, act, target)
         case "use":
             return [op for hero in act.heroes for op in _use(state, hero, target)]
+        case "cast" | "help":
+            if intent.do == "cast":
+                aid.affordable(brief.world, state.hero(first), target)
+            return aid_ops(act, intent)
         case "rest":
             return [ops.Deed(op="rest", target=hero) for hero in act.heroes]
         case "wait" | "deed" | "question" | "chat":
@@ -60,6 +64,10 @@ def ops_for(brief: Brief, state: State, act: Act, intent: Intent) -> list[Op]:  
             raise RefusalError("wishful", name=brief.names(act.heroes))
         case _:
             assert_never(intent.do)
+
+
+def _result(brief: Brief, act: Act, skill: Skill) -> Result:
+    return check_for(brief.state, brief.seed, act, skill, aids_in(brief.aid, act)).result
 
 
 def _journey(brief: Brief, state: State, target: str) -> list[Op]:
@@ -97,7 +105,7 @@ def _speech(brief: Brief, state: State, act: Act, intent: Intent) -> list[Op]:
     talk = ops.Talk(op="talk", target=hero, npc_name=who, aside=do != "talk")
     if do not in ("persuade", "deceive") or not named(who, people.nearby(state)):
         return [talk, *(_remembered(brief, state, hero, who, do) if do in REGARD else [])]
-    caught = do == "deceive" and check_for(brief.state, brief.seed, act, "charm").result == "failure"
+    caught = do == "deceive" and _result(brief, act, "charm") == "failure"
     attempt = ops.Attempt(op="attempt", target=hero, on=who, skill="charm")
     return [talk, attempt, *(_remembered(brief, state, hero, who, do) if caught else [])]
 
@@ -152,7 +160,7 @@ def _theft(brief: Brief, state: State, act: Act, name: str) -> list[Op]:
     owners: list[Npc] = [npc for npc in people.nearby(state) if named(name, adventure.stock_of(brief.world, npc))]
     if not owners:
         raise RefusalError("not_there", name=name)
-    seen = check_for(brief.state, brief.seed, act, "finesse").result != "success"
+    seen = _result(brief, act, "finesse") != "success"
     theft = ops.Steal(op="steal", target=hero, item_name=name)
     return [theft, *(_remembered(brief, state, hero, owners[0].name, "steal") if seen else [])]
 
@@ -168,7 +176,7 @@ def _use(state: State, hero: str, name: str) -> list[Op]:
 def _attack(brief: Brief, state: State, act: Act, intent: Intent) -> list[Op]:
     world, hero, target = brief.world, act.heroes[0], intent.target
     if victim := named(target, state.heroes):
-        if brief.story.harm_between_heroes and check_for(state, brief.seed, act, "might").result == "failure":
+        if brief.story.harm_between_heroes and _result(brief, act, "might") == "failure":
             return [ops.Attempt(op="attempt", target=hero, skill="might")]
         return [ops.ByAmount(op="damage", target=victim.id, amount=SCRAPE, by=hero)]
     if offence := _remembered(brief, state, hero, target, "fight"):

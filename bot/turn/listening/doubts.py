@@ -15,7 +15,7 @@ SPENDING: tuple[Doing, ...] = ("buy", "sell", "give", "drop", "take", "use", "st
 # How sure the model must be of a step that costs something. Any other is simply played.
 SURE_ENOUGH: dict[Doing, float] = {
     **dict.fromkeys((*SPENDING, "fight", "accuse"), 0.6),
-    **dict.fromkeys(("try", "bypass", "search", "rest"), 0.5),
+    **dict.fromkeys(("try", "bypass", "search", "rest", "cast"), 0.5),
     **dict.fromkeys(("go", "insult", "threaten", "persuade", "deceive"), 0.35),
 }
 # The least odds of a name that the player did not type. Below them, it is more the grammar's choice than the model's.

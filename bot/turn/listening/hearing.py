@@ -14,6 +14,7 @@ from bot.game.names import is_named_in, key
 from bot.llm.chat import ModelError, Request, Token
 from bot.turn.brief import Brief
 from bot.turn.listening import steps
+from bot.turn.listening.abilities import with_rolls
 from bot.turn.listening.doubts import SPENDING, costs, doubt_in
 from bot.turn.listening.questions import answered
 from bot.turn.listening.reading import prompt_for
@@ -60,6 +61,7 @@ async def hear(brief: Brief, hero: str, text: str, client: ModelClient) -> Heard
             readings.append(steps.reading_of(await _completed(prompt, doubt.rivals, client), around) or (HARMLESS,))
         else:
             readings = await renamed(brief, text, readings[0], doubt.step, around, client)
+    readings = [with_rolls(brief, hero, each, around) for each in readings]
     readings = [_to_whom_named(text, each, around) for each in await as_a_challenge(brief, text, readings, client)]
     readings = await paid_or_not(brief, text, readings, client)
     readings = [await _with_answers(brief, hero, text, each, client) for each in readings[: MAX_DOUBTS - 1]]

@@ -20,7 +20,7 @@ SPOKEN: tuple[Doing, ...] = ("ask", "talk", "praise", "insult", "threaten", "per
 COUNTED: tuple[Doing, ...] = ("buy", "sell", "give", "drop", "take")
 SPELT: dict[str, Doing] = {"attack": "fight", "challenge": "try", "act": "deed", "sleep": "rest", "ooc": "chat"}
 VERBS: dict[str, Doing] = {do: do for do in get_args(Doing)} | SPELT
-CLOSED = ("go", "challenge", "bypass", "try")  # these take only a listed name
+CLOSED = ("go", "challenge", "bypass", "try", "cast", "help")  # these take only a listed name
 # A server that cannot hold a model to the grammar lets through list marks, "go to" and "2x".
 STEP = re.compile(r"[\W0-9]*(?P<verb>[a-z]+)(?: (?:to|at|with|up)\b)?(?P<rest>.*?)\W*", re.IGNORECASE)
 COUNT = re.compile(r" ([0-9]{1,3})(?: ?[x×])?\b")
@@ -49,6 +49,9 @@ def _forms(around: Surroundings) -> dict[str, tuple[Listed, ...]]:
         "give #{} to {}": (things, around.listeners),
         "take #{}": (around.lying | around.wares,),
         "use #{}": (things,),
+        "cast {}": (around.abilities,),
+        "cast {} on {}": (around.abilities, _aims(around)),
+        "help {}": (around.friends,),
         "attack {}": (around.foes | around.listeners,),
         "challenge {}": (around.challenges,),
         "bypass {} by {}": (around.barred | around.foes | around.threats, skills),
@@ -56,6 +59,11 @@ def _forms(around: Surroundings) -> dict[str, tuple[Listed, ...]]:
         "try {}": (skills,),
         **dict.fromkeys(("look", "search", "sleep", "wait", "follow", "act", "question", "ooc", "boast"), ()),
     }
+
+
+def _aims(around: Surroundings) -> Listed:
+    """What an ability may be used on."""
+    return around.friends | around.companion | around.challenges | around.barred | around.foes
 
 
 def grammar(around: Surroundings, verb: str = "") -> str:
@@ -80,7 +88,8 @@ def grammar(around: Surroundings, verb: str = "") -> str:
 
 
 def verbs_of(around: Surroundings) -> list[str]:
-    return [form.split()[0] for form, blanks in _forms(around).items() if all(blanks) or not form.startswith(CLOSED)]
+    forms = _forms(around).items()
+    return [*{form.split()[0]: 0 for form, blanks in forms if all(blanks) or not form.startswith(CLOSED)}]
 
 
 def every_step(around: Surroundings) -> list[str]:
@@ -109,6 +118,9 @@ def step_of(text: str, around: Surroundings) -> Intent | None:
     if do == "give":
         name, _, to = name.rpartition(" to ") if " to " in name else (name, "", _addressee(around))
         step = step.but(to=_listed(to, around.listeners, roles=True))
+    if do == "cast" and name not in around.abilities and " on " in name:
+        own = next((each for each in around.abilities if name.startswith(f"{each} on ")), name.partition(" on ")[0])
+        name, step = own, step.but(to=_listed(name.removeprefix(f"{own} on "), _aims(around)))
     name = name or (_addressee(around) if do in SPOKEN else "")
     if do == "accuse" and (around.suspects or around.theories):
         return step.but(target=_listed(name, around.suspects, around.theories, roles=True)) if name else None
@@ -118,7 +130,7 @@ def step_of(text: str, around: Surroundings) -> Intent | None:
     lists = {
         "go": around.places, "challenge": around.challenges, "bypass": around.barred | around.foes | around.threats,
         "buy": around.wares, "steal": around.wares, "take": around.lying | around.wares,
-        "sell": around.bag, "drop": around.bag,
+        "sell": around.bag, "drop": around.bag, "cast": around.abilities, "help": around.friends,
         **dict.fromkeys(("give", "use"), around.bag | around.wares | around.lying),
     }  # fmt: skip
     if verb not in lists:

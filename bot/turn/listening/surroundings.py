@@ -4,7 +4,8 @@ from dataclasses import dataclass, fields
 
 from bot.asking.prompt import start_of
 from bot.asking.prompts import phrase
-from bot.game import adventure, clocks, conclusions, people, places
+from bot.game import adventure, aid, clocks, conclusions, people, places
+from bot.game.heroes import abilities_of
 from bot.game.items import Stack
 from bot.game.ledger import Ledger
 from bot.game.names import Fit, matching, named
@@ -33,6 +34,7 @@ class Surroundings:
     friends: Listed
     lying: Listed
     bag: Listed
+    abilities: Listed
     suspects: Listed  # anyone who was met, in a world with conclusions. The prompt does not list them
     afar: tuple[str, ...]  # the people in the places' hints, to whom a later step may speak
 
@@ -65,6 +67,7 @@ def surroundings_of(world: World, state: State, hero_id: str, present: tuple[str
             afar.append(npc.name)
     company = {npc.name: npc.role for npc in people.nearby(state)}
     ally = {own.name: start_of(own.role, HINT_TOKENS)} if (own := people.companion(world, state)) else {}
+    abilities = abilities_of(world, state.hero(hero_id))[:MAX_LISTED]
     return Surroundings(
         places=_few(ways),
         barred=dict.fromkeys((way.name for way in barred), ""),
@@ -79,6 +82,7 @@ def surroundings_of(world: World, state: State, hero_id: str, present: tuple[str
         friends=dict.fromkeys((state.name_of(hero) for hero in present if len(present) > 1), ""),
         lying=dict.fromkeys((stack.name for stack in (state.here.bag if state.here else ())[-MAX_LISTED:]), ""),
         bag=dict.fromkeys((MONEY, *(stack.name for stack in state.hero(hero_id).bag[-MAX_LISTED:])), ""),
+        abilities={own.name: phrase("reading.scene.heals") * aid.heals(own) for own in abilities},
         afar=tuple(afar[:MAX_LISTED]),
     )
 

@@ -12,7 +12,7 @@ from bot.game.state import State
 from bot.game.topics import NumberedTopic
 from bot.game.world import World
 from bot.text.catalogue import words_for
-from bot.turn.brief import Brief
+from bot.turn.brief import Brief, aid_ops
 from bot.turn.single import journeys
 from bot.turn.single.dossier import offerings, reward_of
 
@@ -94,13 +94,15 @@ def _conclusions(world: World, state: State) -> Iterator[str]:
 
 
 def settled(brief: Brief) -> tuple[Op, ...]:
-    """The ops of `/accuse` and of a topic's button, which do not hang on the model's remembering to send them."""
+    """The ops of `/accuse`, `/assist` and a topic's button, which do not hang on the model's sending them."""
     found: list[Op] = []
     for act in brief.story.acts:
         if act.intent and act.intent.do == "accuse":
             found.append(Accuse(op="accuse", target=act.heroes[0], who=act.intent.target))
         elif act.intent and act.intent.topic:
             found.append(RevealClue(op="reveal_clue", target=act.heroes[0], clue=act.intent.topic))
+        elif act.intent:
+            found += aid_ops(act, act.intent)
     return tuple(found)
 
 

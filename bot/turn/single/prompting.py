@@ -9,7 +9,7 @@ from bot.asking.prompt import GAP, HISTORY, Prompt, Section, fixed, headed, with
 from bot.asking.prompts import phrase
 from bot.game import adventure, people, plot
 from bot.game.changes import Act
-from bot.game.checks import check_for
+from bot.game.checks import MAX_AIDS, aids_in, check_for
 from bot.game.dice import SKILLS
 from bot.game.items import Icon
 from bot.game.names import key
@@ -213,7 +213,14 @@ def _op_name(op: object) -> str:
 
 
 def _action(brief: Brief, act: Act) -> str:
-    results = ", ".join(f"{skill}: {check_for(brief.state, brief.seed, act, skill).result}" for skill in SKILLS)
+    """With the results that help or an ability would change, since only the model can tell that they are given."""
+    given, told, parts = aids_in(brief.aid, act), set[str](), []
+    for aids in range(given, max(given, min(MAX_AIDS, len(brief.story.acts))) + 1):
+        each = [f"{skill}: {check_for(brief.state, brief.seed, act, skill, aids).result}" for skill in SKILLS]
+        if new := ", ".join(result for result in each if result not in told):
+            parts.append(f"{phrase(f'single.aided_{aids - given}')}, {new}" if told else new)
+        told.update(each)
+    results = "; ".join(parts)
     return phrase("single.action", heroes=brief.names(act.heroes), text=act.text, results=results)
 
 

@@ -27,6 +27,8 @@ def reply_schema(accuse: bool = False, idle: bool = False) -> Schema:
         record(op=one_of("reveal_clue"), target=TEXT, clue=TEXT),
         record(op=one_of("attempt"), target=TEXT, challenge=TEXT, on=TEXT, skill=one_of(*SKILLS)),
         record(op=one_of("rest"), target=TEXT),
+        record(op=one_of("help"), target=TEXT, whom=TEXT),
+        record(op=one_of("use_ability"), target=TEXT, ability=TEXT, on=TEXT),
         record(op=one_of("add_quest"), quest=record(title=TEXT, desc=TEXT, giverNpcName=TEXT)),
         record(op=one_of("update_quest"), questTitle=TEXT, status=status, note=TEXT),
         record(op=one_of("update_npc"), npcName=TEXT, patch=patch),

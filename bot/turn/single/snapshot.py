@@ -4,10 +4,11 @@ from collections.abc import Container, Iterable, Iterator
 
 from bot.asking.prompt import Section, headed, within
 from bot.asking.prompts import phrase
-from bot.game import adventure, people, places, plot
+from bot.game import adventure, aid, people, places, plot
 from bot.game.adventure import Lead
 from bot.game.audience import GAME_MASTER, Fact, texts
 from bot.game.facts import is_so
+from bot.game.heroes import abilities_of
 from bot.game.items import Bag, Stack
 from bot.game.names import words_of
 from bot.game.state import Hero, Holder, Npc, QuestEntry, State
@@ -30,13 +31,18 @@ def _facts(facts: Iterable[Fact]) -> str:
     return " | ".join(_say("secret", text=fact.text) if fact.audience == GAME_MASTER else fact.text for fact in facts)
 
 
+def _abilities(world: World, hero: Hero) -> str:
+    known = [_say("cure" if aid.heals(own) else "ability", **dict(own)) for own in abilities_of(world, hero)]
+    return _say("abilities", abilities=", ".join(known)) if known else ""
+
+
 def lasting(world: World, state: State, present: Container[str], tokens: int) -> tuple[Section, ...]:
     """What seldom changes, and so can stand early in the prompt: the heroes, secrets' hints and the newest canon."""
     cast = []
     for hero in (hero for hero in state.heroes if hero.id in present):
         details = (hero.looks and _say("looks", looks=hero.looks), hero.past and _say("past", past=hero.past))
         pronouns = hero.pronouns and f"({hero.pronouns})"
-        cast.append(" ".join(filter(None, (_say("cast", **dict(hero)), pronouns, *details))))
+        cast.append(" ".join(filter(None, (_say("cast", **dict(hero)), pronouns, *details, _abilities(world, hero)))))
     canon = headed(phrase("table.canon"), within(texts(state.canon)[::-1], tokens)[::-1])
     hints = (phrase("single.hint", hint=each.hint) for each in world.secrets if not plot.revealed(state, each))
     return (
