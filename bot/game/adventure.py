@@ -151,6 +151,13 @@ def leads(world: World, state: State) -> list[Lead]:
     return [lead for quest in state.quests if (lead := lead_of(world, state, quest))]
 
 
+def bearer_elsewhere(state: State, step: Step) -> str:
+    """The name of the hero who has a step's thing, if nobody at hand has it."""
+    bearers = [hero for hero in state.heroes if step.thing and named(step.thing, hero.bag)]
+    delivered = any(named(step.thing, each.bag) for each in recipients(state, step))
+    return bearers[0].name if bearers and not delivered and not any(state.is_here(h.id) for h in bearers) else ""
+
+
 def waiting_on(world: World, state: State, deed: str, target: str) -> Lead | None:
     """A quest whose next step is this very deed."""
     ready = (lead for lead in leads(world, state) if lead.ready)

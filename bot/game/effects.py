@@ -25,8 +25,8 @@ def once(book: Ledger, deed: str, name: str, then: Then | None, heroes: Sequence
     return True
 
 
-def bring_about(book: Ledger, then: Then | None, heroes: Sequence[str]) -> None:
-    """Numbers go to each of these heroes, and things and credit to the first."""
+def bring_about(book: Ledger, then: Then | None, heroes: Sequence[str], everywhere: bool = False) -> None:
+    """Numbers go to each of these heroes, and things and credit to the first. Tolls and harm fall only on the spot."""
     if then is None:
         return
     learn(book, then.learn, heroes)
@@ -36,10 +36,11 @@ def bring_about(book: Ledger, then: Then | None, heroes: Sequence[str]) -> None:
         award(book, name, heroes)
     for hero in heroes:
         book.pay(hero, max(0, then.gold))
-        if fine := min(max(0, -then.gold), book.state.hero(hero).gold):
+        reached = everywhere or book.state.is_here(hero)
+        if fine := min(max(0, -then.gold), book.state.hero(hero).gold) * reached:
             book.charge(hero, fine)
         book.award_xp(hero, then.xp)
-        book.hurt(hero, then.harm)
+        book.hurt(hero, then.harm * reached)
     _change_people(book, then, heroes)
     for marking in then.mark:
         _mark(book, marking)
@@ -101,12 +102,16 @@ def _change_people(book: Ledger, then: Then, heroes: Sequence[str]) -> None:
         quest_log.kill(book, people.meet(book, npc))
 
 
+def _peopled(book: Ledger) -> set[str]:
+    return {book.state.at, *(hero.place for hero in book.state.heroes if hero.place)}
+
+
 def _send(book: Ledger, name: str, to: str) -> None:
     for npc in _living(book, name):
         site = named(to, places.every_site(book.world, book.state)) if to else None
         sent = people.amend(book, npc, place=places.learn_of(book, site).id if site else "", hiding=False)
         book.note("npc_sent", npc.id, site.name if site else "", audience=people.witnesses(sent))
-        if site and site.id == book.state.at:
+        if site and site.id in _peopled(book):
             people.meet(book, sent)
 
 
@@ -131,5 +136,5 @@ def _mark(book: Ledger, marking: Marking) -> None:
     for subject in [places.learn_of(book, site)] if site else _living(book, marking.on):
         kept = (mark for mark in subject.marks if mark.text != marking.note)
         book.change(subject.id, marks=(*kept, Fact(text=marking.note))[-MAX_MARKS:])
-        if (subject.place if isinstance(subject, Npc) else subject.id) == book.state.at:
+        if (subject.place if isinstance(subject, Npc) else subject.id) in _peopled(book):
             book.note("marked", subject.id, marking.note)

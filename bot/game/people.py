@@ -63,9 +63,14 @@ def admit(book: Ledger, npc: Npc) -> Npc:
 
 
 def arrive(book: Ledger, site: Site) -> None:
-    """Put the party at a place, among whoever lives there."""
-    places.learn_of(book, site.but(visited=True))
+    """Put every hero at a place."""
     book.update(at=site.id, heroes=tuple(hero.but(place=site.id) for hero in book.state.heroes))
+    visit(book, site)
+
+
+def visit(book: Ledger, site: Site) -> None:
+    """Someone has come to a place, and meets whoever lives there."""
+    places.learn_of(book, site.but(visited=True))
     for npc in everyone(book.world, book.state):
         if npc.place == site.id:
             book.change(meet(book, npc).id, hiding=False)

@@ -75,7 +75,7 @@ def is_open(state: State, place: Place) -> bool:
         return False
     if not place.needs or visited(state, place) or flag("earned", place.needs) in state.done:
         return True
-    return any(named(place.needs, hero.bag) for hero in state.heroes)
+    return any(named(place.needs, hero.bag) for hero in state.heroes if state.is_here(hero.id))
 
 
 def route(world: World, state: State, goal: Place) -> list[Place]:
@@ -161,7 +161,7 @@ def learn_of(book: Ledger, site: Site) -> Site:
     if state.site(site.id):
         book.state = state.with_(site)
         return site
-    peopled = {state.at, *(npc.place for npc in state.npcs)}
+    peopled = {state.at, *(each.place for each in state.heroes), *(npc.place for npc in state.npcs)}
     spare = (old for old in state.sites if old.id not in peopled and not written(book.world, old.id))
     dropped = min(spare, key=lambda old: bool(old.bag), default=None) if len(state.sites) >= MAX_SITES else None
     book.update(sites=(*(old for old in state.sites if old is not dropped), site))

@@ -23,7 +23,7 @@ def pass_time(book: Ledger, story: Story, before: State) -> None:
     if story.phase == "round" and (acted or not talk):
         going = {timer.id for timer in clocks.running(book.world, before)}
         for timer in (timer for timer in clocks.running(book.world, book.state) if timer.id in going):
-            travelled = book.state.at != before.at
+            travelled = any(book.state.place_of(hero) != before.place_of(hero) for hero in story.present)
             clocks.shift(book, timer, timer.clock.turn + timer.clock.travel * travelled, quietly=True)
     while _goes_on(book) and _next_stage(book, story.present):
         quests.catch_up(book, story.present)
@@ -45,7 +45,7 @@ def _next_stage(book: Ledger, heroes: Sequence[str]) -> bool:
                 book.note("announced", what=stage.text)
             if clocks.is_known(book.state, timer):
                 book.note("stage_reached", timer.name, stage.name)
-            effects.bring_about(book, stage.then, heroes)
+            effects.bring_about(book, stage.then, heroes, everywhere=True)
             return True
     return False
 

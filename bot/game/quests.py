@@ -104,7 +104,7 @@ def _count_a_step(book: Ledger, heroes: Sequence[str]) -> bool:
 
     def is_met(step: Step) -> bool:
         if step.do in ("visit", "bring"):
-            return key(step.target) == key(state.place)
+            return key(step.target) == key(state.place) and not adventure.bearer_elsewhere(state, step)
         if step.do == "give":
             return any(named(step.thing, holder.bag) for holder in adventure.recipients(state, step))
         return step.do == "achieve" or (step.do in ("pass", "win") and flag(step.do, step.target) in state.done)

@@ -6,6 +6,8 @@ Things refer to each other by id. The world's own people, places and quests are 
 
 from typing import Literal, Self
 
+from pydantic import Field
+
 from bot.game.audience import Fact, Known
 from bot.game.dice import Skill
 from bot.game.fight import Fight, Foe
@@ -145,7 +147,16 @@ class Forgotten(Frozen):
     turn: int
 
 
+class Home(Frozen):
+    """Where the party is, and its fight, while a state is seen from somewhere else."""
+
+    at: str
+    fight: Fight | None
+
+
 class State(Frozen):
+    """Heroes may stand apart. `at` is where the companion and any fight are, and `seen_by` gives a hero's own side."""
+
     format: Literal[2] = 2
     turn: int = 0  # story turns on the path
     beat: int = 0  # story and combat turns on the path: it picks the dice
@@ -167,6 +178,34 @@ class State(Frozen):
     forgotten: tuple[Forgotten, ...] = ()
     fight: Fight | None = None
     ending: Literal["ahead", "due", "told"] = "ahead"
+    home: Home | None = Field(default=None, exclude=True)  # set by `seen_from` alone, and never stored
+
+    @property
+    def whole(self) -> Self:
+        """As seen from where the party is, which is how it is stored."""
+        return self.but(at=self.home.at, fight=self.home.fight, home=None) if self.home else self
+
+    def seen_from(self, place: str) -> Self:
+        """With another place as the one at hand. The companion and the fight are not there."""
+        whole = self.whole
+        return (
+            whole if place == whole.at else whole.but(at=place, fight=None, home=Home(at=whole.at, fight=whole.fight))
+        )
+
+    def seen_by(self, who: str) -> Self:
+        return self.seen_from(self.place_of(who))
+
+    def place_of(self, who: str) -> str:
+        """The id of a hero's place. The companion, and anyone who has yet to join, is with the party."""
+        return next((hero.place for hero in self.heroes if hero.id == who), "") or (self.home or self).at
+
+    def is_here(self, who: str) -> bool:
+        return self.place_of(who) == self.at
+
+    @property
+    def ally(self) -> Ally | None:
+        """The companion, if they are at hand."""
+        return None if self.home else self.companion
 
     @property
     def fighting(self) -> bool:

@@ -36,7 +36,7 @@ def on_offer(world: World, state: State, at: str | None = None) -> list[Numbered
     """What the companion would tell, and the people where the party is, or else `at` another place."""
     if not (listed := [*numbered(world)]):
         return []
-    facts, ally = facts_of(state), key(state.companion.name) if state.companion else None
+    facts, ally = facts_of(state), key(state.ally.name) if state.ally else None
     there = (npc for npc in state.npcs if npc.alive and npc.place == (state.at if at is None else at))
     willing = {key(npc.name) for npc in there if npc.relationship > HOSTILE}
     return [

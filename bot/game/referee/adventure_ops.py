@@ -24,6 +24,8 @@ def take_step(referee: Referee, lead: Lead, heroes: Sequence[str]) -> None:
         raise RefusalError("step_elsewhere", name=lead.place.name)
     if not lead.ready:
         raise RefusalError("not_yet")
+    if bearer := adventure.bearer_elsewhere(book.state, lead.step):
+        raise RefusalError("not_here", name=bearer)
     if not referee.allowance.draw(1, 1, ("step", lead.quest.id)):
         raise RefusalError("one_step", name=lead.quest.name)
     if lead.step.do in ("pass", "win"):
@@ -131,7 +133,7 @@ def do(referee: Referee, op: Deed) -> None:
 
 
 def talk(referee: Referee, op: Talk) -> None:
-    book, act, companion = referee.book, referee.doers(op.target), referee.book.state.companion
+    book, act, companion = referee.book, referee.doers(op.target), referee.book.state.ally
     company: list[Npc | Ally] = [*people.nearby(book.state), *([companion] if companion else [])]
     if not matching(op.npc_name, company, Fit.MAYBE):
         raise RefusalError("not_here", name=book.state.name_of(op.npc_name))
