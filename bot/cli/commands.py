@@ -63,7 +63,7 @@ def _dispatch(options: argparse.Namespace, settings: Settings) -> int:
     if options.command == "play":
         from bot.cli.play import play
 
-        return play(settings, options.world, options.seed)
+        return play(settings, options)
     if options.command == "trace":
         from bot.cli.trace import trace
 

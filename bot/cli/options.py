@@ -32,7 +32,7 @@ def parser() -> argparse.ArgumentParser:
 
     run = commands.add_parser("run", help="run the bot, and never prompt")
     run.add_argument("--sync-commands", action="store_true", help="give Discord the slash commands, changed or not")
-    commands.add_parser("play", parents=[game], help="play in this terminal, without Discord")
+    _add_play_options(commands.add_parser("play", help="play in this terminal, without Discord"))
     commands.add_parser("doctor", help="check the token, the model and the database")
     _add_database_commands(commands.add_parser)
     trace = commands.add_parser("trace", parents=[game, party], help="write a readable trace of a real game")
@@ -43,6 +43,15 @@ def parser() -> argparse.ArgumentParser:
     commands.add_parser("classic", help="run one JSON request against a game of Colossal Cave")
     commands.add_parser("classic-smoke", help="check classic mode, offline")
     return top
+
+
+def _add_play_options(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("--world", metavar="W", help="a world's id, or a world file, lorebook or card (default: the fantasy one)")
+    add("--language", metavar="L", help="the language to play in, such as zh or French (default: English)")
+    add("--seed", metavar="N", type=int, help="fix the dice")
+    about = "continue a saved game, by its name or its world's (default: the one played last)"
+    add("--resume", metavar="GAME", nargs="?", const="", help=about)
 
 
 def _add_database_commands(add_command: Callable[..., argparse.ArgumentParser]) -> None:

@@ -10,8 +10,8 @@ from bot.text.catalogue import Words, words_for
 from bot.worldfiles.generating.skeleton import KINDS
 from bot.worldfiles.importing import Imported
 from bot.worldfiles.library import id_of
-from bot.worldfiles.reader import MAX_BYTES, WorldError
-from bot.worldfiles.sandbox import import_safely
+from bot.worldfiles.reader import WorldError
+from bot.worldfiles.sandbox import import_path
 from bot.worldfiles.solver import EndingReport
 from bot.worldfiles.summary import contents
 from bot.worldfiles.writer import schema, write_world
@@ -48,7 +48,7 @@ def main(arguments: list[str]) -> int:
         print(schema(), end="")
         return 0
     try:
-        imported = _read(options.file)
+        imported = import_path(options.file)
     except WorldError as error:
         print(f"{options.file}: {error}", file=sys.stderr)
         if getattr(options, "json", False):
@@ -60,15 +60,6 @@ def main(arguments: list[str]) -> int:
     else:
         print(_as_json(imported) if options.json else _as_text(imported))
     return 1 if imported.problems else 0
-
-
-def _read(path: Path) -> Imported:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise WorldError(f"{error.strerror}. Give the path of a file that you can read.") from error
-    return import_safely(data, path.name)
 
 
 def _as_json(imported: Imported) -> str:

@@ -2,12 +2,13 @@
 
 import shutil
 import textwrap
+import unicodedata
 from typing import TextIO
 
 from bot.delivery.display import Page
 from bot.game.names import one_line
 from bot.text.card import DIRECTION_CONTROLS, Button, Card, Line
-from bot.text.catalogue import words_for
+from bot.text.catalogue import languages, words_for
 
 MAX_WIDTH = 100
 MAX_STATUS = 1000
@@ -60,7 +61,9 @@ class Screen:
         self.buttons = self._public
 
     def print(self, card: Card) -> None:
-        footer = card.footer.removesuffix(f" · {words_for()('scene.how_to_join')}")  # nobody else can
+        footer = card.footer
+        for language in languages():  # nobody else can join
+            footer = footer.removesuffix(f" · {words_for(language.code)('scene.how_to_join')}")
         heading = " · ".join(filter(None, (card.title, footer if card.title else "")))
         paragraphs = [f"── {one_line(heading, self._width)} ──" if heading else ""]
         for part in (part for part in card.blocks if part.lines):
@@ -80,8 +83,13 @@ class Screen:
         indent = "  " if line.style in ("quote", "aside") else ""
         rows = [one_line(row, len(row) + 1) for row in f"{line.label} {line.text}".splitlines()]
         return "\n".join(
-            textwrap.fill(row, self._width, initial_indent=indent, subsequent_indent=indent) for row in rows
+            textwrap.fill(row, self._fitting(row), initial_indent=indent, subsequent_indent=indent) for row in rows
         )
+
+    def _fitting(self, text: str) -> int:
+        """How many of its characters fit on a line. Chinese ones take two columns."""
+        wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
+        return self._width // 2 if wide > len(text) // 4 else self._width
 
     def _tick(self, card: Card) -> None:
         if self._out.isatty():
@@ -90,4 +98,4 @@ class Screen:
             ]
             whole = prose[0] if prose else card.status
             text = one_line(DIRECTION_CONTROLS.sub("", whole), len(whole) + 1)
-            print(WIPE + text[-(self._width - 4) :], end="", file=self._out, flush=True)
+            print(WIPE + text[-(self._fitting(text) - 4) :], end="", file=self._out, flush=True)

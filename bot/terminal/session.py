@@ -1,6 +1,7 @@
 """One player at a terminal: each line is an action, a button's number, or a /command."""
 
 import getpass
+import re
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -9,32 +10,57 @@ from typing import get_args
 from bot.game.changes import Correct, Forget, Subject
 from bot.game.refusal import RefusalError
 from bot.store.records import Options, new_id
-from bot.table.cards.sheets import help_card
-from bot.table.commands import asides, book, buttons, heroes, history, lobby, play, safety_card, typed
+from bot.table.commands import asides, book, buttons, heroes, history, hosting, lobby, play, safety_card, typed
 from bot.table.seats import Visitor
 from bot.table.wiring import Parts
 from bot.terminal.screen import Screen
 from bot.text.card import Card, block, notice
-from bot.text.catalogue import words_for
+from bot.text.catalogue import Words, words_for
 
 Command = Callable[[Parts, Visitor, str], Awaitable[Card | None]]
 NO_BARD = Options(bard="off")  # the prompt waits for all that a turn starts, so a chapter would hold up play
 MAX_DIGITS = 3
+IN_CLASSIC = ("act", "ooc", "undo", "end", "table", "start", "reset-scenario", "help")  # the rest need a story
 RECEIPTS = ("choose", "onward", "move", "retry", "meant")
 
 
 def _listed(text: str, count: int) -> list[str]:
     """Comma-separated arguments, padded with blanks."""
-    return [*(part.strip() for part in text.split(",", count - 1)), *[""] * count][:count]
+    return [*(part.strip() for part in re.split("[,，]", text, maxsplit=count - 1)), *[""] * count][:count]
 
 
 def _number(text: str) -> int | None:
     return int(text) if text.isdecimal() and len(text) <= MAX_DIGITS else None
 
 
+async def _words(p: Parts, visitor: Visitor) -> Words:
+    table = await p.store.tables.latest(visitor.channel_id)
+    return table.words if table else words_for()
+
+
 async def _help(p: Parts, visitor: Visitor, text: str) -> Card:
-    card = help_card(words_for())
-    return card.but(blocks=(*card.blocks, block(words_for()("terminal.help"))))
+    table, words = await p.store.tables.live(visitor.channel_id), await _words(p, visitor)
+    classic = table is not None and table.classic
+    names = [*(name for name in COMMANDS if name in IN_CLASSIC or not classic), "quit"]
+    listed = block(*(words(f"terminal.command.{name}") for name in names), heading=words("terminal.commands"))
+    how = block(words("terminal.how_classic" if classic else "terminal.how"))
+    return Card(title=words("help.title"), blocks=(how, listed))
+
+
+async def _start(p: Parts, visitor: Visitor, text: str) -> Card:
+    """In the language of the story before."""
+    last = await p.store.tables.latest(visitor.channel_id)
+    language = last.campaign.language if last else ""
+    return await lobby.start(
+        p.store, p.editor, p.runner, p.limits, p.library, visitor, text, language=language, options=NO_BARD
+    )
+
+
+async def _table(p: Parts, visitor: Visitor, text: str) -> None:
+    """The public notice is answer enough."""
+    if text.lower() != "resume":
+        raise RefusalError("one_of", options="resume")
+    await hosting.resume(p.store, p.editor, p.runner, visitor)
 
 
 async def _gm(p: Parts, visitor: Visitor, text: str) -> None:
@@ -70,6 +96,7 @@ async def _pin(p: Parts, visitor: Visitor, text: str) -> Card:
     return await history.pin(p.editor, visitor, text if number is None else "", number)
 
 
+# Each has a line under terminal.command in the catalogues, for /help.
 COMMANDS: dict[str, Command] = {
     "act": lambda p, visitor, text: typed.act(p.store, p.runner, p.models, p.limits, visitor, text),
     "accuse": _accuse,
@@ -91,10 +118,9 @@ COMMANDS: dict[str, Command] = {
     "undo": lambda p, visitor, text: history.ask_to_undo(p.store, visitor),
     "pin": _pin,
     "gm": _gm,
-    "start": lambda p, visitor, text: lobby.start(
-        p.store, p.editor, p.runner, p.limits, p.library, visitor, text, options=NO_BARD
-    ),
     "end": lambda p, visitor, text: lobby.ask_to_end(p.store, visitor),
+    "table": _table,
+    "start": _start,
     "reset-scenario": _reset,
     "help": _help,
 }
@@ -117,7 +143,7 @@ class Session:
         try:
             card = await self._do(visitor, line) if line else None
         except RefusalError as refusal:
-            card = notice(words_for().refusal(refusal))
+            card = notice((await _words(self._parts, visitor)).refusal(refusal))
         if card:
             self._screen.print(card)
         await self.settle()

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from bot.worldfiles.importing import Imported, import_world
-from bot.worldfiles.reader import WorldError, check_size
+from bot.worldfiles.reader import MAX_BYTES, WorldError, check_size
 
 WORK_SECONDS = 20  # of processor time, which also ends a child whose parent has died
 SECONDS = 60  # by the clock, which allows for a busy machine
@@ -40,6 +40,15 @@ def import_safely(data: bytes, filename: str, seconds: float = SECONDS, memory: 
     if child.returncode < 0 or b"MemoryError" in child.stderr:  # a signal: out of time, or native code out of memory
         raise WorldError(TOO_MUCH)
     raise RuntimeError(f"The importer failed:\n{child.stderr.decode(errors='replace')}")
+
+
+def import_path(path: Path) -> Imported:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise WorldError(f"{error.strerror}. Give the path of a file that you can read.") from error
+    return import_safely(data, path.name)
 
 
 def _confine(memory: int) -> None:

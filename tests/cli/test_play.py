@@ -6,17 +6,20 @@ import sys
 
 import pytest
 
+from bot.worldfiles.library import bundled_file
 from tests.rig.stage import PATIENCE, Stage
+
+PLAY = [sys.executable, "-P", "-m", "bot.cli", "play"]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process")
 @pytest.mark.parametrize("mid_turn", [False, True])
-async def test_ctrl_c_ends_the_game_quietly_and_leaves_no_files(tmp_path, mid_turn):
+async def test_ctrl_c_ends_the_game_quietly_and_it_can_be_resumed(tmp_path, mid_turn):
     (scratch := tmp_path / "scratch").mkdir()
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), asyncio.subprocess.PIPE)
     async with Stage(tmp_path) as stage, asyncio.timeout(PATIENCE):
         stage.process = game = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", "bot.cli", "play"),
+            *PLAY,
             env=stage.environment(TMPDIR=str(scratch)),
             cwd=tmp_path,
             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job inherits SIG_IGN
@@ -33,4 +36,77 @@ async def test_ctrl_c_ends_the_game_quietly_and_leaves_no_files(tmp_path, mid_tu
         game.send_signal(signal.SIGINT)
 
         assert (await game.stderr.read(), await game.wait()) == (b"", 130)
+        stage.model.released.set()
+        status, out, errors = await stage.play([*PLAY, "--resume"], "")
+    assert (status, errors) == (0, "")
+    assert ("look around" in out, "  1. " in out) == (mid_turn, True)
     assert not list(scratch.iterdir())
+
+
+def games(tmp_path):
+    return sorted(file.stem for file in (tmp_path / "data" / "games").glob("*.sqlite3"))
+
+
+async def test_resume_continues_the_last_game_in_which_something_was_played(tmp_path):
+    async with Stage(tmp_path) as stage:
+        _, first, _ = await stage.play(PLAY, "/join Wren\nwhistle a jig\n")
+        _, fresh, _ = await stage.play(PLAY, "/sheet\n")
+        status, resumed, errors = await stage.play([*PLAY, "--resume"], "1\n")
+
+    assert "play --resume" in " ".join(first.split())
+    assert "Wren" not in fresh
+    assert "play --resume late-for-supper-1" in fresh
+    assert (status, errors) == (0, "")
+    scene, after = resumed.split("\n> ")[:2]
+    assert "Wren: whistle a jig" in scene
+    assert "Turn 3" in after
+    assert games(tmp_path) == ["late-for-supper-1"]
+    assert not (tmp_path / "data" / "tablekeeper.sqlite3").exists()
+
+
+async def test_each_game_is_kept_and_found_by_its_name_or_its_world_even_once_ended(tmp_path):
+    async with Stage(tmp_path) as stage:
+        await stage.play([*PLAY, "--world", "colossal-cave"], "no\nenter\ntake lamp\n/end\n1\n")
+        await stage.play([*PLAY, "--world", "colossal-cave"], "no\n")
+        _, named, _ = await stage.play([*PLAY, "--resume", "colossal-cave-1"], "inventory\n")
+        _, by_world, _ = await stage.play([*PLAY, "--resume", "--world", "Colossal Cave"], "")
+        missing = await stage.play([*PLAY, "--resume", "../narnia"], "")
+
+    assert "BRASS LANTERN" in named
+    assert "colossal-cave-1" in by_world
+    assert missing[:2] == (1, "")
+    assert "colossal-cave-1, colossal-cave-2" in missing[2]
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        (["--resume"], "no saved game yet"),
+        (["--resume", "--seed", "3"], "keeps its own"),
+        (["--world", "narnia"], "late-for-supper"),
+        (["--world", "missing.toml"], "missing.toml: No such file"),
+        (["--world", "broken.toml"], "broken.toml"),
+    ],
+)
+async def test_a_game_that_cannot_begin_is_refused_before_the_model_loads_and_saves_nothing(tmp_path, options, said):
+    (tmp_path / "broken.toml").write_text("name = ")
+    async with Stage(tmp_path) as stage:
+        status, out, errors = await stage.play([*PLAY, *options], "", LLM_BASE_URL="", LOCAL_MODEL="absent.gguf")
+
+    assert (status, out) == (1, "")
+    assert said in errors
+    assert [file for file in (tmp_path / "data").rglob("*") if file.is_file()] == []
+
+
+async def test_an_edited_world_file_is_played_in_a_language_and_resumed_without_the_file(tmp_path):
+    mine = tmp_path / "mine.toml"
+    mine.write_bytes(bundled_file("late-for-supper").replace(b"Trestle Square", b"Turnip Square"))
+    async with Stage(tmp_path) as stage:
+        _, new, _ = await stage.play([*PLAY, "--world", "mine.toml", "--language", "zh"], "1\n")
+        mine.unlink()
+        status, resumed, errors = await stage.play([*PLAY, "--resume"], "/dance\n/help\n")
+
+    assert (status, errors) == (0, "")
+    assert "Turnip Square" in new
+    for shown in ("Turnip Square", "这里没有这个命令", "玩法说明"):
+        assert shown in resumed

@@ -1,6 +1,7 @@
 """The game in a terminal."""
 
 import io
+import re
 import sys
 from dataclasses import replace
 
@@ -9,7 +10,7 @@ import pytest
 from bot.llm.chat import ModelError
 from bot.table.commands import lobby
 from bot.terminal.screen import Screen
-from bot.terminal.session import Session, local_player
+from bot.terminal.session import COMMANDS, Session, local_player
 from tests.harness import Game
 
 PLAY = [sys.executable, "-P", "-m", "bot.cli", "play"]
@@ -77,6 +78,19 @@ async def test_commands_take_their_options_between_commas(terminal):
         assert shown in sheet
     assert "Nothing more is known." in await terminal.type("OOC: who am I?")
     assert "commas" in await terminal.type("/help")
+
+
+async def test_help_names_each_command_of_the_terminal_and_no_other(terminal):
+    assert set(re.findall(r"/([a-z-]+)", await terminal.type("/help"))) == {*COMMANDS, "quit"}
+
+
+async def test_help_in_a_classic_game_names_only_what_works_there(terminal):
+    await terminal.type("/end", "1", "/start colossal-cave", "no")
+    listed = set(re.findall(r"/([a-z-]+)", await terminal.type("/help"))) - {"quit"}
+
+    assert "sheet" not in listed
+    for name in listed:
+        assert "has no such thing" not in await terminal.type(f"/{name} look"), name
 
 
 @pytest.mark.parametrize("line", ["/say hello", "/pin a tea cosy", "/gm set gold, 40, Rhen", "/regenerate", "/x"])

@@ -66,9 +66,7 @@ async def import_file(
     world = imported.world.but(name=_cleaned(name, MAX_NAME) or imported.world.name)
     if world_library.is_reserved(world.name):
         raise RefusalError("world_reserved", name=world.name)
-    found: list[str] = []
-    if models.mode == "guided" and imported.foreign:  # it can only rule on places and people that the world lists
-        world, found = await _sorted(models, visitor, words, world)
+    world, found = await sorted_if_needed(models, visitor, words, imported.but(world=world))
     world_id, closing = id_of(world.name), []
     before = await store.worlds.get(visitor.guild_id, world_id)
     if before and before != world:
@@ -161,9 +159,13 @@ async def _read(upload: Upload) -> Imported:
     return imported
 
 
-async def _sorted(models: ModelClients, visitor: Visitor, words: Words, world: World) -> tuple[World, list[str]]:
+async def sorted_if_needed(
+    models: ModelClients, visitor: Visitor, words: Words, imported: Imported
+) -> tuple[World, list[str]]:
     """The world with its entries marked as places and people, and what to tell the visitor of that."""
-    result = await sort_lore(models.for_server(visitor.guild_id, "world"), world)
+    if models.mode != "guided" or not imported.foreign:  # `guided` rules only on places and people that are listed
+        return imported.world, []
+    result = await sort_lore(models.for_server(visitor.guild_id, "world"), imported.world)
     found = {kind: result.names[kind] for kind in ("place", "person")}
     lines = [words(f"worlds.sorted_{kind}", names=words.listed(names)) for kind, names in found.items() if names]
     return result.world, lines if result.finished else [*lines, words("worlds.unsorted")]
