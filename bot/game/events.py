@@ -31,6 +31,8 @@ FightKind = Literal[
     "gave_item", "foe_fell", "ally_fell", "got_up", "winding_up", "readying", "preparing", "outvoted", "flee_failed",
     "stunt_worked", "stunt_cost", "stunt_failed", "parley_worked", "parley_heard", "parley_failed",
     "status_gained", "status_hurt", "status_held",
+    "rolled", "flee_rolled", "prop_used", "trick_stale", "wind_up_broken", "scared", "taunted", "covered",
+    "rallied", "aided", "helper_joined", "help_refused", "foe_fled", "foe_yielded",
 ]  # fmt: skip
 
 
@@ -45,6 +47,7 @@ class Event(Known):
     whom: str = ""
     what: str = ""
     amount: int = 0
+    roll: int = 0  # the d20 behind it, in a fight
 
 
 class Verdict(Frozen):

@@ -11,18 +11,22 @@ MAX_FOE_ABILITIES = 4
 MAX_ROUNDS = 20
 MAX_DEEDS = 8
 MAX_WORDS = 200
+MAX_HELPERS = 2
 
 FightResult = Literal["won", "lost", "fled", "parleyed"]
+Trick = Literal["", "trip", "blind", "disarm", "burn", "crush", "distract", "scare", "taunt", "cover", "rally", "aid"]
 
 
 class Move(Frozen):
-    """`what` names an ability or an item, `target` is an id, and `words` are what was typed for a stunt or parley."""
+    """`what` names an ability or an item, `target` is an id, and `words` are what was typed, if no button fits."""
 
-    kind: Literal["attack", "ability", "item", "defend", "flee", "stunt", "parley"]
+    kind: Literal["attack", "ability", "item", "defend", "flee", "stunt", "parley", "call"]
     what: str = ""
     target: str = ""
     words: str = ""
-    skill: Skill | None = None  # of a stunt. With none, the hero uses their best
+    skill: Skill | None = None  # of a stunt. With none, the hero uses their best that suits it
+    trick: Trick = ""  # what a stunt does. With none, it is a daring blow
+    using: str = ""  # the thing, mark or place that a stunt makes use of
 
 
 class Foe(Frozen):
@@ -36,6 +40,7 @@ class Foe(Frozen):
     loot: tuple[str, ...] = ()
     aim: str = ""  # at whom it is winding up for the next round; itself, for a healing
     intent: str = ""  # the ability that it is winding up, or none for a plain heavy blow
+    gone: Literal["", "fled", "yielded"] = ""  # how it came to have no HP, if it did not fall
 
 
 class Condition(Frozen):
@@ -55,6 +60,7 @@ class Stance(Frozen):
     present: bool = True
     rounds: int = 0  # how many they were present for
     came_with: int = 1  # their HP on joining
+    tried: tuple[str, ...] = ()  # the tricks and props of their stunts
 
 
 class Fight(Frozen):
@@ -70,6 +76,7 @@ class Fight(Frozen):
     companion_mp: int = 0
     sway: int = 0  # how far parleys have moved the foes
     escapes: int = 0  # failed tries to flee
+    helpers: tuple[str, ...] = ()  # the people who have joined in
 
     @property
     def threat(self) -> float:

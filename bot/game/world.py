@@ -10,7 +10,7 @@ from bot.game.frozen import Frozen
 from bot.game.items import Item
 
 Effect = Literal["strike", "sweep", "drain", "heal", "mend", "protect", "rally"]
-Status = Literal["poisoned", "burning", "stunned", "weakened", "exposed", "shielded", "inspired", "taunting"]
+Status = Literal["poisoned", "burning", "stunned", "blinded", "weakened", "exposed", "shielded", "inspired", "taunting"]
 Match = Literal["start", "whole", "word", "anywhere"]
 
 

@@ -169,7 +169,7 @@ def test_parley_alone_seldom_works_but_wounded_foes_listen():
         for seed in SEEDS:
             book = fight("Bard", seed=seed)
             change_foe(book, hp=hp or book.state.fight.foes[0].hp)
-            count += finish(book, seed, h1=Move(kind="parley", words="peace")) == "parleyed"
+            count += finish(book, seed, h1=Move(kind="parley", words="peace")) != "lost"
         return count
 
     assert talked_down(None) < 10

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from bot.game import kit
 from bot.game.combat import begin, play_round, standing
 from bot.game.dice import Dice
-from bot.game.fight import MAX_DEEDS, MAX_ROUNDS, MAX_WORDS, Move
+from bot.game.fight import MAX_DEEDS, MAX_ROUNDS, MAX_WORDS, Move, Trick
 from bot.game.heroes import new_hero
 from bot.game.ledger import Ledger
 from bot.game.party import outfit
@@ -43,10 +43,12 @@ enemies = st.builds(
 )
 moves = st.builds(
     Move,
-    kind=st.sampled_from([*get_args(Move.model_fields["kind"].annotation), "ability", "ability", "attack"]),
+    kind=st.sampled_from([*get_args(Move.model_fields["kind"].annotation), "ability", "ability", "attack", "stunt"]),
     what=st.sampled_from(NAMES),
     target=st.sampled_from(["", "e1", "e4", "h1", "h8", COMPANION, "nobody"]),
     words=st.sampled_from(["", "trip it", "win " * 200]),
+    trick=st.sampled_from(get_args(Trick)),
+    using=st.sampled_from(NAMES),
 )
 rounds = st.tuples(
     st.dictionaries(st.sampled_from(HEROES), moves, min_size=3), st.sets(st.sampled_from(HEROES), max_size=3)

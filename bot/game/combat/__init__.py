@@ -1,16 +1,20 @@
 """Fights, settled by code: `begin` one, then `play_round` until it has a result."""
 
 from bot.game.combat.choices import check_move, targets
+from bot.game.combat.props import Prop, bystanders, props_for
 from bot.game.combat.rounds import begin, begin_encounter, play_round
 from bot.game.combat.standing import Bar, intents, standing, statuses_of
 
 __all__ = [
     "Bar",
+    "Prop",
     "begin",
     "begin_encounter",
+    "bystanders",
     "check_move",
     "intents",
     "play_round",
+    "props_for",
     "standing",
     "statuses_of",
     "targets",

@@ -4,12 +4,15 @@ from typing import assert_never
 
 from bot.game.combat.field import Field, Fighter
 from bot.game.combat.scale import ARMOUR
+from bot.game.events import FightKind
 from bot.game.fight import Condition
 from bot.game.world import Ability, Status
 
 MISS_UP_TO, CRIT_FROM, CRIT = 1, 19, 1.5
+BLIND_MISS_UP_TO = 8
 DEFENDED = 0.3  # of a blow gets through
 DEFEND_MP = 2
+PLAIN_ROLL = 11  # for a stunt's blow, whose d20 has had its say
 MAX_BLOW = 0.6  # of a hero's or the companion's full HP
 STUN_FROM = 11
 FOE_SWEEP_REACH, FOE_SWEEP_POWER = 3, 0.5
@@ -24,12 +27,13 @@ def attack(field: Field, actor: Fighter, wanted: str = "") -> None:
     """A plain attack, the only blow that can miss or be critical."""
     target = field.victim(actor, wanted)
     roll = field.dice.roll(20)
-    if roll <= MISS_UP_TO:
-        field.book.note("missed", actor.id, whom=target.id)
+    if roll <= (BLIND_MISS_UP_TO if "blinded" in actor.conditions else MISS_UP_TO):
+        field.note("missed", actor.id, whom=target.id, roll=roll)
         return
     crit = roll >= CRIT_FROM
-    amount = wound(field, actor, target, CRIT if crit else 1.0)
-    field.book.note("blocked" if target.defending else "crit" if crit else "hit", actor.id, "", amount, target.id)
+    amount = wound(actor, target, CRIT if crit else 1.0, roll)
+    kind: FightKind = "blocked" if target.defending else "crit" if crit else "hit"
+    field.note(kind, actor.id, "", amount, target.id, roll=roll)
     note_fall(field, target)
 
 
@@ -61,9 +65,9 @@ def defend(field: Field, actor: Fighter) -> None:
     field.book.note("defended", actor.id)
 
 
-def wound(field: Field, actor: Fighter, target: Fighter, power: float) -> int:
-    """Land a blow, with no event, and return its size."""
-    harm = actor.attack * power * (0.79 + 0.02 * field.dice.roll(20)) * ARMOUR / (ARMOUR + target.defence)
+def wound(actor: Fighter, target: Fighter, power: float, roll: int = PLAIN_ROLL) -> int:
+    """Land a blow, with no event, and return its size. The d20 moves that by up to a fifth."""
+    harm = actor.attack * power * (0.79 + 0.02 * roll) * ARMOUR / (ARMOUR + target.defence)
     for status in actor.conditions:
         harm *= DEALT.get(status, 1)
     for status in target.conditions:
@@ -88,15 +92,26 @@ def patient(field: Field, actor: Fighter, wanted: str = "") -> Fighter:
     return chosen or min(friends, key=lambda friend: friend.health)
 
 
-def afflict(field: Field, target: Fighter, status: Status, blow: int = 0, *, quiet: bool = False) -> None:
-    """Give or renew a status. Defending keeps off the harmful ones."""
+def afflict(
+    field: Field,
+    target: Fighter,
+    status: Status,
+    blow: int = 0,
+    *,
+    quiet: bool = False,
+    sure: bool = False,
+    lasting: int = 0,
+) -> None:
+    """Give or renew a status. Defending keeps off the harmful ones, and a stun that is not `sure` may not land."""
     if not target.hp or (target.defending and status not in BOONS):
         return
-    if status == "stunned" and field.dice.roll(20) < STUN_FROM:
+    if status == "stunned" and not sure and field.dice.roll(20) < STUN_FROM:
         return
     if not quiet and status not in target.conditions:
         field.book.note("status_gained", target.id, status)
-    rounds, share = FESTERING.get(status, (STATUS_ROUNDS, 0.0))
+    rounds, share = FESTERING.get(status, (lasting or STATUS_ROUNDS, 0.0))
+    if held := target.conditions.get(status):
+        rounds = max(rounds, held.rounds)
     target.conditions[status] = Condition(
         status=status, rounds=rounds, harm=max(1, round(blow * share)) if share else 0
     )
@@ -121,15 +136,15 @@ def note_fall(field: Field, target: Fighter) -> None:
 
 
 def _strike(field: Field, actor: Fighter, ability: Ability, wanted: str) -> None:
-    target = field.victim(actor, wanted)
-    amount = wound(field, actor, target, ability.power)
+    target, roll = field.victim(actor, wanted), field.dice.roll(20)
+    amount = wound(actor, target, ability.power, roll)
     if target.defending:
-        field.book.note("blocked", actor.id, amount=amount, whom=target.id)
+        field.note("blocked", actor.id, amount=amount, whom=target.id, roll=roll)
     elif ability.effect == "drain":
         restore(actor, amount / 2)
-        field.book.note("drained", actor.id, ability.name, amount, target.id)
+        field.note("drained", actor.id, ability.name, amount, target.id, roll=roll)
     else:
-        field.book.note("struck" if ability.name else "crit", actor.id, ability.name, amount, target.id)
+        field.note("struck" if ability.name else "crit", actor.id, ability.name, amount, target.id, roll=roll)
     note_fall(field, target)
     if ability.status and ability.status not in BOONS:
         afflict(field, target, ability.status, amount)
@@ -143,8 +158,9 @@ def _sweep(field: Field, actor: Fighter, ability: Ability, wanted: str) -> None:
     if actor.foe:  # or else a large party would suffer far more than a small one
         first = struck.index(field.victim(actor, wanted))
         struck, power = (struck[first:] + struck[:first])[:FOE_SWEEP_REACH], power * FOE_SWEEP_POWER
-    amounts = [wound(field, actor, target, power) for target in struck]
-    field.book.note("swept", actor.id, ability.name, sum(amounts))
+    roll = field.dice.roll(20)
+    amounts = [wound(actor, target, power, roll) for target in struck]
+    field.note("swept", actor.id, ability.name, sum(amounts), roll=roll)
     for target, amount in zip(struck, amounts, strict=True):
         note_fall(field, target)
         if ability.status and ability.status not in BOONS:

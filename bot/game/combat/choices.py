@@ -1,5 +1,6 @@
 """Whether a hero can make a move, and at whom."""
 
+from bot.game.combat.props import bystanders, props_for
 from bot.game.combat.standing import Bar, standing
 from bot.game.fight import MAX_WORDS, Fight, Move
 from bot.game.heroes import abilities_of
@@ -25,10 +26,15 @@ def check_move(world: World, state: State, hero_id: str, move: Move) -> Move:
         raise RefusalError("not_in_fight")
     if not state.hero(hero_id).hp:
         raise RefusalError("fallen", name=state.name_of(hero_id))
-    words = one_line(move.words, MAX_WORDS) if move.kind in ("stunt", "parley") else ""
-    checked = Move(
-        kind=move.kind, what=_what(world, state, hero_id, move), words=words, skill=move.skill if words else None
-    )
+    words = one_line(move.words, MAX_WORDS) if move.kind in ("stunt", "parley", "call") else ""
+    checked = Move(kind=move.kind, what=_what(world, state, hero_id, move), words=words)
+    if move.kind == "call":
+        if all(npc.id != move.target for npc in bystanders(state, hero_id)):
+            raise RefusalError("nobody_to_call")
+        return checked.but(target=move.target)
+    if move.kind == "stunt" and words:
+        at_hand = move.using and any(prop.name == move.using for prop in props_for(world, state, hero_id))
+        checked = checked.but(skill=move.skill, trick=move.trick, using=move.using if at_hand else "")
     if not move.target or not (side := _side(world, state, hero_id, checked)):
         return checked
     meant = [bar for bar in side if bar.id == move.target] or matching(move.target, side)
@@ -65,9 +71,10 @@ def _side(world: World, state: State, hero_id: str, move: Move) -> list[Bar]:
     """Everyone at whom a checked move could be aimed, fallen or not. Empty if it takes no target."""
     hero = state.hero(hero_id)
     ability = named(move.what, abilities_of(world, hero)) if move.kind == "ability" else None
-    if move.kind in ("defend", "flee", "parley") or (ability and ability.effect in ("sweep", "mend")):
+    untargeted = move.kind in ("defend", "flee", "parley") or move.trick in ("taunt", "cover", "rally")
+    if untargeted or (ability and ability.effect in ("sweep", "mend")):
         return []
-    friendly = move.kind == "item" or (ability is not None and ability.effect == "heal")
+    friendly = move.kind == "item" or move.trick == "aid" or (ability is not None and ability.effect == "heal")
     side = [bar for bar in standing(state) if bar.foe != friendly]
     if friendly and all(bar.id != hero_id for bar in side):  # a newcomer, who has yet to play a round
         side.append(Bar(id=hero_id, name=hero.name, hp=hero.hp, max_hp=hero.max_hp, foe=False, statuses=()))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from bot.game.combat.scale import Party, strength_of
 from bot.game.dice import Dice
+from bot.game.events import Event, FightKind
 from bot.game.fight import Condition, Fight, Stance
 from bot.game.heroes import training_of
 from bot.game.ledger import Ledger
@@ -71,6 +72,16 @@ class Field:
     @property
     def decided(self) -> bool:
         return not (any(foe.hp for foe in self.foes) and any(hero.hp for hero in self.heroes))
+
+    @property
+    def foes_health(self) -> float:
+        return sum(foe.hp for foe in self.foes) / sum(foe.max_hp for foe in self.foes)
+
+    def note(
+        self, kind: FightKind, who: str = "", what: str = "", amount: int = 0, whom: str = "", *, roll: int
+    ) -> None:
+        """An event, with the d20 that decided it."""
+        self.book.events.append(Event(kind=kind, who=who, whom=whom, what=what, amount=amount, roll=roll))
 
     def save(self) -> None:
         book, fight = self.book, self.fight

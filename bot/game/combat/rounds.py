@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from bot.game.combat import blows, deeds, minds
+from bot.game.combat import blows, deeds, helpers, minds, morale, stunts
 from bot.game.combat.choices import check_move, fight_in
 from bot.game.combat.field import Field, Fighter
 from bot.game.combat.scale import MAX_THREAT
@@ -66,6 +66,7 @@ def play_round(book: Ledger, moves: Mapping[str, Move], present: Sequence[str], 
     chosen = {
         hero.id: _feasible(book, hero.id, moves[hero.id]) for hero in field.heroes if hero.hp and hero.id in moves
     }
+    helpers.friends_step_in(field)
     result = _play(field, chosen)
     field.save()
     if result:
@@ -108,9 +109,12 @@ def _play(field: Field, moves: dict[str, Move]) -> FightResult | None:
     for fighter in sorted(field.everyone, key=lambda one: -one.stance.initiative):
         if fighter.hp and not field.decided and _take_turn(field, fighter, moves.get(fighter.id)):
             return "parleyed"
+    helpers.helpers_act(field)
     for fighter in (*field.foes, *field.friends(field.heroes[0])):
         if fighter.conditions and not field.decided:
             blows.wear_off(field, fighter)
+    if not field.decided:
+        morale.check_nerve(field)
     if field.decided:
         return "won" if any(hero.hp for hero in field.heroes) else "lost"
     if field.fight.round >= MAX_ROUNDS:
@@ -137,7 +141,9 @@ def _take_turn(field: Field, fighter: Fighter, move: Move | None) -> bool:
     elif move.kind == "item":
         _use_item(field, fighter, move)
     elif move.kind == "stunt":
-        deeds.stunt(field, fighter, move)
+        stunts.stunt(field, fighter, move)
+    elif move.kind == "call":
+        helpers.call(field, fighter, move)
     elif move.kind == "parley":
         return deeds.parley(field, fighter, move)
     elif fighter.defending:

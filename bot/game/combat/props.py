@@ -1,0 +1,41 @@
+"""What a stunt can make use of, and who can be called on, where a hero stands."""
+
+from typing import Literal, NamedTuple
+
+from bot.game import places
+from bot.game.fight import MAX_HELPERS
+from bot.game.names import Fit, matching
+from bot.game.state import Npc, State
+from bot.game.view import view_of
+from bot.game.world import World
+
+MAX_THINGS = 8  # of those lying about, and as many from the bag
+
+
+class Prop(NamedTuple):
+    kind: Literal["place", "mark", "lying", "carried"]
+    name: str  # a mark's is its text
+
+
+def props_for(world: World, state: State, hero_id: str) -> list[Prop]:
+    """Only what the whole channel knows of, since the round will name it. A weapon in use is a plain attack."""
+    known = view_of(state).state
+    hero = known.hero(hero_id)
+    carried = [stack for stack in hero.bag if not stack.equipped and not stack.item.usable]
+    props = []
+    if site := known.site(hero.place):
+        props += [Prop("place", site.name)] * bool(places.description_of(world, site))
+        props += [Prop("mark", mark.text) for mark in site.marks]
+        props += [Prop("lying", stack.name) for stack in site.bag[-MAX_THINGS:]]
+    return props + [Prop("carried", stack.name) for stack in carried[-MAX_THINGS:]]
+
+
+def bystanders(state: State, hero_id: str) -> list[Npc]:
+    """The people in sight who are on neither side, best friends first. There are none once enough have joined in."""
+    fight, place = state.fight, state.hero(hero_id).place
+    if fight is None or len(fight.helpers) >= MAX_HELPERS:
+        return []
+    near = [npc for npc in state.npcs if npc.alive and npc.met and not npc.hiding and npc.place == place]
+    hostile = {npc.id for foe in fight.foes for npc in matching(foe.name, near, Fit.MAYBE)}
+    others = (npc for npc in near if npc.id not in (*hostile, *fight.helpers))
+    return sorted(others, key=lambda npc: -npc.relationship)
