@@ -52,6 +52,13 @@ class Act(Frozen):
         return (self.intent, *self.then) if self.intent else ()
 
     @property
+    def tags_along(self) -> bool:
+        """Whether it leaves the way to the others: it is to follow them, or only talk."""
+        return bool(self.steps) and all(
+            s.do in ("question", "chat") or (s.do == "wait" and s.target) for s in self.steps
+        )
+
+    @property
     def is_settled(self) -> bool:
         """Whether code knows its op without a model: it is an accusation, or asks about a topic by its id."""
         return bool(self.intent and (self.intent.do == "accuse" or self.intent.topic))
@@ -87,6 +94,7 @@ class Story(Frozen):
     type: Literal["story"] = "story"
     phase: Phase = "round"
     present: tuple[str, ...]
+    elsewhere: tuple[str, ...] = ()  # at the table with no part in it: in a fight or, for its aftermath, far from it
     acts: tuple[Act, ...] = ()
     ops: tuple[Any, ...] = ()
     npcs: tuple[Any, ...] = ()
@@ -99,6 +107,14 @@ class Story(Frozen):
     @property
     def acting(self) -> tuple[str, ...]:
         return tuple(hero for act in self.acts for hero in act.heroes)
+
+    @property
+    def playing(self) -> tuple[str, ...]:
+        return (*self.present, *self.elsewhere)
+
+    @property
+    def is_beside_a_fight(self) -> bool:
+        return self.phase == "round" and bool(self.elsewhere)
 
 
 class Clash(Frozen):
@@ -146,6 +162,15 @@ class Rest(Frozen):
     hero: str
 
 
+class Rejoin(Frozen):
+    """A hero goes to the friends at a place or, with none, to the party."""
+
+    type: Literal["rejoin"] = "rejoin"
+    hero: str
+    playing: tuple[str, ...]
+    place: str = ""
+
+
 class Correct(Frozen):
     """The host sets one thing right. `name` is the hero, person or quest concerned."""
 
@@ -178,6 +203,6 @@ class Retract(Frozen):
 
 
 Change = Annotated[
-    Begin | Enlist | Story | Clash | Typed | Use | Equip | Give | Rest | Correct | Forget | Retract,
+    Begin | Enlist | Story | Clash | Typed | Use | Equip | Give | Rest | Rejoin | Correct | Forget | Retract,
     Field(discriminator="type"),
 ]

@@ -71,6 +71,9 @@ Amount = Annotated[int, BeforeValidator(lambda value: round(_real(value)))]
 Name = Annotated[str, BeforeValidator(_name)]
 MaybeName = Annotated[str, BeforeValidator(_maybe_name)]
 Note = Annotated[str, BeforeValidator(_note)]
+Heroes = Annotated[
+    str, BeforeValidator(lambda v: ", ".join(map(_note, v[:MAX_NAME])) if isinstance(v, list) else _note(v))
+]
 
 
 def without_nulls(value: Any) -> Any:
@@ -280,12 +283,14 @@ class UpdateNpc(Loose):
 
 class MoveTo(Loose):
     op: Literal["move_to"]
+    target: Heroes = ""  # with none, all who stand together
     location_name: Name
     description: Note = ""  # of a new place
 
 
 class StartCombat(Loose):
     op: Literal["start_combat"]
+    target: Heroes = ""  # a hero who stands where it begins
     enemies: tuple[EnemySpec, ...] = Field(min_length=1)
 
 

@@ -8,6 +8,7 @@ from bot.game import (
     combat,
     corrections,
     endings,
+    groups,
     outline,
     party,
     people,
@@ -27,6 +28,7 @@ from bot.game.changes import (
     Equip,
     Forget,
     Give,
+    Rejoin,
     Rest,
     Retract,
     Story,
@@ -52,8 +54,8 @@ EVENTFUL = frozenset({"clue_found", "announced", "npc_met", "npc_warmed", "npc_c
 
 def apply(world: World, state: State, change: Change, seed: int) -> Outcome:
     """Deterministic. Raises `RefusalError` for a command that cannot be done; a story turn always applies."""
-    book = Ledger(world, state)
-    if isinstance(change, Use | Equip | Give | Rest) and state.fighting:
+    book = Ledger(world, state := state.whole)
+    if isinstance(change, Use | Equip | Give | Rest) and state.seen_by(change.hero).fighting:
         raise RefusalError("in_a_fight")
     match change:
         case Begin():
@@ -75,6 +77,8 @@ def apply(world: World, state: State, change: Change, seed: int) -> Outcome:
             upkeep.give(book, change)
         case Rest():
             upkeep.rest(book, change.hero)
+        case Rejoin():
+            groups.rejoin(book, change)
         case Correct():
             corrections.correct(book, change)
             endings.settle(book, by_host=True)
@@ -136,8 +140,9 @@ def _carry_in(book: Ledger, change: Begin) -> None:
 
 
 def _story(book: Ledger, story: Story, seed: int) -> None:
+    groups.gather(book, story.playing)
     before, world = book.state, book.world
-    book.update(turn=before.turn + 1, beat=before.beat + 1, fight=None)
+    book.update(turn=before.turn + 1, beat=before.beat + 1, fight=before.fight if story.is_beside_a_fight else None)
     if story.phase == "opening":
         for quest in [quest for quest in world.quests if not quest.giver and not quest.when][:MAX_ACTIVE_QUESTS]:
             if not adventure.is_begun(book.state, quest):
@@ -146,6 +151,7 @@ def _story(book: Ledger, story: Story, seed: int) -> None:
         if world.endings and (ending := endings.reached(world, before)):
             book.note("story_lost" if ending.loss else "story_won", what=ending.name)
         book.update(ending="told", hooked=book.state.turn)
+        groups.reunite(book)
     judge(book, story, before, seed)
     if story.phase == "epilogue" and world.endings:
         quest_log.close(book)

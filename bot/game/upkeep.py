@@ -1,6 +1,6 @@
 """What heroes do between turns with no model call: use, equip, give and rest."""
 
-from bot.game import aid, clocks
+from bot.game import aid, clocks, groups
 from bot.game.changes import Equip, Give, Use
 from bot.game.heroes import abilities_of
 from bot.game.items import wear
@@ -25,6 +25,7 @@ def use(book: Ledger, change: Use) -> None:
     if not item.usable:
         raise RefusalError("wear_it" if item.slot else "no_plain_use", name=item.name)
     target = find_member(book.state, change.on) if change.on else change.hero
+    groups.require_at_hand(book.state.seen_by(change.hero), target)
     body = book.body(target)
     helps = (item.heal and body.hp < body.max_hp) or (item.mp and isinstance(body, Hero) and body.mp < body.max_mp)
     if not helps:
@@ -55,6 +56,7 @@ def give(book: Ledger, change: Give) -> None:
     giver, to = book.state.hero(change.hero), find_member(book.state, change.to)
     if to in (COMPANION, giver.id):
         raise RefusalError("give_to_a_hero")
+    groups.require_at_hand(book.state.seen_by(giver.id), to)
     if change.amount < 1:
         raise RefusalError("negative")
     if key(change.item) in (GOLD, key(book.world.terms.money) or GOLD):
@@ -79,6 +81,6 @@ def rest(book: Ledger, who: str) -> None:
     if any(turns_until_rest(state, other) for other in state.heroes):
         return
     clocks.rest(book)
-    if state.companion:
+    if state.companion and not state.whole.fighting:
         book.heal(COMPANION, state.companion.max_hp)
         book.shift_bond(REST_BOND)

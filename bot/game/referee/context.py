@@ -6,6 +6,7 @@ from bot.game.checks import aids_in, check_for
 from bot.game.dice import Dice, Result, Skill
 from bot.game.ledger import Ledger
 from bot.game.names import MAX_NAME, Fit, best_fits, is_named_in, key, matching, one_line
+from bot.game.ops import MoveTo
 from bot.game.party import UNNAMED, find_member
 from bot.game.referee.allowance import Allowance, Limited, limit_at
 from bot.game.referee.pending import PendingOp
@@ -40,6 +41,9 @@ class Referee:
 
     def __init__(self, book: Ledger, story: Story, before: State, seed: int) -> None:
         self.book, self.story, self.before = book, story, before
+        self.start = before  # which stays whole, while `before` is seen from wherever an op's hero stood
+        self.journeys: list[MoveTo] = []
+        self._anywhere = False
         self.dice, self._seed = Dice(seed, before.beat, "referee"), seed
         self.allowance = Allowance()
         self.clamped: RefusalError | None = None
@@ -47,6 +51,23 @@ class Referee:
         self.patients: dict[str, str] = {}  # by the hero who uses a remedy on them
         self.turned_away: list[PendingOp] = []  # new people
         self.paid_before: list[Reward] = []  # of clues and challenges that ops have named again
+
+    def stand_with(self, hero: str, anywhere: bool = False) -> None:
+        """See the turn from a hero's side. For an op that is nobody's own, `anywhere` with a hero is at hand too."""
+        self.book.state, self.before, self._anywhere = self.book.state.seen_by(hero), self.start.seen_by(hero), anywhere
+
+    def vantages(self) -> list[str]:
+        """A hero from each group, beginning with those who acted."""
+        heroes = (*self.story.acting, *self.story.present)
+        sides = [(self.start.place_of(hero), self.book.state.place_of(hero)) for hero in heroes]
+        return [hero for n, hero in enumerate(heroes) if sides[n] not in sides[:n]] or [""]
+
+    def has_moved(self, hero: str) -> bool:
+        return self.start.hero(hero).place != self.book.state.hero(hero).place
+
+    def is_by(self, who: str) -> bool:
+        """Whether a hero or the companion is at hand, at either end of the turn."""
+        return self.is_at_hand(self.start.place_of(who)) or self.is_at_hand(self.book.state.place_of(who))
 
     def clamp(self, reason: str, /, **details: str | int) -> None:
         self.clamped = RefusalError(reason, **details)
@@ -78,7 +99,8 @@ class Referee:
 
     def party(self, led_by: Act | None = None) -> tuple[str, ...]:
         first = (self.luckiest(led_by),) if led_by else self.story.acting
-        return tuple(dict.fromkeys((*first, *self.story.present)))
+        everyone = dict.fromkeys((*first, *self.story.playing))
+        return tuple(sorted(everyone, key=lambda hero: not self.book.state.is_here(hero)))
 
     def roll(self, act: Act, skill: Skill) -> Result:
         check = check_for(self.before, self._seed, act, skill, aids_in(self.book.events, act))
@@ -88,7 +110,8 @@ class Referee:
 
     def is_at_hand(self, site_id: str) -> bool:
         """A turn's ops may concern where the party set out from, or where it arrives."""
-        return site_id in (self.before.at, self.book.state.at)
+        sides, heroes = (self.before, self.book.state), self.story.present if self._anywhere else ()
+        return any(site_id in (state.at, *map(state.place_of, heroes)) for state in sides)
 
     def involve(self, npc: Npc) -> Npc:
         """A person whom an op concerns. The party meets them only if they are at hand."""

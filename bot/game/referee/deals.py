@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 
 from bot.game.changes import Story
+from bot.game.groups import named_in
 from bot.game.names import Fit, is_named_in, key, matching, same_name
 from bot.game.ops import AddItem, ByAmount, MoveItem, MoveTo, OnHero, OnThing, RemoveItem, UpdateQuest
 from bot.game.referee.context import Referee
@@ -115,6 +116,11 @@ def _bought(
         """With goods too, it was a fare only if it failed, and no other hero asked to go there."""
         place = entry.op.location_name if isinstance(entry.op, MoveTo) else ""
         asked = bool(place) and is_named_in(others_said, place)
+        going = named_in(state, entry.op.target) if isinstance(entry.op, MoveTo) else ()
+        if going:  # a fare is for those whom the op names
+            if not any(map(is_for, going)):
+                return False
+            asked = asked and payer not in going
         if place and others_said and all(is_own_affair(each, place, asked) for each in paid):
             return False
         robbed = all(each.refusal and each.refusal.reason in ("no_feuds", "hero_away") for each in paid)

@@ -12,13 +12,14 @@ from bot.game.referee import (
     adventure_ops,
     aid_ops,
     deals,
+    fight_ops,
     hero_ops,
     ideas,
+    journeys,
     mark_ops,
     people_ops,
     quest_ops,
     thing_ops,
-    travel_ops,
 )
 from bot.game.referee.allowance import MAX_NEW_NPCS
 from bot.game.referee.context import Referee
@@ -49,10 +50,11 @@ def judge(book: Ledger, story: Story, before: State, seed: int) -> None:
 
 
 def _apply_all(referee: Referee, entries: Sequence[PendingOp]) -> None:
-    """Aid and payments first, and a fight last. An op that fails is tried again after the others, which may enable it."""
+    """Aid and payments first, and a fight last. An op that fails is tried again, as the others may enable it."""
     book = referee.book
     referee.buyers = {entry.taker for entry in entries if entry.name == "add_item"}
     referee.patients = deals.patients(book.state, referee.story, entries)
+    referee.journeys = [entry.op for entry in entries if isinstance(entry.op, ops.MoveTo) and not entry.barred]
     newcomers = _introduce(referee)
     fights = [entry for entry in entries if entry.name == "start_combat"]
     others = [entry for entry in entries if entry.name != "start_combat" and not entry.follows]
@@ -62,13 +64,19 @@ def _apply_all(referee: Referee, entries: Sequence[PendingOp]) -> None:
     others.sort(key=lambda entry: entry.name not in ("help", "use_ability"))
     for entry in [entry for entry in others if not _try(referee, entry)]:
         _try(referee, entry)
+    referee.stand_with(referee.vantages()[0])
     for npc, spec in newcomers:
         if not next((now.place for now in book.state.npcs if now.id == npc.id), "gone"):
             book.change(npc.id, place=places.whereabouts(book, spec.location).id if spec.location else book.state.at)
-    quests.catch_up(book, referee.party())
+    for hero in referee.vantages():
+        referee.stand_with(hero)
+        quests.catch_up(book, referee.party())
     for entry in fights:
         _try(referee, entry)
-    travel_ops.spring_ambush(referee)
+    for hero in referee.vantages():
+        referee.stand_with(hero)
+        fight_ops.spring_ambush(referee)
+    book.state = book.state.whole
     for entry in entries:
         if entry.follows:
             entry.refusal = entry.follows.refusal
@@ -100,6 +108,18 @@ def _introduce(referee: Referee) -> list[tuple[Npc, ops.NpcSpec]]:
 
 
 def _try(referee: Referee, entry: PendingOp) -> bool:
+    """Where its hero stands or, if it is nobody's own, wherever it works."""
+    own, refusals = entry.giver or entry.taker, []
+    for hero in [own] if own else referee.vantages():
+        referee.stand_with(hero, anywhere=not own)
+        if _try_here(referee, entry):
+            return True
+        refusals.append(entry.refusal)
+    entry.refusal = refusals[0]
+    return False
+
+
+def _try_here(referee: Referee, entry: PendingOp) -> bool:
     book = referee.book
     state, told, checks, allowance = book.state, len(book.events), [*book.checks], referee.allowance.copy()
     referee.clamped, entry.refusal, entry.clamp, entry.events = None, entry.barred, None, ()
@@ -163,9 +183,9 @@ def _apply(referee: Referee, op: ops.Op) -> None:  # noqa: C901  (one case an op
         case ops.Mark():
             mark_ops.mark(referee, op)
         case ops.MoveTo():
-            travel_ops.move_to(referee, op)
+            journeys.move_to(referee, op)
         case ops.StartCombat():
-            travel_ops.start_combat(referee, op)
+            fight_ops.start_combat(referee, op)
         case ops.CompanionMood():
             people_ops.set_mood(referee, op)
         case _:

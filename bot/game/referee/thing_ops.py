@@ -1,6 +1,6 @@
 """The ops that make, use up, move and trade things."""
 
-from bot.game import adventure, outline, people, places, upkeep
+from bot.game import adventure, groups, outline, people, places, upkeep
 from bot.game.changes import Equip, Use
 from bot.game.items import Item, surely
 from bot.game.ledger import Ledger
@@ -118,6 +118,8 @@ def move_item(referee: Referee, op: MoveItem) -> None:
         where = end.place if isinstance(end, Npc) else end.id if isinstance(end, Site) else ""
         if where and not referee.is_at_hand(where):
             raise RefusalError("not_here", name=end.name)
+        if end in book.state.members and not referee.is_by(end.id):
+            groups.require_at_hand(book.state, end.id)
     if isinstance(giver, Hero):
         referee.check_may_lose(giver.id, op.by, paying=True, to=taker.id if isinstance(taker, Hero) else "")
     if is_money(book.world, op.item_name) and isinstance(giver, Hero) and isinstance(taker, Hero):

@@ -1,6 +1,5 @@
 """A story turn's message: while it is written, while it is current, and afterwards."""
 
-
 from bot.game.scene import Scene
 from bot.modes.cards import story_blocks
 from bot.modes.lookup import mode_of
