@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.game import people
 from bot.llm.chat import ModelError
 from bot.text.card import plain_text
 from tests.table.shorthand import OGRE, path
@@ -22,7 +23,7 @@ async def move_for(game, typed, *readings):
         ("attack without mercy", "attack", "attack"),
         ("me rindo, hablemos", "parley", "parley"),
         ("drink something, quick", "use Healing Tonic", "item"),
-        ("I won't run, I kick sand at it", "stunt finesse", "stunt"),
+        ("I won't run, I kick sand at it", "blind", "stunt"),
         ("flee? never", "no idea", "stunt"),
         ("drink the tonic", ModelError("auth"), "stunt"),
     ],
@@ -58,3 +59,41 @@ async def test_a_question_in_a_fight_is_free(game):
     answer = await in_a_fight(game, "How hurt is the enemy?", "question")
     fight = (await game.state()).fight
     assert (f"HP {fight.foes[0].hp}/" in plain_text(answer), fight.round) == (True, 0)
+
+
+CELLAR = [
+    {"op": "move_to", "locationName": "Cellar", "description": "Casks are stacked to the roof."},
+    {"op": "mark", "on": "Cellar", "note": "The floor is slick with oil."},
+]
+
+
+@pytest.mark.parametrize(
+    ("answer", "using"),
+    [
+        ("The floor is slick with oil.", "The floor is slick with oil."),
+        ("the surroundings", "Cellar"),
+        ("nothing", ""),
+        ("Cannon", ""),
+        (ModelError("auth"), ""),
+    ],
+)
+async def test_a_stunt_is_read_as_a_trick_and_what_it_uses(game, answer, using):
+    await game.open()
+    await game.act("Rhen", "go down", state_ops=CELLAR)
+    await game.act("Rhen", "pick a fight", state_ops=[OGRE])
+    game.model.readings = ["trip", answer]
+    receipt = plain_text(await game.act("Rhen", "shove it over"))
+    move = (await path(game))[-1].record.change.moves["h1"]
+    assert (move.trick, move.using) == ("trip", using)
+    assert "knock a foe down" in receipt
+    assert using in receipt
+
+
+async def test_a_bystander_can_be_called_on(game):
+    await game.open()
+    npc = people.nearby(await game.state())[0]
+    await game.act("Rhen", "pick a fight", state_ops=[OGRE])
+    game.model.readings = [f"call {npc.name}"]
+    await game.act("Rhen", "help me, you there")
+    answers = [event.who for event in (await path(game))[-1].record.events if event.kind.startswith("help")]
+    assert answers == [npc.id]

@@ -1,6 +1,6 @@
 """What a stunt can make use of, and who can be called on, where a hero stands."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from bot.game import places
 from bot.game.fight import MAX_HELPERS
@@ -13,8 +13,8 @@ MAX_THINGS = 8  # of those lying about, and as many from the bag
 
 
 class Prop(NamedTuple):
-    kind: Literal["place", "mark", "lying", "carried"]
     name: str  # a mark's is its text
+    about: str = ""  # only the place itself has a description
 
 
 def props_for(world: World, state: State, hero_id: str) -> list[Prop]:
@@ -23,16 +23,16 @@ def props_for(world: World, state: State, hero_id: str) -> list[Prop]:
     hero = known.hero(hero_id)
     carried = [stack for stack in hero.bag if not stack.equipped and not stack.item.usable]
     props = []
-    if site := known.site(hero.place):
-        props += [Prop("place", site.name)] * bool(places.description_of(world, site))
-        props += [Prop("mark", mark.text) for mark in site.marks]
-        props += [Prop("lying", stack.name) for stack in site.bag[-MAX_THINGS:]]
-    return props + [Prop("carried", stack.name) for stack in carried[-MAX_THINGS:]]
+    if site := known.site(known.place_of(hero_id)):
+        props += [Prop(site.name, about)] if (about := places.description_of(world, site)) else []
+        props += [Prop(mark.text) for mark in site.marks]
+        props += [Prop(stack.name) for stack in site.bag[-MAX_THINGS:]]
+    return props + [Prop(stack.name) for stack in carried[-MAX_THINGS:]]
 
 
 def bystanders(state: State, hero_id: str) -> list[Npc]:
     """The people in sight who are on neither side, best friends first. There are none once enough have joined in."""
-    fight, place = state.fight, state.hero(hero_id).place
+    fight, place = state.fight, state.place_of(hero_id)
     if fight is None or len(fight.helpers) >= MAX_HELPERS:
         return []
     near = [npc for npc in state.npcs if npc.alive and npc.met and not npc.hiding and npc.place == place]

@@ -16,8 +16,13 @@ def worded(table: Table, meant: Reading | Move, typed: str = "") -> str:
     words = table.words
     if not isinstance(meant, Move):
         return words("reading.then").join(_step(words, _as_known(table, step, typed)) for step in meant)
-    text = meant.what or words(f"reading.{meant.kind}" if meant.words else f"move.{meant.kind}")
-    return words("move.at", move=text, target=table.state.name_of(meant.target)) if meant.target else text
+    target = table.state.name_of(meant.target)
+    if meant.kind == "call":
+        return words("reading.call", target=target)
+    plain = f"reading.{meant.kind}" if meant.words else f"move.{meant.kind}"
+    text = meant.what or words(f"trick.{meant.trick}" if meant.trick else plain)
+    text = words("move.at", move=text, target=target) if target else text
+    return words("move.using", move=text, prop=meant.using) if meant.using else text
 
 
 def _as_known(table: Table, step: Intent, typed: str) -> Intent:
