@@ -64,6 +64,15 @@ class Act(Frozen):
         return bool(self.intent and (self.intent.do == "accuse" or self.intent.topic))
 
 
+class Whisper(Frozen):
+    """What one hero tried unseen, if anything, and what came of it. With no hero, only the game master knows."""
+
+    hero: str
+    act: Act | None = None
+    ops: tuple[Any, ...] = ()
+    text: str = ""
+
+
 class Begin(Frozen):
     """The root of a campaign. Its fields are the whole list of what `continue` carries over."""
 
@@ -95,12 +104,14 @@ class Story(Frozen):
     phase: Phase = "round"
     present: tuple[str, ...]
     elsewhere: tuple[str, ...] = ()  # at the table with no part in it: in a fight or, for its aftermath, far from it
-    acts: tuple[Act, ...] = ()
+    acts: tuple[Act, ...] = ()  # the open ones
+    whispers: tuple[Whisper, ...] = ()
     ops: tuple[Any, ...] = ()
     npcs: tuple[Any, ...] = ()
     checks: tuple[tuple[str, str], ...] = ()  # a hero's name and a skill, as the model wrote them
     chapter_end: bool = False
     idle: bool = False  # the model says that the round held only questions and table talk
+    busy: bool = False  # the scene that a model wrote has no quiet moment, whatever its ops
     harm_between_heroes: bool = False
     exact: bool = False  # code wrote the ops, so none is the price or the echo of another
 

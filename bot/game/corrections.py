@@ -72,7 +72,7 @@ def forget(book: Ledger, change: Forget) -> None:
 
     world = book.world
     book.update(
-        heroes=tuple(map(unmarked, state.heroes)),
+        heroes=tuple(unmarked(hero).but(secrets=kept(hero.secrets)) for hero in state.heroes),
         companion=state.companion and unmarked(state.companion),
         npcs=tuple(
             unmarked(npc).but(facts=kept(npc.facts), mind=clean(npc.mind), aim=clean(npc.aim), role=clean(npc.role))

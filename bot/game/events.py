@@ -75,3 +75,4 @@ class Outcome(Frozen):
     events: tuple[Event, ...] = ()
     verdicts: tuple[Verdict, ...] = ()
     checks: tuple[Check, ...] = ()
+    private: dict[str, "Outcome"] = {}  # noqa: RUF012  what came of each whisper, by its hero's id

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from bot.game.audience import MAX_MARKS, Fact
+from bot.game.audience import MAX_MARKS, Fact, Known
 from bot.game.frozen import Frozen
 from bot.game.names import NOTED, Fit, best_fits, doubt, ends_alike, resolve, same_name
 from bot.game.refusal import RefusalError
@@ -49,7 +49,7 @@ class Item(Frozen):
         return self.kind == "consumable" and bool(self.heal or self.mp)
 
 
-class Stack(Frozen):
+class Stack(Known):
     """Some of one item: in a bag, at a place or with a person."""
 
     id: str

@@ -26,10 +26,11 @@ class Ledger:
         self.events: list[Event] = []
         self.verdicts: list[Verdict] = []
         self.checks: list[Check] = []
+        self.private: dict[str, Outcome] = {}
 
     def close(self) -> Outcome:
         events, verdicts, checks = tuple(self.events), tuple(self.verdicts), tuple(self.checks)
-        return Outcome(state=self.state, events=events, verdicts=verdicts, checks=checks)
+        return Outcome(state=self.state, events=events, verdicts=verdicts, checks=checks, private=self.private)
 
     def note(
         self,
@@ -119,7 +120,7 @@ class Ledger:
         """Move something between heroes, people and places. It stays what it was, marks and all."""
         lighter = take(self.state.holder(giver).bag, held, qty)
         stack_id = held.id if qty == held.qty else self.new_id("thing")
-        arrived = self._stow(taker, held.but(id=stack_id, qty=qty, equipped=False))
+        arrived = self._stow(taker, held.but(id=stack_id, qty=qty, equipped=False, audience=EVERYONE))
         self.change(giver, bag=lighter)
         kind: StoryKind = (
             "item_left" if self.state.site(taker) else "item_taken" if self.state.site(giver) else "item_given"

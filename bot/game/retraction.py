@@ -31,6 +31,8 @@ def retraction(world: World, before: State, after: State, events: Sequence[Event
     revealed = {secret.text for secret in world.secrets}
     sent = {event.who for event in events if event.kind == "npc_sent"}  # by the world, whose plot may hang on it
     changed = [(named(npc.name, before.npcs), npc) for npc in after.npcs if npc not in before.npcs]
+    kept = {secret for hero in before.heroes for secret in hero.secrets}
+    whispered = (secret.text for hero in after.heroes for secret in hero.secrets if secret not in kept)
     return Retract(
         people=tuple(((old or npc).but(place=npc.place) if npc.id in sent else old, npc) for old, npc in changed),
         quests=tuple((named(quest.name, before.quests), quest) for quest in after.quests if quest not in before.quests),
@@ -39,7 +41,7 @@ def retraction(world: World, before: State, after: State, events: Sequence[Event
         refunds=tuple((e.who, e.amount) for e in events if e.kind == "gold_spent" and e.who in buyers),
         returns=tuple(returns),
         foes=foe if after.fighting and after.fight and not after.fight.encounter else "",
-        marks=tuple(event.what for event in events if event.kind == "marked"),
+        marks=(*(event.what for event in events if event.kind == "marked"), *whispered),
         sites=tuple(s.id for s in after.sites if not before.site(s.id) and not places.written(world, s.id)),
         set_out_from=before.at,
         mood=(before.companion.mood, after.companion.mood) if before.companion and after.companion else ("", ""),
@@ -62,7 +64,7 @@ def retract(book: Ledger, change: Retract) -> None:
     npcs = (_person(world, npc, *changed[npc.id]) if npc.id in changed else npc for npc in state.npcs)
     quests = (_quest(world, quest, *revised[quest.id]) if quest.id in revised else quest for quest in state.quests)
     book.update(
-        heroes=tuple(map(cleared, state.heroes)),
+        heroes=tuple(cleared(hero).but(secrets=kept(hero.secrets)) for hero in state.heroes),
         companion=state.companion and cleared(state.companion),
         npcs=tuple(map(cleared, filter(None, npcs))),
         sites=tuple(map(cleared, state.sites)),

@@ -1,5 +1,6 @@
 """The one way in to the rules: a state and a change give a new state and its events."""
 
+from functools import partial
 from typing import assert_never
 
 from bot.game import (
@@ -18,6 +19,7 @@ from bot.game import (
     replaying,
     retraction,
     upkeep,
+    whispers,
 )
 from bot.game.changes import (
     Begin,
@@ -152,6 +154,7 @@ def _story(book: Ledger, story: Story, seed: int) -> None:
             book.note("story_lost" if ending.loss else "story_won", what=ending.name)
         book.update(ending="told", hooked=book.state.turn)
         groups.reunite(book)
+    whispers.settle(book, story, partial(_unseen, before=before, seed=seed))
     judge(book, story, before, seed)
     if story.phase == "epilogue" and world.endings:
         quest_log.close(book)
@@ -171,6 +174,13 @@ def _story(book: Ledger, story: Story, seed: int) -> None:
     for hero in story.present:
         if hero in lit or hero == plot.overlooked(before, story.present):
             book.change(hero, spotlight=book.state.turn)
+
+
+def _unseen(book: Ledger, story: Story, before: State, seed: int) -> None:
+    """The part of a turn's rules that a whisper goes through."""
+    judge(book, story, before, seed)
+    _show_checks(book, story, seed, before)
+    _spend_edges(book, story)
 
 
 def _show_checks(book: Ledger, story: Story, seed: int, before: State) -> None:

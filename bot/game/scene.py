@@ -30,3 +30,5 @@ class Scene(Frozen):
     rulings: tuple[str, ...] = ()  # what was refused, in words
     choices: tuple[Choice, ...] = ()
     image_prompt: str = ""
+    previously: tuple[str, ...] = ()  # shown first, after a long pause
+    private: dict[str, "Scene"] = {}  # noqa: RUF012  what one player alone saw, by their hero's id

@@ -22,6 +22,7 @@ MAX_NPC_FACTS = 4  # open ones, and as many secrets
 MAX_SITES = 200
 MAX_ALIASES = 4
 MAX_CANON = 60
+MAX_SECRETS = 12  # that one hero keeps
 MAX_ACTIVE_QUESTS = 12
 MAX_FINISHED_QUESTS = 20
 MAX_BOND = 100
@@ -76,6 +77,8 @@ class Hero(Holder):
     base_defence: int
     skills: dict[Skill, int]
     gold: int = 0
+    secret_gold: int = 0  # of that, what was gained unseen, less what was spent so
+    secrets: tuple[Fact, ...] = ()  # what whispers have told them
     calling_settled: bool = False
     training: Training | None = None  # brought from another world, where it outranks this one's callings
     rested: int | None = None  # the story turn of the last rest

@@ -49,7 +49,7 @@ def equip(book: Ledger, change: Equip) -> None:
     if held.equipped:
         raise RefusalError("already_equipped", name=held.name)
     book.change(change.hero, bag=wear(bag, held))
-    book.note("equipped", change.hero, held.name)
+    book.note("equipped", change.hero, held.name, audience=held.audience)
 
 
 def give(book: Ledger, change: Give) -> None:

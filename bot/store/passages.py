@@ -68,10 +68,10 @@ def _pieces(text: str) -> Iterator[str]:
 
 
 def passages_of(turn: Turn) -> list[Passage]:
-    """Only the record is read, and it holds no secret before that is revealed."""
+    """Only the record is read, and it holds no secret before that is revealed. No whisper is kept."""
     record, state = turn.record, turn.state
     found = [*_prose(record.scene, state)] if record.scene and isinstance(record.change, Story) else []
-    found += [fact for event in record.events if (fact := _fact(event, state))]
+    found += [fact for event in record.events if not event.audience and (fact := _fact(event, state))]
     if isinstance(record.change, Begin):
         found += [_about(state, npc.name, "alive") for npc in record.change.npcs if not npc.alive]
         deaths = {passage.text for passage in found}

@@ -129,6 +129,12 @@ class Action(Frozen):
     unread: bool = False  # the model is reading it, and the round waits for that
     taken: bool = False
     post: str = ""  # the key of the message that shows a speech
+    secret: str = ""  # a whisper's words. Its `text`, which anyone may be shown, is only a stand-in
+
+    @property
+    def typed(self) -> str:
+        """What its own player may be shown."""
+        return self.secret or self.text
 
 
 class Note(Frozen):

@@ -7,8 +7,8 @@ from typing import Protocol
 from bot.asking.model_client import ModelClient
 from bot.asking.prompt import Section, fixed, headed
 from bot.asking.prompts import phrase
-from bot.game import endings
-from bot.game.changes import Act, Intent, Story
+from bot.game import endings, whispers
+from bot.game.changes import Act, Intent, Story, Whisper
 from bot.game.events import Event, Outcome, Verdict
 from bot.game.hero_mark import HERO_MARK, leading
 from bot.game.ops import Help, Op, UseAbility
@@ -52,6 +52,8 @@ class Brief:
     pins: tuple[str, ...] = ()
     steer: bool = False
     instruction: str = ""
+    unseen: bool = False  # the story's one act is a whisper, which follows those that the story lists
+    previously: tuple[str, ...] = ()  # what the scene opens with, after a long pause
     summaries: tuple[Summary, ...] = ()  # newest first
     recalled: tuple[Recalled, ...] = ()  # what bears on the actions, best first, and then lore
 
@@ -84,7 +86,11 @@ class Brief:
         return f"{self.ending}\n\n{prose}".strip() if self.ending else prose
 
     def outcome(self, story: Story) -> Outcome:
-        return apply(self.world, self.state, story, self.seed)
+        if not self.unseen:
+            return apply(self.world, self.state, story, self.seed)
+        own = Whisper(hero=story.acting[0], act=story.acts[0], ops=story.ops)
+        story = story.but(acts=(), ops=(), whispers=(*story.whispers, own))
+        return apply(self.world, self.state, story, self.seed).private[own.hero]
 
     def rulings(self, outcome: Outcome) -> list[str]:
         """A plain line for each op that was refused or cut down. Some have one wording for the model, and one here."""
@@ -141,7 +147,8 @@ class Telling:
     @property
     def record(self) -> Record:
         told = {"scene": self.scene, "narrator": self.narrator, "audit": self.findings}
-        return Record(change=self.story, events=self.outcome.events, verdicts=self.outcome.verdicts, **told)
+        events = (*whispers.events_of(self.outcome), *self.outcome.events)
+        return Record(change=self.story, events=events, verdicts=whispers.verdicts_of(self.outcome), **told)
 
 
 class Narrator(Protocol):

@@ -35,4 +35,5 @@ def _filled(brief: Brief, scene: Scene) -> Scene:
         narration=brief.filled(scene.narration),
         passages=tuple(passage.but(text=brief.filled(passage.text)) for passage in scene.passages),
         companion_line=brief.filled(scene.companion_line),
+        previously=brief.previously,
     )

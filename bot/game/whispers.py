@@ -1,0 +1,149 @@
+"""Ruling on what is done unseen.
+
+A whisper may change heroes, people's regard, marks and things, and all that it adds is kept from the other players. The
+story that the table shares moves only in the open, so no scene or button ever rests on a secret.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from bot.game import ops, outline, quests
+from bot.game.audience import Audience, Fact, Known
+from bot.game.changes import Act, Story, Whisper
+from bot.game.conditions import fact
+from bot.game.events import Event, Outcome, Verdict
+from bot.game.facts import facts_of
+from bot.game.hero_mark import with_names
+from bot.game.ledger import Ledger
+from bot.game.names import one_line
+from bot.game.refusal import RefusalError
+from bot.game.state import MAX_SECRETS, Holder, Npc, State
+from bot.game.world import World
+
+H = TypeVar("H", bound=Holder)
+K = TypeVar("K", bound=Known)
+Rule = Callable[[Ledger, Story], None]
+
+MAX_SECRET = 700  # characters
+LEARNT = ("clue_found", "clue_learned", "said", "told")  # events whose words a hero can carry away
+OWN_FLAGS = ("idea", "robbed", "earned")  # no condition tests these
+GIFTS = ("item_given", "gold_given")
+
+
+def is_open_by_nature(raw: Any) -> bool:
+    """Whether everyone would see an op happen, whatever came of it."""
+    with suppress(RefusalError):
+        op = ops.read_op(raw)
+        if isinstance(op, ops.Attempt):
+            return bool(op.challenge)
+        if isinstance(op, ops.UpdateNpc):
+            return op.patch.alive is False
+        return isinstance(op, ops.MoveTo | ops.StartCombat | ops.Accuse | ops.UpdateQuest | ops.CompanionMood)
+    return False
+
+
+def settle(book: Ledger, story: Story, rule: Rule) -> None:
+    """Before the open actions, so that each whisper happens where it was typed. `rule` rules on a story's ops."""
+    if story.whispers:  # what is due anyway is nobody's secret
+        quests.catch_up(book, story.present)
+    for whisper in story.whispers:
+        outcome = _ruled(book.world, book.state, story, whisper, rule)
+        book.state = _kept_quiet(book.state, outcome, whisper)
+        book.private[whisper.hero] = outcome.but(state=book.state)
+
+
+def _ruled(world: World, state: State, story: Story, whisper: Whisper, rule: Rule) -> Outcome:
+    """An op that would move the shared story changes nothing, but its hero still learns what it had to tell."""
+    acts = (whisper.act or Act(heroes=(whisper.hero,), text=""),) if whisper.hero else ()
+    own = story.but(acts=acts, npcs=(), whispers=(), checks=story.checks if whisper.act else ())
+    shared = _shared(world, state)
+
+    def tried(proposed: Sequence[Any]) -> Outcome:
+        scratch = Ledger(world, state)
+        rule(scratch, own.but(ops=tuple(proposed)))
+        scratch.events = [*with_names(scratch.events, scratch.state, own)]
+        return scratch.close()
+
+    barred = {n: Outcome(state=state) for n, op in enumerate(whisper.ops) if is_open_by_nature(op)}
+    outcome = tried([op for n, op in enumerate(whisper.ops) if n not in barred])
+    if _shared(world, outcome.state) != shared:
+        alone = {n: tried([op]) for n, op in enumerate(whisper.ops) if n not in barred}
+        barred |= {n: each for n, each in alone.items() if _shared(world, each.state) != shared}
+        outcome = tried([op for n, op in enumerate(whisper.ops) if n not in barred])
+    if _shared(world, outcome.state) != shared:  # only together
+        barred, outcome = {n: barred.get(n, Outcome(state=state)) for n in range(len(whisper.ops))}, tried([])
+    verdicts, events, checks = list(outcome.verdicts), list(outcome.events), list(outcome.checks)
+    for n, would in sorted(barred.items()):
+        learnt = any(event.kind in LEARNT for event in would.events)
+        events += [event for event in would.events if learnt and event.kind in (*LEARNT, "talked")]
+        checks += [check for check in would.checks if learnt and check not in checks]
+        op = whisper.ops[n]
+        proposed = op.model_dump(exclude_defaults=True) if isinstance(op, ops.Op) else op
+        refused = Verdict(op=proposed, verdict="refused", reason="not_unseen")
+        verdicts.insert(n, refused.but(verdict="clamped", reason="known_alone") if learnt else refused)
+    return outcome.but(events=tuple(events), verdicts=tuple(verdicts), checks=tuple(checks))
+
+
+def _shared(world: World, state: State) -> object:
+    """All that a whisper must leave as it was. That includes any field which is not named here."""
+    plot_things = {each for each in facts_of(state) & outline.asked(world) if each.startswith("has:")}
+    plot_things |= facts_of(state) & {fact("has", place.needs) for place in world.places}
+    return (
+        state.but(heroes=(), npcs=(), sites=(), clues=(), companion=None, done=(), credits={}, minted=0, hooked=0),
+        {flag for flag in state.done if flag.partition(":")[0] not in OWN_FLAGS},
+        [hero.place for hero in state.heroes],
+        [(npc.id, npc.alive, npc.place) for npc in state.npcs if npc.met or not npc.alive],
+        [site.id for site in state.sites if site.visited],
+        state.companion and state.companion.name,
+        plot_things,
+    )
+
+
+def _kept_quiet(before: State, outcome: Outcome, whisper: Whisper) -> State:
+    """The state after a whisper, with all that is new in it known only to those whom it concerns."""
+    after, own = outcome.state, _audience(whisper.hero)
+    old = {holder.id: holder for holder in before.holders}
+    old_marks = [mark for holder in before.holders for stack in holder.bag for mark in stack.marks]
+
+    def hushed(things: tuple[K, ...], known: Sequence[K]) -> tuple[K, ...]:
+        return tuple(each.but(audience=own) if each not in known and each.audience is None else each for each in things)
+
+    def quiet(holder: H) -> H:
+        was = old.get(holder.id, holder.but(bag=(), marks=()))
+        had, knowers = {stack.id for stack in was.bag}, _audience(whisper.hero, holder.id * after.has_hero(holder.id))
+        bag = (stack if stack.id in had else stack.but(audience=knowers) for stack in holder.bag)
+        marks = hushed(holder.marks, was.marks)
+        holder = holder.but(bag=tuple(s.but(marks=hushed(s.marks, old_marks)) for s in bag), marks=marks)
+        return holder.but(facts=hushed(holder.facts, getattr(was, "facts", ()))) if isinstance(holder, Npc) else holder
+
+    state = after.but(clues=hushed(after.clues, before.clues), credits=before.credits, hooked=before.hooked)
+    for holder in after.holders:
+        state = state.with_(quiet(holder))
+    for hero in state.heroes:
+        state = state.with_(hero.but(secret_gold=hero.secret_gold + hero.gold - before.hero(hero.id).gold))
+    heard = (event.what for event in outcome.events if event.kind in LEARNT and event.what not in whisper.text)
+    learnt = dict.fromkeys((whisper.text, *heard))
+    if whisper.hero and (text := one_line(" ".join(learnt), MAX_SECRET)):
+        hero = state.hero(whisper.hero)
+        secrets = (*(each for each in hero.secrets if each.text != text), Fact(text=text, audience=own))
+        state = state.with_(hero.but(secrets=secrets[-MAX_SECRETS:]))
+    return state
+
+
+def _audience(*heroes: str) -> Audience:
+    return tuple(dict.fromkeys(filter(None, heroes)))
+
+
+def verdicts_of(outcome: Outcome) -> tuple[Verdict, ...]:
+    """Of all the turn's ops, the whispers' too, for admins and for the game master."""
+    return (*outcome.verdicts, *(verdict for own in outcome.private.values() for verdict in own.verdicts))
+
+
+def events_of(outcome: Outcome) -> Iterator[Event]:
+    """The whispers' events, each with its audience. A hero learns of a gift or a blow, but not of a theft."""
+    for hero, own in outcome.private.items():
+        for event in own.events:
+            touched = event.whom if event.kind in GIFTS else event.who
+            audience = _audience(hero, touched * own.state.has_hero(touched))
+            yield event if event.audience is not None else event.but(audience=audience)
