@@ -107,6 +107,7 @@ class ScriptedModel:
             [],
             [],
         )  # the fast model's: what it finds where a passage holds the quote; its answers
+        self.tellings = []  # of a fight's rounds: text, an exception, or a future to wait for
         self.called, self.released = asyncio.Event(), asyncio.Event()
         self.released.set()
 
@@ -134,6 +135,8 @@ class ScriptedModel:
 
     async def complete(self, request, on_text=None):
         self.requests.append(request)
+        if request.fast and request.background and not request.schema:
+            return await self._telling()
         if request.fast:
             return self._aside(request)
         reply = self.side_reply if request.smart else self.replies.pop(0) if self.replies else {}
@@ -149,6 +152,13 @@ class ScriptedModel:
 
     async def close(self):
         pass
+
+    async def _telling(self):
+        told = self.tellings.pop(0) if self.tellings else "Steel rings in the dust."
+        if isinstance(told, BaseException):
+            raise told
+        text = told if isinstance(told, str) else await told
+        return Reply(text, text, {"prompt_tokens": 10, "completion_tokens": 2, "total_tokens": 12})
 
     def _aside(self, request):
         if request.options or request.odds:
@@ -208,6 +218,8 @@ class Game:
     async def settle(self):
         """Wait until there is nothing to do, or until a held model has been called."""
         if self.model.released.is_set():
+            await self.parts.tasks.idle()
+            await self.parts.fight_teller.tasks.idle()
             await self.parts.tasks.idle()
             return
         waits = [asyncio.ensure_future(work) for work in (self.parts.tasks.idle(), self.model.called.wait())]

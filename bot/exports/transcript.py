@@ -4,7 +4,7 @@ from typing import TextIO
 
 from bot.exports.markdown import inline, paragraphs
 from bot.game.changes import Begin
-from bot.modes.cards import log_block
+from bot.modes.fight_log import round_lines
 from bot.modes.lookup import mode_of
 from bot.store import Store
 from bot.store.records import Turn
@@ -25,7 +25,7 @@ def seen(table: Table, turn: Turn) -> Card:
     if turn.kind == "combat" and state.fight:
         result = [Line(label=words(f"fight.{state.fight.result}"))] if state.fight.result else []
         title = words("logs.fight_round", round=state.fight.round)
-        return Card(title=title, blocks=(log_block(words, turn), block(*result)))
+        return Card(title=title, blocks=(block(*round_lines(words, turn)), block(*result)))
     if isinstance(turn.record.change, Begin):
         return Card()
     return Card(

@@ -1,7 +1,7 @@
-"""How a story's finished turn looks, in the channel and in exports: a scene, or a round of a fight."""
+"""How a story's finished turn looks, in the channel and in exports."""
 
 from bot.game import clocks
-from bot.game.changes import Clash, Story
+from bot.game.changes import Story
 from bot.game.scene import Scene
 from bot.game.state import State
 from bot.store.records import Turn
@@ -50,10 +50,3 @@ def told_card(table: Table, turn: Turn) -> Card:
         footer=footer,
         tone="story",
     )
-
-
-def log_block(words: Words, turn: Turn) -> Block:
-    """One round of a fight, after any stunt or parley in the player's own words."""
-    moves = turn.record.change.moves if isinstance(turn.record.change, Clash) else {}
-    typed = [Line(label=f"{turn.state.name_of(hero)}:", text=m.words) for hero, m in moves.items() if m.words]
-    return block(*typed, *changes(words, turn.state, turn.record.events))

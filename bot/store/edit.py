@@ -45,6 +45,7 @@ class TableEdit(Table):
     default_round_seconds: float
     posts: Posts = field(default_factory=Posts)
     new_turns: list[Turn] = field(default_factory=list)
+    amended: list[Turn] = field(default_factory=list)  # stored rounds of a fight that have since been told
     judged: list[Judged] = field(default_factory=list)
     stored: Stored = field(default_factory=Stored)
 

@@ -29,6 +29,7 @@ class Table:
     actions: list[Action] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     turns: dict[str, Turn] = field(default_factory=dict)  # at least the three that the campaign names
+    fought: list[Turn] = field(default_factory=list)  # a fight's latest rounds, oldest first, with the head's state
     variants: list[str] = field(default_factory=list)  # the tellings of the newest story turn, oldest first
 
     @property

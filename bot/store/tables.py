@@ -13,7 +13,7 @@ from bot.store.database import CACHED_STATEMENTS, Database
 from bot.store.edit import Posts, Stored, TableEdit
 from bot.store.records import Action, Campaign, Note, Round, Seat, ServerOptions
 from bot.store.table import Table
-from bot.store.turns import insert_turns, select_path_to, turn_from
+from bot.store.turns import amend_turns, insert_turns, read_rounds, select_path_to, turn_from
 
 M = TypeVar("M", bound=BaseModel)
 JSON_COLUMNS = ("options", "joining", "present")
@@ -186,6 +186,7 @@ def _read_table(db: Connection, where: str, value: str) -> tuple[Row, dict[str, 
     campaign = _read(Campaign, columns[PARTS:split])
     seats = db.execute("SELECT * FROM seat WHERE campaign_id = ? ORDER BY rowid", (campaign.id,))
     named = (campaign.head_id, campaign.story_id, campaign.scene_id)
+    turns = {turn["id"]: turn_from(turn) for turn in db.execute("SELECT * FROM turn WHERE id IN (?, ?, ?)", named)}
     return row, {
         "campaign": campaign,
         "server": ServerOptions.model_validate_json(row["server"] or "{}"),
@@ -193,9 +194,8 @@ def _read_table(db: Connection, where: str, value: str) -> tuple[Row, dict[str, 
         "seats": [_read(Seat, seat) for seat in seats],
         "actions": ACTIONS.validate_json(row["actions"]),
         "notes": NOTES.validate_json(row["notes"]),
-        "turns": {
-            turn["id"]: turn_from(turn) for turn in db.execute("SELECT * FROM turn WHERE id IN (?, ?, ?)", named)
-        },
+        "turns": turns,
+        "fought": read_rounds(db, campaign.id, turns.get(campaign.head_id)),
         "variants": json.loads(row["variants"]),
     }
 
@@ -213,6 +213,7 @@ def _save_table(db: Connection, table: TableEdit) -> None:
     campaign, before = table.campaign, table.stored.rows.get("campaign")
     _save_rows(db, table)
     insert_turns(db, campaign.id, table.new_turns, table.turns)
+    amend_turns(db, table.amended)
     if not isinstance(before, Campaign) or before.head_id != campaign.head_id:
         select_path_to(db, campaign.id, campaign.head_id)
     shown = (campaign.story_post, campaign.story_id)

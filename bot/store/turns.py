@@ -11,6 +11,7 @@ from bot.store.packing import pack, unpack
 from bot.store.records import Record, Turn
 
 PAGE = 25
+ROUNDS_SHOWN = 6
 
 
 def state_from(body: bytes) -> State:
@@ -57,6 +58,19 @@ def insert_turns(db: Connection, campaign_id: str, turns: Sequence[Turn], loaded
         db.execute("INSERT INTO outline VALUES (?, ?, ?)", (turn.id, turn.parent_id, outline))
         if turn.kind != "classic":
             index_turn(db, campaign_id, cursor.lastrowid, turn)
+
+
+def amend_turns(db: Connection, turns: Sequence[Turn]) -> None:
+    db.executemany("UPDATE turn SET record = ? WHERE id = ?", [(pack(t.record.model_dump_json()), t.id) for t in turns])
+
+
+def read_rounds(db: Connection, campaign_id: str, head: Turn | None) -> list[Turn]:
+    """The latest rounds of the head's fight, if it has one, oldest first."""
+    if head is None or head.state.fight is None:
+        return []
+    query = "SELECT * FROM turn WHERE campaign_id = ? AND selected AND kind = 'combat' ORDER BY depth DESC LIMIT ?"
+    rows = db.execute(query, (campaign_id, min(ROUNDS_SHOWN, head.state.fight.round))).fetchall()
+    return [turn_from(row, head.state) for row in reversed(rows)]
 
 
 def select_path_to(db: Connection, campaign_id: str, head_id: str) -> None:

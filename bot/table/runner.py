@@ -29,6 +29,7 @@ from bot.table.budget import Budget
 from bot.table.cards import notices
 from bot.table.cards.scene import draft_card
 from bot.table.editor import TableEditor
+from bot.table.fight_teller import FightTeller
 from bot.table.model_clients import ModelClients
 from bot.table.waiting import speeches, taken_acts
 from bot.table.warming import Warmer
@@ -94,13 +95,14 @@ class RoundRunner:
         art: Art,
         book_writer: BookWriter,
         warmer: Warmer,
+        fight_teller: FightTeller,
         clock: Clock,
         tasks: Tasks,
         tally: Tally,
     ) -> None:
         self._store, self._editor, self._tellers, self._sender, self._budget = store, editor, tellers, sender, budget
         self._art, self._book_writer, self._clock, self._tasks, self._tally = art, book_writer, clock, tasks, tally
-        self._warmer, self.locked = warmer, editor.locked
+        self._warmer, self._fight_teller, self.locked = warmer, fight_teller, editor.locked
         self._alarms = Alarms(clock, self.wake)
         self._turns: dict[str, tuple[tuple[str, int], asyncio.Task[None]]] = {}
         self._awaiting_posts: set[str] = set()  # channels whose round cannot go on until its scene is posted
@@ -131,6 +133,7 @@ class RoundRunner:
         self._start_turn(table)
         self._set_alarm(table)
         self._book_writer.follow(table)
+        self._fight_teller.follow(table, table.new_turns)
         if table.new_turns:
             self._warmer.warm(table)
 

@@ -10,6 +10,7 @@ from bot.game.scene import Scene
 from bot.game.state import State
 from bot.store.edit import TableEdit
 from bot.store.records import Record, Turn, TurnKind, new_id, record_of
+from bot.store.turns import ROUNDS_SHOWN
 
 
 def move_head(table: TableEdit, turn: Turn) -> None:
@@ -48,6 +49,8 @@ def grow(
     table.new_turns.append(turn)
     if turn.kind == "story":
         table.variants = [*table.variants, turn.id] if retelling else [turn.id]
+    elif turn.kind == "combat":
+        table.fought = [*table.fought, turn][-ROUNDS_SHOWN:]
     move_head(table, turn)
     return turn
 

@@ -20,6 +20,7 @@ from bot.table.budget import Budget
 from bot.table.config import Config
 from bot.table.departure import depart, unseat
 from bot.table.editor import TableEditor
+from bot.table.fight_teller import FightTeller
 from bot.table.limits import CommandLimiter, PlayerLimits
 from bot.table.model_clients import ModelClients
 from bot.table.runner import RoundRunner, StoryTeller
@@ -56,6 +57,7 @@ class Parts:
     art: Art
     book_writer: BookWriter
     warmer: Warmer
+    fight_teller: FightTeller
     forgetting: Forgetting
     sweep: Sweep
 
@@ -77,8 +79,10 @@ def wire(
     art = Art(store, models, sender, display, painter, clock, tasks)
     book_writer = BookWriter(store, models.for_table, editor.edit, narrator.mode, clock, tasks)
     tellers: dict[ModeName, Teller] = {"story": StoryTeller(store, models, narrator, sender), "classic": caves}
-    warmer = Warmer(store, models)
-    runner = RoundRunner(store, editor, tellers, sender, budget, art, book_writer, warmer, clock, tasks, tally)
+    warmer, fight_teller = Warmer(store, models), FightTeller(models, editor)
+    runner = RoundRunner(
+        store, editor, tellers, sender, budget, art, book_writer, warmer, fight_teller, clock, tasks, tally
+    )
     sender.on_drained, sender.on_lost = runner.all_posted, partial(depart, store, runner, sender)
     return Parts(
         *(config, store, clock, tasks, locks, tally, sender, editor, runner, models, budget),
@@ -89,6 +93,7 @@ def wire(
         art=art,
         book_writer=book_writer,
         warmer=warmer,
+        fight_teller=fight_teller,
         forgetting=Forgetting(store, locks, watch, partial(unseat, editor, runner, book_writer), clock, tasks),
         sweep=Sweep(store, clock, tasks, config.payload_days),
     )
@@ -109,5 +114,6 @@ async def resume(parts: Parts) -> None:
 async def stop(parts: Parts) -> None:
     await parts.tasks.stop()
     await parts.warmer.tasks.stop()
+    await parts.fight_teller.tasks.stop()
     for part in (parts.runner, parts.book_writer, parts.forgetting, parts.sweep):
         part.stop()

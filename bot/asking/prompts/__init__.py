@@ -19,3 +19,8 @@ def _phrases() -> Words:
 def phrase(key: str, /, **blanks: object) -> str:
     """The text under a key such as "single.rules", where "single" is the file, with its blanks filled."""
     return _phrases()(key, **blanks).strip()
+
+
+def phrases_under(table: str) -> list[str]:
+    """The keys of one table, in its order."""
+    return [key.removeprefix(f"{table}.") for key in _phrases().lines if key.startswith(f"{table}.")]

@@ -22,6 +22,8 @@ async def press(parts: Parts, visitor: Visitor, verb: Verb, ref: str, arg: str) 
             return await play.pass_round(store, runner, limits, visitor, ref)
         case "move":
             return await fighting.press(store, runner, visitor, ref, arg)
+        case "rounds":
+            return await fighting.all_rounds(store, visitor, ref, int(arg))
         case "retry":
             return await play.retry(runner, limits, visitor, ref)
         case "flip":

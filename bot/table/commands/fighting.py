@@ -1,5 +1,6 @@
 """The buttons of a fight. A move is declared as soon as there is nothing left to ask."""
 
+from bot.exports.transcript import seen
 from bot.game.combat import standing, targets
 from bot.game.fight import Move
 from bot.game.heroes import abilities_of
@@ -7,6 +8,7 @@ from bot.game.refusal import RefusalError
 from bot.game.state import Hero
 from bot.store import Store
 from bot.store.packing import digest
+from bot.store.records import Turn
 from bot.store.table import Table
 from bot.table import rounds
 from bot.table.commands import play
@@ -40,6 +42,23 @@ async def press(store: Store, runner: RoundRunner, visitor: Visitor, scene_id: s
         buttons = {f"{kind}.{mark}.{who}": bars.get(who) or table.name_of(who) for who in ids}
         return _question(table, table.words("fight.which_target"), buttons, [])
     return await play.make_move(store, runner, visitor, scene_id, move)
+
+
+async def all_rounds(store: Store, visitor: Visitor, turn_id: str, depth: int) -> Card:
+    """Every round of a fight in full, up to the one that the button names."""
+    table, played = await look(store, visitor.channel_id), list[Turn]()
+    async for turn in store.turns.back_from(table.campaign.id, depth):
+        if not played and turn.id != turn_id:  # undone, or of an earlier campaign
+            break
+        if turn.kind == "combat" and turn.state.fight:
+            played.insert(0, turn)
+            if turn.state.fight.round == 1:
+                break
+    if not played:
+        raise RefusalError("stale")
+    cards = (seen(table, turn) for turn in played)
+    blocks = [block(*(line for part in card.blocks for line in part.lines), heading=card.title) for card in cards]
+    return Card(blocks=tuple(b for b in blocks if b.lines) or (block(table.words("scene.hidden")),), tone="fight")
 
 
 async def _fighter(store: Store, runner: RoundRunner, visitor: Visitor, scene_id: str) -> tuple[Table, Hero]:

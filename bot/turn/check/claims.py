@@ -53,9 +53,11 @@ class Claim(Loose):
         return bool(quote) and quote in "".join(words_of(passage))
 
 
-async def claims_in(passage: str, brief: Brief, client: ModelClient, seconds: float) -> list[Claim] | None:
+async def claims_in(
+    passage: str, brief: Brief, client: ModelClient, seconds: float, background: bool = False
+) -> list[Claim] | None:
     """None if the call is slow, fails or cannot be read."""
-    request = Request((), REPLY_TOKENS, temperature=0, schema=SHAPE, fast=True)
+    request = Request((), REPLY_TOKENS, temperature=0, schema=SHAPE, fast=True, background=background)
     try:
         async with asyncio.timeout(seconds):
             claims = await client.ask(prompt_for(passage, brief), request, read_claims, source="check", retry=False)

@@ -76,13 +76,13 @@ async def tell_beat(
     for _ in range(2):
         reply = await client.ask(prompt, request, plain, lambda text: on_text(text.partition(f"\n{label[0]}")[0]))
         prose, _, trace = stand_in.sub(lambda _: beat.who, cleaned(reply)).partition(label)
-        if prose := _sound(finished(prose.strip()), known, seen, beat.typed * beat.speech):
-            trace = "" if key(trace) == key(phrase("guided.no_trace")) else _sound(trace.strip(), known, ())
+        if prose := sound(finished(prose.strip()), known, seen, beat.typed * beat.speech):
+            trace = "" if key(trace) == key(phrase("guided.no_trace")) else sound(trace.strip(), known, ())
             return Told(prose, trace if beat.mark_on else "")
     return Told("", "")
 
 
-def _sound(prose: str, known: Collection[str] | None, seen: Collection[str], heard: str = "") -> str:
+def sound(prose: str, known: Collection[str] | None, seen: Collection[str], heard: str = "") -> str:
     """Up to the first sentence that is a repeat or, in English, that brings in a name or a number of its own.
 
     A reply that only says back what was `heard` is a repeat too.

@@ -1,0 +1,94 @@
+"""Having the fast model tell a round of a fight that the rules have already settled."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cache
+
+from bot.asking.model_client import ModelClient, plain
+from bot.asking.prompt import Prompt, Section, fixed, start_of, taught
+from bot.asking.prompts import phrase, phrases_under
+from bot.game import places
+from bot.game.dice import result_of
+from bot.game.events import Event
+from bot.game.fight import Move
+from bot.game.names import one_line, words_of
+from bot.game.state import State
+from bot.game.view import view_of
+from bot.llm.chat import Request
+from bot.text.catalogue import is_english
+from bot.text.sentences import finished, sentence_spans
+from bot.turn.brief import Brief
+from bot.turn.check.claims import claims_in
+from bot.turn.debris import cleaned
+from bot.turn.guided.telling import sound
+
+MAX_NOTES, MAX_TYPED = 6, 2  # given all of a large party's round, a model lists it
+MAX_SENTENCES, MAX_LENGTH = 2, 400
+REPLY_TOKENS, TYPED_TOKENS, PLACE_TOKENS = 90, 50, 40
+TEMPERATURE = 0.5
+CHECK_SECONDS = 30
+GRAMMAR = 'root ::= rest (" " rest)?\nrest ::= [^.!?:"“”()*\\n]+ "."'
+NUMBERED = re.compile(r" [0-9]$")  # as foes of one name are
+
+
+@cache
+def lesson() -> Prompt:
+    rules = Prompt().then("system", fixed("rules", phrase("fight.system"), phrase("fight.terse")))
+    examples = (example.split("\n=>\n") for example in phrase("fight.examples").split("\n\n"))
+    return taught(rules, ((given, written) for given, written in examples))
+
+
+async def tell_round(brief: Brief, moves: Mapping[str, Move], events: Sequence[Event], client: ModelClient) -> str:
+    """`brief.state` is the state after the round. Gives "" if nothing is fit to show, or may raise `ModelError`."""
+    view = view_of(brief.state, events)
+    if not (notes := _notes(view.state, moves, view.events)):
+        return ""
+    prompt, english = _prompt(brief, view.state, notes), is_english(brief.language)
+    request = Request(
+        (), REPLY_TOKENS, TEMPERATURE, may_run_out=True, fast=True, background=True, grammar=GRAMMAR * english
+    )
+    prose = finished(one_line(cleaned(await client.ask(prompt, request, plain, retry=False)), MAX_LENGTH))
+    prose = prose[: max((end for _, end in sentence_spans(prose)[:MAX_SENTENCES]), default=0)]
+    prose = sound(prose, set(words_of(prompt.messages[-1].content)) if english else None, ())
+    if prose and brief.server.banned_topics:
+        claims = await claims_in(prose, brief, client, CHECK_SECONDS, background=True)
+        return "" if claims is None or any(claim.kind == "banned" for claim in claims) else prose
+    return prose
+
+
+def _prompt(brief: Brief, state: State, notes: str) -> Prompt:
+    here = state.here
+    about = start_of(places.description_of(brief.world, here), PLACE_TOKENS) if here else ""
+    heroes = map(state.hero, brief.story.present)
+    party = (f"{hero.name}: {hero.pronouns or 'they/them'}; {hero.calling}" for hero in heroes)
+    return lesson().then(
+        "user",
+        brief.house_rules(),
+        Section("party", "\n".join(party), optional=True),
+        Section("place", phrase("fight.place", place=state.place or brief.world.name, about=about), optional=True),
+        Section("actions", notes, vital=True),
+    )
+
+
+def _notes(state: State, moves: Mapping[str, Move], events: Sequence[Event]) -> str:
+    """What matters most, in the order that it happened. A player's own idea comes before all else."""
+    kinds = phrases_under("fight.event")
+    typed = [n for n, event in enumerate(events) if event.kind == "rolled" and event.who in moves]
+    others = (n for n, event in enumerate(events) if event.kind in kinds)
+    kept = [*typed[:MAX_TYPED], *sorted(others, key=lambda n: kinds.index(events[n].kind))][:MAX_NOTES]
+    return "\n".join(_note(state, moves, events[n]) for n in sorted(kept))
+
+
+def _note(state: State, moves: Mapping[str, Move], event: Event) -> str:
+    who = _name(state, event.who)
+    if event.kind != "rolled":
+        return phrase(f"fight.event.{event.kind}", who=who, whom=_name(state, event.whom), what=event.what)
+    move, result = moves[event.who], result_of(event.roll + event.amount)
+    how = phrase("fight.worked" if result == "success" or (result, move.kind) == ("cost", "stunt") else "fight.failed")
+    return phrase("fight.tried", who=who, words=start_of(move.words, TYPED_TOKENS), how=how)
+
+
+def _name(state: State, who: str) -> str:
+    name = state.name_of(who)
+    numbered = state.fight and any(foe.id == who for foe in state.fight.foes) and NUMBERED.search(name)
+    return phrase("fight.one_of", name=NUMBERED.sub("", name)) if numbered else name
