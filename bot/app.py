@@ -32,12 +32,14 @@ from cogs.hosting import HostingCog
 from cogs.logs import LogsCog
 from cogs.playing import PlayingCog
 from cogs.reach import ReachCog
+from cogs.tabletop import TabletopCog
 from cogs.worlds import WorldsCog
 
 COGS: tuple[type[GameCog], ...] = (
     CampaignCog,
     PlayingCog,
     HeroesCog,
+    TabletopCog,
     HistoryCog,
     HostingCog,
     BookCog,

@@ -62,6 +62,15 @@ def require_calm(table: Table) -> None:
         raise RefusalError("being_written")
 
 
+def require_welcome(table: Table, visitor: Visitor) -> None:
+    """For what an onlooker may do too, unless they are banned or the table is locked."""
+    seat = table.seat_of(visitor.user_id)
+    if seat and seat.status == "banned":
+        raise RefusalError("banned")
+    if table.campaign.locked and (seat is None or seat.status == "kicked") and not is_admin(table.server, visitor):
+        raise RefusalError("locked")
+
+
 def own_seat(table: Table, visitor: Visitor) -> Seat:
     """The seat of someone who already has a hero here."""
     seat = table.seat_of(visitor.user_id)

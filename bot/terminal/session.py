@@ -10,7 +10,20 @@ from typing import get_args
 from bot.game.changes import Correct, Forget, Subject
 from bot.game.refusal import RefusalError
 from bot.store.records import Options, new_id
-from bot.table.commands import asides, book, buttons, heroes, history, hosting, lobby, play, safety_card, typed
+from bot.table.commands import (
+    asides,
+    book,
+    buttons,
+    heroes,
+    history,
+    hosting,
+    lobby,
+    mapping,
+    play,
+    rolling,
+    safety_card,
+    typed,
+)
 from bot.table.seats import Visitor
 from bot.table.wiring import Parts
 from bot.terminal.screen import Screen
@@ -20,7 +33,7 @@ from bot.text.catalogue import Words, words_for
 Command = Callable[[Parts, Visitor, str], Awaitable[Card | None]]
 NO_BARD = Options(bard="off")  # the prompt waits for all that a turn starts, so a chapter would hold up play
 MAX_DIGITS = 3
-IN_CLASSIC = ("act", "ooc", "undo", "end", "table", "start", "reset-scenario", "help")  # the rest need a story
+IN_CLASSIC = ("act", "ooc", "roll", "undo", "end", "table", "start", "reset-scenario", "help")  # the rest need a story
 RECEIPTS = ("choose", "onward", "move", "retry", "meant")
 
 
@@ -91,6 +104,11 @@ async def _accuse(p: Parts, visitor: Visitor, text: str) -> None:
     await play.accuse(p.store, p.runner, p.limits, visitor, text)
 
 
+async def _roll(p: Parts, visitor: Visitor, text: str) -> None:
+    """The public notice is answer enough."""
+    await rolling.roll(p.editor, p.limits, visitor, text)
+
+
 async def _pin(p: Parts, visitor: Visitor, text: str) -> Card:
     number = _number(text)
     return await history.pin(p.editor, visitor, text if number is None else "", number)
@@ -109,6 +127,8 @@ COMMANDS: dict[str, Command] = {
     "sheet": lambda p, visitor, text: heroes.sheet(p.store, visitor),
     "party": lambda p, visitor, text: heroes.party(p.store, visitor),
     "journal": lambda p, visitor, text: heroes.journal(p.store, visitor),
+    "map": lambda p, visitor, text: mapping.legend(p.store, visitor),
+    "roll": _roll,
     "recap": lambda p, visitor, text: book.recap(p.store, visitor),
     "use": lambda p, visitor, text: heroes.use(p.store, p.runner, p.limits, visitor, *_listed(text, 2)),
     "equip": lambda p, visitor, text: heroes.equip(p.runner, p.limits, visitor, text),

@@ -10,7 +10,7 @@ from bot.table.cards import notices, sheets
 from bot.table.editor import look
 from bot.table.limits import PlayerLimits
 from bot.table.model_clients import ModelClients
-from bot.table.seats import Visitor, is_admin
+from bot.table.seats import Visitor, require_welcome
 from bot.text.card import Card, Line, block, plain_text
 from bot.turn.asides import answer
 from bot.turn.briefing import brief_for
@@ -21,11 +21,8 @@ MAX_QUESTION = 1000
 async def ask(store: Store, models: ModelClients, limits: PlayerLimits, visitor: Visitor, question: str) -> Card:
     """Answered from what the players know. It changes nothing, and enters no history."""
     table = await look(store, visitor.channel_id)
+    require_welcome(table, visitor)
     seat = table.seat_of(visitor.user_id)
-    if seat and seat.status == "banned":
-        raise RefusalError("banned")
-    if table.campaign.locked and (seat is None or seat.status == "kicked") and not is_admin(table.server, visitor):
-        raise RefusalError("locked")
     if mode := classic_mode(table):
         return notices.line(table, mode.help)
     if len(question) > MAX_QUESTION:
