@@ -187,8 +187,9 @@ async def word_origin(store: Store, table: Table, word: str, call: Call | None =
 
 
 def _is_answer(turn: Turn, call: Call | None) -> bool:
-    """Whether the turn was made from this call, and so cannot be in its prompt. The bard's calls come after theirs."""
-    return call is not None and turn.id == call.heading.variant_id and call.heading.source not in ("bard", "summary")
+    """Whether the turn was made from this call, and so cannot be in its prompt. Some calls come after theirs."""
+    later = ("bard", "summary", "fight")
+    return call is not None and turn.id == call.heading.variant_id and call.heading.source not in later
 
 
 def _age(origin: Origin) -> tuple[float, int]:

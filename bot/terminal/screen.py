@@ -13,7 +13,7 @@ from bot.text.catalogue import languages, words_for
 MAX_WIDTH = 100
 MAX_STATUS = 1000
 WIPE = "\r\x1b[K"
-UNNUMBERED = ("write", "pass")  # anything can be typed, and a lone player never passes
+UNNUMBERED = ("write", "pass", "rounds")  # anything can be typed, a lone player never passes, and rounds scroll back
 
 
 class Screen:
@@ -39,10 +39,12 @@ class Screen:
     async def edit(self, page: Page, message_id: str) -> None:
         card = page.card
         set_aside = message_id in self._shown and card.tone == "faded" and bool(card.status or not card.rows)
+        # A round's telling comes while the player types, so it waits to be printed with the next round.
+        shown = card.title if card.tone == "fight" else (card.title, card.blocks)
         if card.draft:
             self._tick(card)
-        elif self._shown.get(message_id) != (card.title, card.blocks) and not set_aside:
-            self._shown[message_id] = (card.title, card.blocks)
+        elif self._shown.get(message_id) != shown and not set_aside:
+            self._shown[message_id] = shown
             self.print(card)
             if card.rows or card.tone in ("story", "fight"):
                 self._public = self.buttons

@@ -3,9 +3,10 @@
 import html
 import re
 from collections import Counter
+from collections.abc import Collection
 
-from bot.game.names import tokens
-from bot.text.sentences import sentence_spans
+from bot.game.names import key, tokens, words_of
+from bot.text.sentences import sentence_spans, sentences
 
 NULLS = frozenset({"null", "none", "nil", "nan", "n/a", "undefined", "object object"})
 LINE_BREAK = re.compile(r"(?:\\r)?\\n|<\s*/?\s*(?:br|p)\s*/?\s*>", re.IGNORECASE)
@@ -14,6 +15,8 @@ MARKUP = re.compile(r"</?(?:em|strong|i|b|u|span|div)>", re.IGNORECASE)
 ENTITY = re.compile(r"&(?:quot|apos|amp|[lr][sd]quo|[mn]dash|hellip|#3[49]|#x27);")
 ESCAPED = re.compile(r"\\([\"'])|(?:\\t|&nbsp;)+")
 SHORT_STUTTER, STUTTER = re.compile(r"(\D{2,6}?)\1{5,}"), re.compile(r"(\D{2,60}?)\1{5,}")
+ECHO_WORDS, ECHO_SHARE = 5, 0.75
+CAPITALISED = re.compile(r"(?<=[\w,;] )[A-Z]\w+|[0-9]+")  # a name inside a sentence, or a number
 MAX_ECHOES = 3  # of one sentence. More is a loop, of which the first is kept
 
 
@@ -28,6 +31,23 @@ def cleaned(prose: str) -> str:
     prose = _without_stutters(_without_loops(prose))
     lines = (line.strip() for line in prose.split("\n"))
     return re.sub(r"\n{3,}", "\n\n", "\n".join(line for line in lines if not _is_null(line))).strip()
+
+
+def sound(prose: str, known: Collection[str] | None, seen: Collection[str], heard: str = "") -> str:
+    """Up to the first sentence that is a repeat or, in English, that brings in a name or a number of its own.
+
+    A reply that only says back what was `heard` is a repeat too.
+    """
+    end, keys, said = 0, set[str](), set(words_of(heard))
+    for sentence in sentences(prose):
+        invented = known is not None and any(w not in known for w in words_of(" ".join(CAPITALISED.findall(sentence))))
+        own = words_of(sentence)
+        echoed = len(own) >= ECHO_WORDS and sum(word in said for word in own) >= ECHO_SHARE * len(own)
+        if invented or echoed or key(sentence) in seen or key(sentence) in keys:
+            break
+        keys.add(key(sentence))
+        end = prose.index(sentence, end) + len(sentence)
+    return prose[:end] + '"' * (prose[:end].count('"') % 2)
 
 
 def _without_stutters(prose: str) -> str:

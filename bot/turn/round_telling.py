@@ -19,8 +19,7 @@ from bot.text.catalogue import is_english
 from bot.text.sentences import finished, sentence_spans
 from bot.turn.brief import Brief
 from bot.turn.check.claims import claims_in
-from bot.turn.debris import cleaned
-from bot.turn.guided.telling import sound
+from bot.turn.debris import cleaned, sound
 
 MAX_NOTES, MAX_TYPED = 6, 2  # given all of a large party's round, a model lists it
 MAX_SENTENCES, MAX_LENGTH = 2, 400

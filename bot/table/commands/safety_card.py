@@ -65,6 +65,7 @@ async def _hide(store: Store, table: TableEdit, story: Turn) -> list[str]:
     for key in copies:
         table.posts.show(key, told_card(table, story))
     _unsay(table, [speech.post for speech in story.record.scene.said])
+    _unsay(table, await store.outbox.posts_of([story.id], "fight"))  # earlier rounds, in play by post
     before = await store.turns.get(story.parent_id)
     if before.state.fight:  # its last round may show what was typed
         began = await store.turns.story_id(table.campaign.id, before.state.turn)

@@ -15,7 +15,7 @@ from bot.store.records import Action
 from bot.store.table import Table
 from bot.table import rounds
 from bot.table.cards import notices, readings
-from bot.table.commands import asides, play
+from bot.table.commands import asides, late_moves, play
 from bot.table.limits import PlayerLimits
 from bot.table.model_clients import ModelClients
 from bot.table.runner import RoundRunner
@@ -47,8 +47,9 @@ async def act(
     text = play.checked_text(text)
     with runner.reading(visitor.channel_id, visitor.request_id):
         async with runner.locked(visitor.channel_id) as table:
-            if for_fight and not table.state.fighting:
-                raise RefusalError("fight_over")
+            if late := late_moves.too_late(table, visitor, text, for_fight):
+                await runner.advance(table)
+                return late
             before = await play.welcome(store, table, visitor)
             action = await _admitted(store, limits, table, visitor, text, guided=models.mode == "guided")
             if action.unread and pending(table, action.hero) and rounds.is_closing(table):

@@ -40,7 +40,8 @@ def beats_of(brief: Brief, deeds: list[Deed], outcome: Outcome) -> list[Beat]:
         heroes = map(state.hero, () if lost else story.present)
         return [Beat(h.name, "", _line(f"later_{max(SKILLS, key=h.bonus)}", h.name, h.calling)) for h in heroes]
     if fight := state.fight:
-        party, foes = brief.names(story.present), ", ".join(foe.name for foe in fight.foes)
+        party = brief.names(story.present)
+        foes = ", ".join(phrase(f"fight.{foe.gone}", name=foe.name) if foe.gone else foe.name for foe in fight.foes)
         stunts = [
             Beat(state.name_of(hero), words, _line("success" if worked else "failure"), brief=True)
             for hero, words, worked in brief.deeds[-FIGHT_DEEDS:]

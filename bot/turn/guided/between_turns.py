@@ -1,12 +1,14 @@
 """What the narrator does while a round is open: answering a question, and getting ready."""
 
 from collections.abc import Callable
+from functools import partial
 
 from bot.asking.model_client import ModelClient
 from bot.asking.prompt import Prompt, Section
 from bot.asking.prompts import phrase
 from bot.game.changes import Intent
 from bot.game.view import view_of
+from bot.turn import round_telling
 from bot.turn.brief import Brief
 from bot.turn.check.claims import claims_in
 from bot.turn.guided import telling
@@ -19,6 +21,11 @@ LESSONS: dict[str, Callable[[], Prompt]] = {  # the same for all tables
     "matching": matching.lesson,
     "telling": telling.lesson,
     "reading": reading.lesson,
+}
+FIGHT_LESSONS: dict[str, Callable[[], Prompt]] = {
+    "moves": partial(reading.lesson, "fight"),
+    "props": partial(reading.lesson, "props"),
+    "rounds": round_telling.lesson,
 }
 
 
@@ -37,6 +44,8 @@ async def free_answer(brief: Brief, hero: str, text: str, question: Intent | Non
 def prompt_starts(brief: Brief) -> dict[str, Prompt]:
     """How the next round's prompts will begin, by name."""
     state, present = brief.state, brief.story.present
+    if state.fighting:
+        return {name: lesson().then("user", Section("request", "…")) for name, lesson in FIGHT_LESSONS.items()}
     around = surroundings_of(brief.world, state, present[0], present)
     lessons = {name: lesson().then("user", Section("request", "…")) for name, lesson in LESSONS.items()}
     return lessons | {"setting": telling.setting_of(brief, state), "scene": reading.setting_of(around, state.place)}

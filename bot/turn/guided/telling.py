@@ -14,17 +14,15 @@ from bot.game.state import State
 from bot.llm.chat import Request
 from bot.llm.grammars import any_of, literal
 from bot.text.catalogue import is_english
-from bot.text.sentences import finished, sentences
+from bot.text.sentences import finished
 from bot.turn.brief import Brief
-from bot.turn.debris import cleaned
+from bot.turn.debris import cleaned, sound
 from bot.turn.guided.beats import Beat
 
 TEMPERATURE = 0.45
 TYPED_TOKENS, PLACE_TOKENS = 60, 90
 SENTENCES = {"short": 1, "normal": 2, "long": 3}
 SENTENCE_TOKENS, TRACE_TOKENS = 48, 24
-ECHO_WORDS, ECHO_SHARE = 5, 0.75
-CAPITALISED = re.compile(r"(?<=[\w,;] )[A-Z]\w+|[0-9]+")  # a name inside a sentence, or a number
 
 
 class Told(NamedTuple):
@@ -80,23 +78,6 @@ async def tell_beat(
             trace = "" if key(trace) == key(phrase("guided.no_trace")) else sound(trace.strip(), known, ())
             return Told(prose, trace if beat.mark_on else "")
     return Told("", "")
-
-
-def sound(prose: str, known: Collection[str] | None, seen: Collection[str], heard: str = "") -> str:
-    """Up to the first sentence that is a repeat or, in English, that brings in a name or a number of its own.
-
-    A reply that only says back what was `heard` is a repeat too.
-    """
-    end, keys, said = 0, set[str](), set(words_of(heard))
-    for sentence in sentences(prose):
-        invented = known is not None and any(w not in known for w in words_of(" ".join(CAPITALISED.findall(sentence))))
-        own = words_of(sentence)
-        echoed = len(own) >= ECHO_WORDS and sum(word in said for word in own) >= ECHO_SHARE * len(own)
-        if invented or echoed or key(sentence) in seen or key(sentence) in keys:
-            break
-        keys.add(key(sentence))
-        end = prose.index(sentence, end) + len(sentence)
-    return prose[:end] + '"' * (prose[:end].count('"') % 2)
 
 
 def _grammar(beat: Beat, most: int) -> str:

@@ -244,8 +244,9 @@ def _direction(brief: Brief) -> Iterator[str]:
         yield phrase("single.epilogue")
         yield brief.ending and phrase("single.ending", ending=brief.ending)
     elif story.phase == "aftermath" and (fight := state.fight):
-        foes = ", ".join(foe.name for foe in fight.foes)
+        foes = ", ".join(phrase(f"fight.{foe.gone}", name=foe.name) if foe.gone else foe.name for foe in fight.foes)
         yield phrase("single.aftermath", foes=foes, result=phrase(f"single.result.{fight.result}"))
+        yield phrase("fight.helped", names=brief.names(fight.helpers)) if fight.helpers else ""
         for hero, words, worked in brief.deeds:
             how = phrase("single.worked" if worked else "single.failed")
             yield phrase("single.deed", hero=state.name_of(hero), worked=how, words=words)
