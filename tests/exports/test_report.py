@@ -47,6 +47,13 @@ async def test_the_report_shows_searches_and_keeps_markup_as_text(game, page, tm
 
     await page.goto(report.as_uri())
 
+    await expect(page.locator("article").first.locator("h2")).to_contain_text("Turn 1")
+    for hidden in ("marmot", "gold: 15 → 22", "What the model received"):
+        await expect(page.locator("main")).not_to_contain_text(hidden)
+    await page.locator("article", has_text=REPLY).get_by_text("Behind the scene").click()
+    await expect(page.get_by_text("Rhen, gold: 15 → 22")).to_be_visible()
+
+    await page.get_by_label("Prompts and state").check()
     discarded, kept = await page.locator("article", has_text="of 2 ·").all()
     await expect(discarded.locator("h2")).to_contain_text("discarded")
     await expect(kept.locator("h2")).not_to_contain_text("discarded")

@@ -11,6 +11,7 @@ const entries = arrange(records);
 let pattern = null;
 let shown = entries;
 let first = 0;
+let reading = true; // only the story is shown, until the reader searches or asks for the rest
 
 function say(key, blanks = {}) {
   return words[key].replace(/\{(\w+)\}/g, (_, name) => blanks[name]);
@@ -103,9 +104,17 @@ function callView(call, entry) {
   ]);
 }
 
+function workings(entry) {
+  const calls = entry.calls.map((call) => callView(call, entry));
+  return [
+    ...(calls.length ? [element("h3", "", words.received), ...calls] : []),
+    ...["choices", "verdicts", "audit", "state"].flatMap((key) => listed(words[key], entry[key])),
+  ];
+}
+
 function entryView(entry) {
   const heading = element("h2", "", ...marked(entry.title));
-  if (entry.fellows.length > 1) {
+  if (entry.fellows.length > 1 && !reading) {
     const blanks = { n: entry.fellows.indexOf(entry) + 1, of: entry.fellows.length, source: entry.source };
     heading.append(element("span", "badge", say("variant", blanks)));
   }
@@ -113,10 +122,9 @@ function entryView(entry) {
   const lines = entry.lines.map(([label, text, style]) =>
     element("p", style, ...(label ? [element("b", "", ...marked(label)), " "] : []), ...marked(text)),
   );
-  const story = element("section", "story", ...lines, ...listed(words.choices, entry.choices));
-  const calls = entry.calls.map((call) => callView(call, entry));
-  const record = element("section", "record", ...(calls.length ? [element("h3", "", words.received), ...calls] : []));
-  for (const key of ["verdicts", "audit", "state"]) record.append(...listed(words[key], entry[key]));
+  const story = element("section", "story", ...lines);
+  const behind = reading ? [fold(words.behind, false, () => workings(entry))] : workings(entry);
+  const record = element("section", "record", ...behind);
   return element("article", entry.selected ? "" : "discarded", heading, story, record);
 }
 
@@ -127,7 +135,7 @@ function show(from) {
   const blanks = { first: first + 1, last: first + page.length, of: shown.length };
   byId("count").textContent = page.length ? say("count", blanks) : words.nothing;
   byId("earlier").disabled = first === 0;
-  byId("later").disabled = first + PAGE >= shown.length;
+  byId("later").disabled = byId("onward").hidden = first + PAGE >= shown.length;
   scrollTo(0, 0);
 }
 
@@ -142,7 +150,11 @@ function search() {
     [entry.choices, entry.verdicts, entry.audit, entry.state].some((lines) => lines.some(found)) ||
     entry.calls.some((call) => found(call.call) || found(call.response));
   const tests = { story: [inStory], prompts: [inPrompts], all: [inStory, inPrompts, inRest] }[scope];
-  const kept = entries.filter((entry) => entry.selected || byId("discarded").checked);
+  reading = !pattern && !byId("workings").checked;
+  document.body.classList.toggle("reading", reading);
+  const kept = entries.filter((entry) =>
+    reading ? entry.selected && entry.lines.length : entry.selected || byId("discarded").checked,
+  );
   shown = pattern ? kept.filter((entry) => tests.some((test) => test(entry))) : kept;
   show(0);
 }
@@ -154,8 +166,9 @@ byId("search").addEventListener("input", () => {
 });
 byId("scope").addEventListener("change", search);
 byId("discarded").addEventListener("change", search);
+byId("workings").addEventListener("change", search);
 byId("earlier").addEventListener("click", () => show(Math.max(0, first - PAGE)));
-byId("later").addEventListener("click", () => show(first + PAGE));
+for (const id of ["later", "onward"]) byId(id).addEventListener("click", () => show(first + PAGE));
 byId("jump").addEventListener("change", ({ target }) => {
   const at = shown.findIndex((entry) => entry.number >= Number(target.value));
   show(at < 0 ? Math.max(0, shown.length - PAGE) : at);
