@@ -85,6 +85,7 @@ async def _turns(store: Store, table: Table) -> AsyncIterator[Entry]:
         yield {
             "id": turn.id,
             "title": card.title or _title(table, turn),
+            "command": not card.title,
             "number": turn.state.turn,
             "original": turn.original_id,
             "source": turn.source,

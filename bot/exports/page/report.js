@@ -123,6 +123,7 @@ function entryView(entry) {
     element("p", style, ...(label ? [element("b", "", ...marked(label)), " "] : []), ...marked(text)),
   );
   const story = element("section", "story", ...lines);
+  if (reading && entry.command) return story; // a line between two scenes
   const behind = reading ? [fold(words.behind, false, () => workings(entry))] : workings(entry);
   const record = element("section", "record", ...behind);
   return element("article", entry.selected ? "" : "discarded", heading, story, record);
