@@ -12,6 +12,7 @@ from bot.game.events import Outcome
 from bot.game.names import key
 from bot.game.ops import Mark
 from bot.game.scene import Choice, Scene
+from bot.game.view import kept_from
 from bot.llm.chat import ModelError, Request
 from bot.store.records import NarratorName
 from bot.store.table import Judged
@@ -23,6 +24,7 @@ from bot.turn.guided.beats import Beat, beats_of
 from bot.turn.guided.passages import companion_line, passages_of
 from bot.turn.guided.planning import Deed, plan
 from bot.turn.guided.telling import setting_of, tell_beat
+from bot.turn.guided.whispering import in_the_open, with_whispers
 from bot.turn.listening.hearing import hear
 
 SUGGESTION_TOKENS = 48
@@ -41,7 +43,10 @@ class GuidedNarrator:
     async def tell(self, brief: Brief, client: ModelClient, preview: Preview) -> Telling:
         if brief.story.phase == "opening":
             return unaided(brief)
-        acts = [act if act.intent else await _read(brief, act, client) for act in brief.story.acts]
+        return await with_whispers(self._tell, brief, client, preview)
+
+    async def _tell(self, brief: Brief, client: ModelClient, preview: Preview) -> Telling:
+        acts = [in_the_open(brief, act if act.intent else await _read(brief, act, client)) for act in brief.story.acts]
         brief = replace(brief, story=brief.story.but(acts=tuple(acts), exact=True))
         deeds = plan(brief)
         story = brief.story.but(ops=tuple(op for deed in deeds for op in deed.ops))
@@ -55,7 +60,7 @@ class GuidedNarrator:
             outcome = brief.outcome(story := story.but(ops=(*story.ops, *marks)))
         scene = ruled.but(narration=brief.framed("" if findings else prose))
         offered = choices.from_world(brief.words, brief.world, outcome.state, story.present)
-        if scene.choices and prose and not findings and len(offered) < choices.FEWEST:
+        if scene.choices and prose and not (findings or brief.unseen) and len(offered) < choices.FEWEST:
             so_far = setting_of(brief, outcome.state).then("user", Section("draft", prose))
             offered += await _suggestions(client, so_far)
             scene = scene.but(choices=choices.offer(brief.words, brief.world, outcome.state, choices.distinct(offered)))
@@ -70,7 +75,8 @@ class GuidedNarrator:
 
 async def _read(brief: Brief, act: Act, client: ModelClient) -> Act:
     """For an action that was not read when it was declared. Nobody can be asked now, so a doubt costs nothing."""
-    first, *then = (await hear(brief, act.heroes[0], act.text, client)).reading
+    known = replace(brief, state=kept_from(brief.state, act.heroes[0]))
+    first, *then = (await hear(known, act.heroes[0], act.text, client)).reading
     return act.but(intent=first, then=tuple(then))
 
 

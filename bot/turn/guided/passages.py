@@ -38,7 +38,7 @@ def passages_of(brief: Brief, outcome: Outcome, deeds: list[Deed]) -> tuple[Spee
         elif event.kind in SHOWN and event.who != COMPANION:
             passages.append(Speech(speaker=state.name_of(event.who) if event.kind == "said" else "", text=event.what))
     passages += (Speech(text=deed.intent.answer) for deed in answered if deed.intent.do == "question")
-    overlooked = plot.overlooked(brief.state, brief.story.present)
+    overlooked = not brief.unseen and plot.overlooked(brief.state, brief.story.present)
     if overlooked and overlooked not in brief.story.acting and brief.story.acts and state.companion and not state.fight:
         nudge = brief.words("scene.nudge", companion=state.companion.name, hero=state.name_of(overlooked))
         passages.append(Speech(text=nudge))
