@@ -9,12 +9,12 @@ import statistics
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from bot.game import kit
 from bot.game.combat import begin, play_round, statuses_of
 from bot.game.dice import Dice
-from bot.game.fight import Move
+from bot.game.fight import Move, Trick
 from bot.game.heroes import abilities_of, new_hero
 from bot.game.ledger import Ledger
 from bot.game.party import outfit
@@ -25,6 +25,8 @@ SIZES, LEVELS, COUNTS, THREATS = range(1, 9), (1, 5, 10), range(1, 5), (0.6, 1.0
 COMBINATIONS = len(SIZES) * len(LEVELS) * len(COUNTS) * len(THREATS)
 STYLES: tuple[Literal["fierce", "careful", "healer"], ...] = ("fierce", "careful", "healer")
 WORLD = kit.completed(World(name="Arena", premise="A place to fight."))
+ROTATION: tuple[Trick, ...] = ("burn", "blind", "crush", "trip", "disarm", "distract")
+TACTICS_LEAD = 20  # points by which sensible play must beat pressing Attack, at threat 1.0
 
 Policy = Callable[[World, State, Hero], Move]
 
@@ -58,8 +60,18 @@ def always_parley(world: World, state: State, hero: Hero) -> Move:
 
 
 def always_stunt(world: World, state: State, hero: Hero) -> Move:
-    verb = {"might": "shove", "finesse": "trip", "wits": "trick", "charm": "taunt"}
-    return Move(kind="stunt", words=verb[max(hero.skills, key=hero.bonus)])
+    return Move(kind="stunt", words="something daring")
+
+
+def one_trick(trick: Trick) -> Policy:
+    return lambda world, state, hero: Move(kind="stunt", words=trick, trick=trick)
+
+
+def varied_tricks(world: World, state: State, hero: Hero) -> Move:
+    """A new trick in each round, and no abilities, items or props."""
+    assert state.fight is not None
+    trick = ROTATION[(state.fight.round + state.heroes.index(hero)) % len(ROTATION)]
+    return Move(kind="stunt", words=trick, trick=trick)
 
 
 def sensible(world: World, state: State, hero: Hero) -> Move:
@@ -132,7 +144,7 @@ def report_row(label: str, played: Sequence[Record], plain: Sequence[Record]) ->
     rounds = statistics.median(record.rounds for record in even)
     attacking = [win_rate(record for record in plain if record.setup.threat == threat) for threat in THREATS]
     met = win_rate(easy) >= 93 and win_rate(hard) >= 30 and 70 <= win_rate(even) <= 90
-    met = met and 3 <= rounds <= 5 and win_rate(even) - attacking[1] >= 10
+    met = met and 3 <= rounds <= 5 and win_rate(even) - attacking[1] >= TACTICS_LEAD
     rates = " | ".join(f"{rate:.0f}%" for rate in (win_rate(easy), win_rate(even), win_rate(hard), *attacking))
     print(f"| {label} | {rates} | {rounds:g} |{'' if met else ' MISSED'}")
     return met
@@ -190,7 +202,8 @@ def report_callings(fights: int, seed: str) -> bool:
 
 def report_spam(setups: Sequence[Setup]) -> None:
     print()
-    for label, policy in (("Only parleys", always_parley), ("Only stunts", always_stunt)):
+    policies = {"Only parleys": always_parley, "Only plain stunts": always_stunt, "Varied tricks": varied_tricks}
+    for label, policy in (policies | {f"Only {trick}": one_trick(trick) for trick in get_args(Trick) if trick}).items():
         rates = (win_rate(simulate(setup, policy) for setup in setups if setup.threat == threat) for threat in THREATS)
         print(f"{label}: " + ", ".join(f"{rate:.0f}% at {t}" for rate, t in zip(rates, THREATS, strict=True)) + ".")
 

@@ -14,7 +14,7 @@ PROP_BONUS, STALE_PENALTY = 3, 3
 ROUTS_BELOW = 0.5  # of its HP, a foe can be scared off
 AID = 0.7  # of the hero's attack, as healing
 DISARMED_ROUNDS = 4
-CRUSH_POWER = 1.6  # on one foe, or half of it on each
+CRUSH_POWER = 1.8  # on one foe, or half of it on each
 SKILLS_FOR: dict[Trick, tuple[Skill, ...]] = {
     "": SKILLS,
     "trip": ("might", "finesse"),
@@ -32,11 +32,11 @@ SKILLS_FOR: dict[Trick, tuple[Skill, ...]] = {
 # The power of the blow that goes with a trick, and what it leaves the foe.
 BLOWS: dict[Trick, tuple[float, Status]] = {
     "": (1.2, "exposed"),
-    "trip": (0.7, "stunned"),
-    "blind": (0.7, "blinded"),
-    "disarm": (0.8, "weakened"),
-    "burn": (1.2, "burning"),
-    "distract": (0.9, "exposed"),
+    "trip": (1.0, "stunned"),
+    "blind": (1.1, "blinded"),
+    "disarm": (1.2, "weakened"),
+    "burn": (1.4, "burning"),
+    "distract": (1.4, "exposed"),
 }
 
 
@@ -110,8 +110,8 @@ def _scare(field: Field, hero: Fighter, foe: Fighter, clean: bool) -> None:
     field.book.note("scared", hero.id, whom=foe.id)
     if clean and foe.health <= ROUTS_BELOW and not morale.is_last_stand(field):
         morale.give_up(field, foe)
-    else:
-        afflict(field, foe, "weakened")
+    for other in field.foes:
+        afflict(field, other, "weakened")
 
 
 def _taunt(field: Field, hero: Fighter) -> None:

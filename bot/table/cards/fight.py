@@ -16,7 +16,7 @@ from bot.text.catalogue import Words
 from bot.text.events import changes
 
 BAR_CELLS = 6
-BESIDE_A_BAR = 26  # narrow letters fit, on a phone
+BESIDE_A_BAR = 29  # narrow letters fit, on a phone
 MOVES = ("attack", "ability", "item", "defend", "flee")
 
 
@@ -47,8 +47,8 @@ def _side(words: Words, state: State, fight: Fight, bars: Sequence[Bar]) -> Iter
         else:
             yield from (Line(label=bar.name), Line(label=shown, text=numbers))
     for status in dict.fromkeys(status for bar in bars for status in bar.statuses):
-        names, name = words.listed(bar.name for bar in bars if status in bar.statuses), words(f"status.{status}")
-        yield Line(text=words("fight.status", status=name.capitalize(), names=names), style="aside")
+        names = words.listed(bar.name for bar in bars if status in bar.statuses)
+        yield Line(text=words(f"fight.status.{status}", names=names), style="aside")
 
 
 def _rounds(table: Table, fight: Fight) -> list[Turn]:
