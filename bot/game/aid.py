@@ -21,18 +21,15 @@ def heals(ability: Ability) -> bool:
     return ability.effect in ("heal", "mend")
 
 
-def check_beside(state: State, hero: Hero, friend: Hero | Ally) -> None:
-    if friend not in _beside(state, hero):
-        raise RefusalError("not_here", name=friend.name)
-
-
-def _beside(state: State, hero: Hero) -> list[Hero | Ally]:
-    return [each for each in state.members if not isinstance(each, Hero) or each.place == hero.place]
+def check_beside(state: State, hero: str, friend: str) -> None:
+    if state.place_of(friend) != state.place_of(hero):
+        raise RefusalError("not_here", name=state.name_of(friend))
 
 
 def patients(state: State, hero: Hero, ability: Ability, on: str = "") -> list[Hero | Ally]:
     """Whom an ability would heal: the friend with the id `on`, or else the worst hurt, or everyone who is hurt."""
-    hurt = [each for each in _beside(state, hero) if each.hp < each.max_hp and heals(ability)]
+    beside = (each for each in state.members if state.place_of(each.id) == state.place_of(hero.id))
+    hurt = [each for each in beside if each.hp < each.max_hp and heals(ability)]
     if ability.effect == "mend":
         return hurt
     return sorted((each for each in hurt if on in ("", each.id)), key=lambda each: each.hp / each.max_hp)[:1]

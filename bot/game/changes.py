@@ -95,6 +95,9 @@ class Enlist(Frozen):
     looks: str = ""
     past: str = ""
     party: tuple[str, ...] = ()  # whose median level a newcomer gets
+    anew: bool = False  # the hero retires, and the details are those of the player's next
+    boons: tuple[tuple[int, str], ...] = ()  # levels, each with the id of what is chosen for it
+    life: int | None = None  # which of the player's heroes is meant, as an undo may bring back another
 
 
 class Story(Frozen):
@@ -134,6 +137,7 @@ class Clash(Frozen):
     type: Literal["clash"] = "clash"
     present: tuple[str, ...]
     moves: dict[str, Move]
+    deadly: bool = False
 
 
 class Typed(Frozen):

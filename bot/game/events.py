@@ -8,7 +8,7 @@ from bot.game.frozen import Frozen
 from bot.game.state import State
 
 StoryKind = Literal[
-    "joined", "renamed", "calling_changed",
+    "joined", "renamed", "calling_changed", "retired", "took_over", "hero_died",
     "damaged", "healed", "mp_restored", "mp_lost",
     "item_gained", "item_lost", "item_used", "item_given", "gold_given", "equipped",
     "item_left", "item_taken", "better_gear", "marked", "unmarked", "clue_found", "quest_rerouted",

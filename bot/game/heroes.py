@@ -53,4 +53,4 @@ def training_of(world: World, hero: Hero) -> Training:
 
 
 def abilities_of(world: World, hero: Hero) -> tuple[Ability, ...]:
-    return tuple(ability for ability in training_of(world, hero).abilities if ability.level <= hero.level)
+    return (*(each for each in training_of(world, hero).abilities if each.level <= hero.level), *hero.learnt)

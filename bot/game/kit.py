@@ -102,6 +102,9 @@ ENEMIES = (
           threat=0.8, abilities=("Life Drain", "Hex"), loot=("Mana Draught",)),
     Enemy(name="Ogre", description="Slow, huge and angry.", threat=1.0, abilities=("Smash",), loot=("Healing Tonic",)),
 )
+
+# For a hero who takes the place of one who has died, until their player names them.
+NAMES = ("Arlo", "Bryn", "Cael", "Dara", "Emrys", "Fenna", "Ilka", "Joren", "Kesi", "Lio", "Noor", "Sabin", "Tavi")
 # fmt: on
 
 

@@ -146,8 +146,15 @@ class Ledger:
         return held
 
     def _offer(self, who: str, held: Stack) -> None:
-        worn = worn_in(self.state.holder(who).bag, held.item.slot)
-        if worn and sum(held.item.numbers) > sum(worn.item.numbers):
+        """Gear that is better in every way is put to use, and gear that is better on the whole is pointed out."""
+        bag = self.state.holder(who).bag
+        worn = worn_in(bag, held.item.slot)
+        if not worn or sum(held.item.numbers) <= sum(worn.item.numbers):
+            return
+        if held.item.attack >= worn.item.attack and held.item.defence >= worn.item.defence:
+            self.change(who, bag=wear(bag, held))
+            self.note("equipped", who, held.name)
+        else:
             self.note("better_gear", who, held.name)
 
     def consume(self, who: str, held: Stack, target: str) -> None:

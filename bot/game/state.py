@@ -21,6 +21,7 @@ MAX_NPCS = 400
 MAX_NPC_FACTS = 4  # open ones, and as many secrets
 MAX_SITES = 200
 MAX_ALIASES = 4
+MAX_EARLIER = 16  # names that one player's heroes have had
 MAX_CANON = 60
 MAX_SECRETS = 12  # that one hero keeps
 MAX_ACTIVE_QUESTS = 12
@@ -59,8 +60,16 @@ class Site(Holder):
     visited: bool = False
 
 
+class Earlier(Frozen):
+    """A name that a player's hero bore up to story turn `until`."""
+
+    name: str
+    until: int
+    fate: Literal["renamed", "retired", "died"]
+
+
 class Hero(Holder):
-    """A hero at 0 HP is down, not dead."""
+    """A hero at 0 HP is only down. One who is `dead` stays until the aftermath has told it."""
 
     place: str = ""
     calling: str
@@ -84,6 +93,13 @@ class Hero(Holder):
     rested: int | None = None  # the story turn of the last rest
     edge: int = 0  # added to their next roll outside a fight
     spotlight: int = 0  # the story turn in which something last happened to them
+    since: int = 0  # the story turn after which they joined
+    shaped: bool = False  # their player has given them a name or some other detail
+    boons: int = 0  # how many of their levels' choices are made
+    learnt: tuple[Ability, ...] = ()  # by those choices
+    life: int = 0  # how many of this player's heroes went before
+    earlier: tuple[Earlier, ...] = ()
+    dead: bool = False
 
     @property
     def attack(self) -> int:

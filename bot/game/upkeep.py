@@ -37,7 +37,7 @@ def _use_ability(book: Ledger, hero: Hero, change: Use) -> None:
     ability, on = aid.affordable(book.world, hero, change.item), change.on and find_member(book.state, change.on)
     if not aid.heals(ability):
         raise RefusalError("ability_needs_an_action", name=ability.name)
-    aid.check_beside(book.state, hero, book.body(on or hero.id))
+    aid.check_beside(book.state, hero.id, on or hero.id)
     aid.heal(book, hero, ability, on)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from bot.game.changes import Story
 from bot.game.corrections import mentions
+from bot.game.renaming import name_at, renamer
 from bot.game.scene import Scene, Speech
 from bot.game.state import State
 from bot.store import Store
@@ -31,22 +32,26 @@ class Past:
 
 
 def recallable(text: str, number: int, state: State) -> str:
-    """Text from story turn `number`, less each sentence with a phrase that the host has since struck out."""
+    """Text from story turn `number`, with heroes' new names, less each sentence that the host has since struck out."""
     phrases = [struck.phrase for struck in state.forgotten if struck.turn >= number and mentions(text, struck.phrase)]
-    if not phrases:
-        return text
-    return " ".join(sentence for sentence in sentences(text) if not any(mentions(sentence, p) for p in phrases))
+    if phrases:
+        text = " ".join(sentence for sentence in sentences(text) if not any(mentions(sentence, p) for p in phrases))
+    return renamer(state, number)(text)
 
 
 def remembered(scene: Scene, number: int, state: State) -> Scene:
-    if not state.forgotten:
+    """A hero who has since retired or died is given by name, as their id is now their successor's."""
+    if not state.forgotten and not any(old.until >= number for hero in state.heroes for old in hero.earlier):
         return scene
+    gone = {hero.id: name for hero in state.heroes if (name := name_at(hero, number)) != hero.name}
 
     def speeches(said: tuple[Speech, ...]) -> tuple[Speech, ...]:
-        return tuple(speech.but(text=text) for speech in said if (text := recallable(speech.text, number, state)))
+        kept = (speech.but(text=text) for speech in said if (text := recallable(speech.text, number, state)))
+        return tuple(speech.but(speaker=gone.get(speech.speaker, speech.speaker)) for speech in kept)
 
+    acts = (act.but(heroes=tuple(gone.get(hero, hero) for hero in act.heroes)) for act in scene.acts)
     return scene.but(
-        acts=tuple(act.but(text=text) for act in scene.acts if (text := recallable(act.text, number, state))),
+        acts=tuple(act.but(text=text) for act in acts if (text := recallable(act.text, number, state))),
         said=speeches(scene.said),
         passages=speeches(scene.passages),
         narration=recallable(scene.narration, number, state),

@@ -83,7 +83,7 @@ class Evidence:
             self.played.add(at)
             self.appeared |= scene is not None
         self.read(turn.record, at, titled=False)
-        heroes = tuple(hero.but(name="") if hero.id == self.hero else hero for hero in turn.state.heroes)
+        heroes = tuple(hero.but(name="", earlier=()) if hero.id == self.hero else hero for hero in turn.state.heroes)
         self.read(turn.state.but(heroes=heroes), at)
         self.taken.update(key(npc.name) for npc in turn.state.npcs)
         for member in turn.state.heroes:

@@ -65,7 +65,9 @@ class Rewriter:
         return hero.but(name=hero.name and self._redactor.alias, pronouns="", looks="", past="")
 
     def _heroes(self, heroes: tuple[Hero, ...]) -> tuple[Hero, ...]:
-        return tuple(self._anonymous(hero).but(aliases=()) if hero.id == self._hero else hero for hero in heroes)
+        return tuple(
+            self._anonymous(hero).but(aliases=(), earlier=()) if hero.id == self._hero else hero for hero in heroes
+        )
 
     def _acts(self, acts: tuple[Act, ...]) -> tuple[Act, ...]:
         """An act that heroes share is a button's text."""

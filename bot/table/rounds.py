@@ -264,7 +264,8 @@ def seat_newcomers(table: TableEdit) -> None:
                 table.posts.announce(notices.changed(table, tree.admit(table, change)))
                 continue
             with suppress(RefusalError):  # it was allowed when asked for, and the story has overtaken it
-                table.posts.announce(notices.changed(table, tree.enact(table, change)))
+                if (turn := tree.enact(table, change)).record.events:
+                    table.posts.announce(notices.changed(table, turn))
 
 
 def _move_of(table: Table, action: Action) -> Move:

@@ -2,6 +2,7 @@
 
 from bot.game.changes import Retract, Story
 from bot.game.events import Event, Verdict
+from bot.game.renaming import renamer
 from bot.game.scene import Speech
 from bot.memory.history import BLOCK, recallable, scenes_in, usable_summaries
 from bot.memory.recall import Recalled, Search
@@ -69,7 +70,7 @@ def _gather(db: View, table: Table, after: Turn, story: Story, said: tuple[Speec
         since=tuple(event for event in since if recallable(event.what, state.turn, state) == event.what),
         refused=tuple(v for v in refused if recallable(str(v.details), state.turn, state) == str(v.details)),
         away=tuple(s.hero for s in table.seated if s.hero not in story.present and state.has_hero(s.hero)),
-        pins=tuple(pin.text for pin in table.pins),
+        pins=tuple(renamer(state, pin.number)(pin.text) for pin in table.pins),
         steer=any(abs(state.turn - note.number) < STEERED_TURNS for note in cards),
         instruction=table.round.instruction,
         summaries=usable_summaries(db, table, state),

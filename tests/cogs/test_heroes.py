@@ -30,8 +30,8 @@ async def test_use_equip_give_and_rest_need_no_model(server):
     await server.slash(server.mira, "join", name="Mira")
     calls = len(server.model.requests)
 
-    assert await server.offered(server.rhen, "equip", "item") == ["Steel Sword"]
-    assert "Steel Sword" in await server.slash(server.rhen, "equip", item="steel sword")
+    assert await server.offered(server.rhen, "equip", "item") == ["Iron Sword"]
+    assert "Iron Sword" in await server.slash(server.rhen, "equip", item="iron sword")
     await server.slash(server.mira, "use", item="Healing Tonic", on="Rhen")
     await server.slash(server.rhen, "give", item="gold", to="Mira", amount=5)
     await server.slash(server.rhen, "gm set", what="hp", value="3", name="Mira")

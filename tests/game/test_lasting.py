@@ -76,12 +76,12 @@ def test_a_quests_prize_can_be_picked_up_again_but_not_begged_from_a_person():
     assert (held(state, "Brass Key"), wealth(state)["Brass Key"]) == (1, 1)
 
 
-def test_a_better_namesake_keeps_its_bonus_and_is_offered():
+def test_a_better_namesake_keeps_its_bonus_and_is_wielded():
     outcome = turn(
         ALONE, gain("Iron Axe", kind="weapon", stats={"atk": 1}), gain("Iron Axe", kind="weapon", stats={"atk": 4})
     )
     assert [stack.item.attack for stack in hero(outcome).bag[-2:]] == [1, 4]
-    assert "better_gear" in kinds(outcome)
+    assert hero(outcome).bag[-1].equipped
 
 
 @pytest.mark.parametrize(
@@ -230,3 +230,10 @@ def test_gear_that_is_picked_up_and_put_on_earns_no_ruling(exact):
     outcome = turn(left, hand("Iron Sword", "Green", "Rhen"), {"op": "use_item", "itemName": "Iron Sword"}, exact=exact)
 
     assert (verdicts(outcome), outcome.state.heroes[0].attack) == (["applied"] * 2, party().heroes[0].attack)
+
+
+def test_gear_that_is_better_only_on_the_whole_is_offered():
+    axe, guard = gain("Axe", kind="weapon", stats={"atk": 3}), gain("Guard", kind="weapon", stats={"atk": 2, "def": 2})
+    outcome = turn(ALONE, axe, guard)
+    assert [stack.equipped for stack in hero(outcome).bag[-2:]] == [True, False]
+    assert "better_gear" in kinds(outcome)

@@ -98,7 +98,8 @@ async def test_nothing_of_a_forgotten_player_is_left_and_the_others_play_on(game
 
     assert holding(stored(game), needles) == {}
     assert "backups remain" in reply
-    assert await game.hero("Nameless") == before.but(name="Nameless", pronouns="", looks="", past="", aliases=())
+    blank = {"pronouns": "", "looks": "", "past": "", "aliases": (), "earlier": ()}
+    assert await game.hero("Nameless") == before.but(name="Nameless", **blank)
     game.display.faults.clear()
     await game.do("Rhen", history.regenerate)
     await game.confirm("Rhen", history.ask_to_undo)

@@ -25,7 +25,7 @@ def help_friend(referee: Referee, op: Help) -> None:
     friend = find_member(book.state, op.whom, Fit.MAYBE)
     if friend in (COMPANION, hero.id):
         raise RefusalError("help_a_hero")
-    aid.check_beside(book.state, hero, book.body(friend))
+    aid.check_beside(book.state, hero.id, friend)
     book.note("helped", hero.id, amount=AID, whom=friend)
 
 
@@ -35,7 +35,7 @@ def use_ability(referee: Referee, op: UseAbility) -> None:
     ability = aid.affordable(book.world, hero, op.ability)
     friend = next(iter(matching(op.on, book.state.members, Fit.SURE)), None) if op.on else None
     if friend:
-        aid.check_beside(book.state, hero, friend)
+        aid.check_beside(book.state, hero.id, friend.id)
     if (friend or not op.on) and aid.patients(book.state, hero, ability, on := friend.id if friend else ""):
         return aid.heal(book, hero, ability, on)
     book.note("ability_aided", hero.id, ability.name, AID, friend.id if isinstance(friend, Hero) else hero.id)

@@ -1,6 +1,7 @@
 """/x: hiding a scene, with all that it brought into the story."""
 
 from bot.game.refusal import RefusalError
+from bot.game.renaming import renamer, reworded
 from bot.game.retraction import retraction
 from bot.modes.cards import told_card
 from bot.store import Store
@@ -70,7 +71,10 @@ async def _hide(store: Store, table: TableEdit, story: Turn) -> list[str]:
     if before.state.fight:  # its last round may show what was typed
         began = await store.turns.story_id(table.campaign.id, before.state.turn)
         _unsay(table, await store.outbox.posts_of([began], "fight"))
-    tree.enact(table, retraction(table.world, before.state, story.state, story.record.events, table.words("fight.foe")))
+    rename = renamer(table.state, story.state.turn)  # or what the scene wrote of a hero would not be found again
+    was, became = reworded(before.state, rename), reworded(story.state, rename)
+    events = tuple(event.but(what=rename(event.what)) for event in story.record.events)
+    tree.enact(table, retraction(table.world, was, became, events, table.words("fight.foe")))
     return copies
 
 

@@ -169,7 +169,11 @@ class _Reading:
 
     def _death(self, claim: Claim, hero: Hero | None) -> Op | Fault | None:
         if member := hero or next(iter(matching(claim.who, self._before.members, Fit.SURE)), None):
-            return Fault("dies", member.name, claim.quote)
+            return (
+                None
+                if isinstance(member, Hero) and self._before.hero(member.id).dead
+                else Fault("dies", member.name, claim.quote)
+            )
         found = matching(claim.who, people.everyone(self._brief.world, self._after), Fit.SURE)
         if len(found) != 1 or not found[0].alive:
             return None

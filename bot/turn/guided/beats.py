@@ -40,13 +40,14 @@ def beats_of(brief: Brief, deeds: list[Deed], outcome: Outcome) -> list[Beat]:
         heroes = map(state.hero, () if lost else story.present)
         return [Beat(h.name, "", _line(f"later_{max(SKILLS, key=h.bonus)}", h.name, h.calling)) for h in heroes]
     if fight := state.fight:
-        party = brief.names(story.present)
+        party = brief.names(tuple(hero for hero in story.present if not state.hero(hero).dead))
         foes = ", ".join(phrase(f"fight.{foe.gone}", name=foe.name) if foe.gone else foe.name for foe in fight.foes)
         stunts = [
             Beat(state.name_of(hero), words, _line("success" if worked else "failure"), brief=True)
             for hero, words, worked in brief.deeds[-FIGHT_DEEDS:]
         ]
-        return [*stunts, Beat(party, "", _line(str(fight.result), party, foes))]
+        deaths = [Beat(hero.name, "", _line("died", hero.name, foes)) for hero in state.heroes if hero.dead]
+        return [*stunts, *deaths, *[Beat(party, "", _line(str(fight.result), party, foes))] * bool(party)]
     beats, there, done = [], False, carried_out(deeds, outcome)
     for _, own in groupby(done, lambda deed: deed.act.heroes):
         steps = []

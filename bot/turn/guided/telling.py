@@ -42,7 +42,7 @@ def setting_of(brief: Brief, state: State) -> Prompt:
     here = state.here
     about = start_of(places.description_of(brief.world, here), PLACE_TOKENS) if here else ""
     heroes = (state.hero(hero) for hero in brief.story.present)
-    details = (f"{h.name}: {'; '.join(filter(None, (h.pronouns or 'they/them', h.calling, h.looks)))}" for h in heroes)
+    details = (f"{h.name}: {'; '.join(filter(None, (h.calling, h.looks)))}" for h in heroes)
     return lesson().then(
         "user",
         brief.house_rules(),
@@ -52,11 +52,18 @@ def setting_of(brief: Brief, state: State) -> Prompt:
     )
 
 
+def _pronouns(state: State, beat: Beat) -> str:
+    """They stand beside the outcome, since a small model heeds nothing further back."""
+    heroes = (hero for hero in state.heroes if hero.name in f"{beat.who} {beat.outcome}")
+    each = [f"{hero.name} is {hero.pronouns or phrase('table.pronouns')}" for hero in heroes]
+    return phrase("guided.pronouns", heroes=", ".join(each)) if each else ""
+
+
 def prompt_for(brief: Brief, state: State, beat: Beat) -> Prompt:
     said = [phrase("table.said", hero=state.name_of(speech.speaker), words=speech.text) for speech in brief.said]
     typed = beat.typed and phrase("guided.typed", who=beat.who, text=start_of(beat.typed, TYPED_TOKENS))
     outcome = phrase("guided.outcome", text=f"{beat.outcome} {phrase('guided.ask_trace') if beat.mark_on else ''}")
-    asked = Section("actions", "\n".join(filter(None, (typed, outcome))), vital=True)
+    asked = Section("actions", "\n".join(filter(None, (typed, _pronouns(state, beat), outcome))), vital=True)
     return setting_of(brief, state).then("user", *brief.wishes(), Section("actions", "\n".join(said)), asked)
 
 

@@ -44,7 +44,7 @@ LENGTHS = {"short": 0.6, "normal": 1.0, "long": 1.7}
 PLACES_NAMED = 20
 ABILITIES_NAMED = 12
 SINCE = frozenset(
-    "joined renamed calling_changed item_used item_given gold_given equipped rested item_gained gold_gained gold_lost "
+    "joined calling_changed item_used item_given gold_given equipped rested item_gained gold_gained gold_lost "
     "level_gained corrected".split()
 )
 CHANGE_HOLDINGS = frozenset(
@@ -233,6 +233,12 @@ def _actions(brief: Brief) -> list[str]:
     return [*lines, phrase("single.idle", heroes=brief.names(idle))] if idle else lines
 
 
+def _newcomers(state: State) -> Iterator[str]:
+    for hero in (hero for hero in state.heroes if hero.since == state.turn):
+        for old in [old for old in hero.earlier if old.fate != "renamed"][-1:]:
+            yield phrase(f"single.heir.{old.fate}", old=old.name, hero=hero.name)
+
+
 def _direction(brief: Brief) -> Iterator[str]:
     world, state, story = brief.world, brief.state, brief.story
     if story.phase == "opening":
@@ -246,6 +252,8 @@ def _direction(brief: Brief) -> Iterator[str]:
     elif story.phase == "aftermath" and (fight := state.fight):
         foes = ", ".join(phrase(f"fight.{foe.gone}", name=foe.name) if foe.gone else foe.name for foe in fight.foes)
         yield phrase("single.aftermath", foes=foes, result=phrase(f"single.result.{fight.result}"))
+        if dead := tuple(hero.id for hero in state.heroes if hero.dead):
+            yield phrase("single.died", heroes=brief.names(dead))
         yield phrase("fight.helped", names=brief.names(fight.helpers)) if fight.helpers else ""
         for hero, words, worked in brief.deeds:
             how = phrase("single.worked" if worked else "single.failed")
@@ -254,6 +262,7 @@ def _direction(brief: Brief) -> Iterator[str]:
             phrase("single.learned", text=e.what) for e in brief.outcome(story).events if e.kind == "clue_found"
         )
     else:
+        yield from _newcomers(state)
         yield from journeys.directions(brief)
         yield from plot_now.directions(brief)
         if plot.hook_is_asked_for(state, story):

@@ -41,8 +41,10 @@ def lasting(world: World, state: State, present: Container[str], tokens: int) ->
     cast = []
     for hero in (hero for hero in state.heroes if hero.id in present):
         details = (hero.looks and _say("looks", looks=hero.looks), hero.past and _say("past", past=hero.past))
-        pronouns = hero.pronouns and f"({hero.pronouns})"
+        pronouns = f"({hero.pronouns or phrase('table.pronouns')})"
         cast.append(" ".join(filter(None, (_say("cast", **dict(hero)), pronouns, *details, _abilities(world, hero)))))
+    gone = (old for hero in state.heroes for old in hero.earlier if old.fate != "renamed")
+    cast += [_say(old.fate, name=old.name) for old in sorted(gone, key=lambda old: old.until)[-DEAD_SHOWN:]]
     canon = headed(phrase("table.canon"), within(texts(state.canon)[::-1], tokens)[::-1])
     hints = (phrase("single.hint", hint=each.hint) for each in world.secrets if not plot.revealed(state, each))
     return (
