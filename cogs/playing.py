@@ -84,7 +84,7 @@ class PlayingCog(GameCog):
         async def form(visitor: Visitor) -> discord.ui.Modal:
             table = await look(self.store, visitor.channel_id)
             play.require_current(table, scene_id)
-            return forms.action_form(table.words, scene_id, table.state.fighting)
+            return forms.action_form(table.words, scene_id, table.known_to(visitor.user_id).fighting)
 
         if await ask(interaction, form):
             with suppress(RefusalError, StoreError):

@@ -41,18 +41,17 @@ def named_in(state: State, names: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(found))
 
 
-def gather(book: Ledger, playing: Sequence[str]) -> None:
+def gathered(state: State, playing: Sequence[str]) -> State:
     """The companion is never left alone, and heroes whose players are away keep with the companion.
 
     All that waits while there is a fight, which would drag them into it.
     """
-    state = book.state = book.state.whole
+    state = state.whole
     groups = groups_of(state, playing)
-    if state.fighting or not groups:
-        return
+    if state.fighting or not groups or (len(groups) == 1 and all(state.is_here(hero.id) for hero in state.heroes)):
+        return state
     at = state.at if groups[0].place == state.at else max(groups, key=lambda group: len(group.heroes)).place
-    if at != state.at or any(not state.is_here(hero.id) for hero in state.heroes if hero.id not in playing):
-        book.update(at=at, heroes=tuple(h if h.id in playing else h.but(place=at) for h in state.heroes))
+    return state.but(at=at, heroes=tuple(hero if hero.id in playing else hero.but(place=at) for hero in state.heroes))
 
 
 def others(state: State, hero: str, playing: Iterable[str]) -> list[Group]:
@@ -74,7 +73,7 @@ def rejoin(book: Ledger, change: Rejoin) -> None:
     book.note("ran_to_fight" if state.seen_from(site.id).fighting else "rejoined", change.hero, site.name)
     if not any(book.state.is_here(hero) for hero in change.playing):
         book.update(at=site.id)
-    gather(book, change.playing)
+    book.state = gathered(book.state, change.playing)
 
 
 def raise_alarm(book: Ledger) -> None:

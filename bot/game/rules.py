@@ -142,7 +142,7 @@ def _carry_in(book: Ledger, change: Begin) -> None:
 
 
 def _story(book: Ledger, story: Story, seed: int) -> None:
-    groups.gather(book, story.playing)
+    book.state = groups.gathered(book.state, story.playing)
     before, world = book.state, book.world
     book.update(turn=before.turn + 1, beat=before.beat + 1, fight=before.fight if story.is_beside_a_fight else None)
     if story.phase == "opening":

@@ -180,6 +180,11 @@ class Turn(Frozen):
         return self.kind in ("story", "classic")
 
     @property
+    def is_beside_a_fight(self) -> bool:
+        """Such a turn leaves the fight's buttons live, and is undone with the fight."""
+        return isinstance(self.record.change, Story) and self.record.change.is_beside_a_fight
+
+    @property
     def is_played(self) -> bool:
         """Whether it was told in answer to players' actions, as an opening or an epilogue is not."""
         change = self.record.change

@@ -83,9 +83,9 @@ class Table:
         return next((seat for seat in self.seats if seat.user_id == user_id), None)
 
     def known_to(self, user_id: str = "") -> State:
-        """The state as a player's hero knows it or, for anyone else, as the channel does."""
+        """The state as a player's hero knows it, from where they stand, or, for anyone else, as the channel does."""
         seat = self.seat_of(user_id) if user_id else None
-        return view_of(self.state, viewer=seat.hero if seat else CHANNEL).state
+        return view_of(self.state, viewer=seat.hero if seat else CHANNEL).state.seen_by(seat.hero if seat else "")
 
     def name_of(self, hero: str) -> str:
         """Also for a hero who is waiting to join."""

@@ -31,7 +31,7 @@ from bot.table.cards.scene import draft_card
 from bot.table.editor import TableEditor
 from bot.table.fight_teller import FightTeller
 from bot.table.model_clients import ModelClients
-from bot.table.waiting import speeches, taken_acts
+from bot.table.waiting import elsewhere, speeches, taken_acts
 from bot.table.warming import Warmer
 from bot.timing.clock import Alarms, Clock
 from bot.timing.tasks import Tasks
@@ -66,7 +66,9 @@ class StoryTeller:
     async def _brief(self, table: Table, acts: tuple[Act, ...]) -> Brief:
         job, harm = table.round.job, table.campaign.options.harm_between_heroes
         if job != "retelling":
-            story = Story(phase=job, present=table.round.present, acts=acts, harm_between_heroes=harm)
+            story = Story(
+                phase=job, present=table.round.present, elsewhere=elsewhere(table), acts=acts, harm_between_heroes=harm
+            )
             return await brief_for(self.store, table, table.head, story, speeches(table))
         assert table.story is not None
         assert table.story.parent_id is not None
@@ -78,7 +80,9 @@ class StoryTeller:
                 tuple(act.but(text=table.words("choice.onward"), intent=Intent(do="wait"), then=()) for act in acts),
                 (),
             )
-        story = Story(phase=told.phase, present=told.present, acts=acts, harm_between_heroes=harm)
+        story = Story(
+            phase=told.phase, present=told.present, elsewhere=told.elsewhere, acts=acts, harm_between_heroes=harm
+        )
         return await brief_for(self.store, table, await self.store.turns.get(table.story.parent_id), story, said)
 
 
@@ -198,8 +202,8 @@ class RoundRunner:
         with suppress(RefusalError):
             async with self.locked(before.campaign.channel_id) as table:
                 if _attempt_of(table) == _attempt_of(before):
-                    if fault in ("server_budget", "bot_budget"):
-                        table.round.deadline = self._budget.renews_at
+                    spent = fault in ("server_budget", "bot_budget")
+                    table.round.deadline = self._budget.renews_at if spent else None
                     rounds.fail(table, fault, detail)
                     await self.advance(table)
 

@@ -13,7 +13,7 @@ from bot.store.edit import TableEdit
 from bot.store.records import Seat, ServerOptions
 from bot.store.table import Table
 from bot.table.cards import notices
-from bot.table.waiting import plays_by_post
+from bot.table.waiting import in_fight, plays_by_post
 
 QUIET_SECONDS = 3600
 QUIET_TABLE = 3  # heroes
@@ -117,7 +117,7 @@ def sit(table: TableEdit, user_id: str, name: str, admin: bool = False) -> Seat:
 
 def vacate(table: TableEdit, seat: Seat, status: Literal["away", "left", "kicked", "banned"]) -> None:
     """Stop waiting for a seat. A host who leaves hands the table on."""
-    seat.lingering = seat.lingering or (table.state.fighting and seat.hero in table.present)
+    seat.lingering = seat.lingering or (in_fight(table, seat.hero) and seat.hero in table.present)
     seat.status = status
     table.actions = [
         action

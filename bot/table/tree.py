@@ -17,7 +17,7 @@ def move_head(table: TableEdit, turn: Turn) -> None:
     table.turns[turn.id] = turn
     table.campaign.head_id = turn.id
     table.campaign.revision += 1
-    if turn.kind != "command":
+    if turn.kind != "command" and not turn.is_beside_a_fight:
         table.campaign.scene_id = turn.id
     if turn.is_told:
         table.campaign.story_id = turn.id

@@ -14,9 +14,35 @@ def plays_by_post(seconds: float) -> bool:
     return seconds > POST_SECONDS
 
 
-def awaited(table: Table) -> tuple[str, ...]:
-    """The present heroes, less those who are down in a fight."""
-    return tuple(hero for hero in table.present if not table.state.fighting or table.state.hero(hero).hp)
+def in_fight(table: Table, hero: str) -> bool:
+    """A fight has its rounds, and heroes who stand elsewhere have theirs beside it."""
+    return table.state.fighting and table.state.is_here(hero)
+
+
+def side(table: Table, fight: bool) -> tuple[str, ...]:
+    """The present heroes who are in a fight, or those who are not."""
+    return tuple(hero for hero in table.present if in_fight(table, hero) == fight)
+
+
+def awaited(table: Table, fight: bool | None = None) -> tuple[str, ...]:
+    """The present heroes, or one side of them, less those who are down in a fight."""
+    heroes = table.present if fight is None else side(table, fight)
+    return tuple(hero for hero in heroes if not in_fight(table, hero) or table.state.hero(hero).hp)
+
+
+def timed_side(table: Table) -> bool | None:
+    """Whether the round's clock runs for the fight. It runs for the side that acted first, and with no action, not."""
+    ready = acted(table).intersection(table.present)
+    heroes = (action.hero for action in table.actions if action.kind not in ("say", "pass") and action.hero in ready)
+    return next((in_fight(table, hero) for hero in heroes), None)
+
+
+def elsewhere(table: Table) -> tuple[str, ...]:
+    """The heroes whom a fight keeps out of the closed round's turn."""
+    state = table.state
+    fought = (hero.id for hero in state.heroes if state.fight and state.fighting and state.fight.stance(hero.id))
+    heroes = dict.fromkeys((*table.present, *filter(state.is_here, fought))) if state.fight else ()
+    return tuple(hero for hero in heroes if hero not in table.round.present)
 
 
 def acted(table: Table) -> set[str]:
@@ -33,7 +59,7 @@ def taken_acts(table: Table) -> tuple[Act, ...]:
     taken = {a.hero: a for a in table.actions if a.taken and a.kind not in ("say", "pass")}
     acts: dict[tuple[str, str], Act] = {}
     for action in (taken[hero] for hero in table.round.present if hero in taken):
-        same = (action.text, "" if action.kind == "choice" else action.hero)
+        same = (action.text, table.state.place_of(action.hero) if action.kind == "choice" else action.hero)
         heroes = (*acts[same].heroes, action.hero) if same in acts else (action.hero,)
         acts[same] = Act(heroes=heroes, text=action.text, intent=action.intent, then=action.then)
     return tuple(acts.values())

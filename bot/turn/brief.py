@@ -1,7 +1,7 @@
 """What a narrator is given, and what it gives back."""
 
 from collections.abc import Callable, Container
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from bot.asking.model_client import ModelClient
@@ -10,6 +10,7 @@ from bot.asking.prompts import phrase
 from bot.game import endings, whispers
 from bot.game.changes import Act, Intent, Story, Whisper
 from bot.game.events import Event, Outcome, Verdict
+from bot.game.groups import groups_of
 from bot.game.hero_mark import HERO_MARK, leading
 from bot.game.ops import Help, Op, UseAbility
 from bot.game.rules import apply
@@ -81,6 +82,19 @@ class Brief:
         """What comes of the help and the abilities that the acts are already known to hold."""
         ops = tuple(op for act in self.story.acts for step in act.steps for op in aid_ops(act, step))
         return self.outcome(self.story.but(ops=ops, exact=False)).events if ops else ()
+
+    def seen_by(self, hero: str) -> "Brief":
+        """For reading or telling what happens where one hero stands. Only a whole brief may be asked its outcome."""
+        state = self.state.seen_by(hero)
+        present = tuple(filter(state.is_here, self.story.present))
+        acts = tuple(act for act in self.story.acts if state.is_here(act.heroes[0]))
+        return replace(self, state=state, story=self.story.but(present=present, acts=acts))
+
+    @property
+    def parts(self) -> list["Brief"]:
+        """One for each place where the turn's heroes stand."""
+        found = groups_of(self.state, self.story.present)
+        return [self.seen_by(group.heroes[0]) for group in found] if len(found) > 1 else [self]
 
     def framed(self, prose: str) -> str:
         return f"{self.ending}\n\n{prose}".strip() if self.ending else prose

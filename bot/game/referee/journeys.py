@@ -89,7 +89,7 @@ def _travel(referee: Referee, going: list[str], site: Site) -> None:
     heroes = tuple(hero.but(place=site.id) if hero.id in going else hero for hero in state.heroes)
     book.state = state.but(heroes=heroes, at=site.id if _takes_the_companion(state, going, playing) else state.at)
     people.visit(book, site)
-    groups.gather(book, playing)
+    book.state = groups.gathered(book.state, playing)
 
 
 def _takes_the_companion(state: State, going: list[str], playing: tuple[str, ...]) -> bool:

@@ -5,7 +5,7 @@ from bot.modes.cards import story_blocks
 from bot.modes.lookup import mode_of
 from bot.store.records import Turn
 from bot.store.table import Table
-from bot.table.waiting import acted, awaited, queues, steersman
+from bot.table.waiting import acted, awaited, queues, side, steersman, timed_side
 from bot.text.card import Card, block
 
 
@@ -14,7 +14,7 @@ def draft_card(table: Table, scene: Scene, status: str = "") -> Card:
     if scene.rulings:
         blocks.append(block(*(table.words("scene.ruling", text=ruling) for ruling in scene.rulings)))
     return Card(
-        title=table.state.place or table.world.name,
+        title=table.state.seen_by(next(iter(table.round.present), "")).place or table.world.name,
         blocks=tuple(blocks),
         status=status or table.words("scene.writing"),
         tone="story",
@@ -32,17 +32,17 @@ def scene_card(table: Table, turn: Turn) -> Card:
     if queues(table) and not table.campaign.paused:
         hero = steersman(table)
         return card.but(status=table.words("cave.turn", name=table.name_of(hero))) if hero and card.rows else card
-    return card if table.state.fight else with_status(table, card)
+    return card if table.state.fight and not side(table, fight=False) else with_status(table, card)
 
 
 def with_status(table: Table, card: Card) -> Card:
     """Who has acted, and when the round closes. A lone player's scene says nothing, and so needs no edit."""
-    words, done = table.words, acted(table)
+    words, fight = table.words, card.tone == "fight"
+    heroes = awaited(table, fight)
+    done = acted(table).intersection(heroes)
     if table.campaign.paused:
         return card.but(status=words(f"scene.paused_{table.campaign.paused}", name=table.name_of(table.campaign.host)))
     if table.round.status != "open" or not done:
         return card
-    marks = [
-        words("scene.acted" if hero in done else "scene.awaited", name=table.name_of(hero)) for hero in awaited(table)
-    ]
-    return card.but(status="  ".join(marks), closes_at=table.round.deadline)
+    marks = [words("scene.acted" if hero in done else "scene.awaited", name=table.name_of(hero)) for hero in heroes]
+    return card.but(status="  ".join(marks), closes_at=table.round.deadline if timed_side(table) == fight else None)

@@ -9,6 +9,7 @@ from bot.game.state import Hero, State
 from bot.store.table import Table
 from bot.table.cards import journal
 from bot.table.cards.fight import gauge
+from bot.table.cards.whereabouts import place_line
 from bot.text.card import Card, Line, block
 from bot.text.catalogue import Words
 from bot.text.icons import EMOJI
@@ -71,10 +72,22 @@ def party_card(table: Table) -> Card:
         marks += [words("party.host")] * (seat.hero == table.campaign.host) + [words("party.away")] * (
             seat.status == "away"
         )
-        blocks.append(block(Line(label=f"{hero.name}:", text=" · ".join(marks)), _vitals(words, hero)))
+        blocks.append(
+            block(
+                Line(label=f"{hero.name}:", text=" · ".join(marks)),
+                _vitals(words, hero),
+                *filter(None, [place_line(table, hero.id)]),
+            )
+        )
     if ally := state.companion:
         role = own.role if (own := companion(table.world, state)) else ""
-        blocks.append(block(Line(label=f"{ally.name}:", text=role), words("party.companion", **dict(ally))))
+        blocks.append(
+            block(
+                Line(label=f"{ally.name}:", text=role),
+                words("party.companion", **dict(ally)),
+                *filter(None, [place_line(table, ally.id)]),
+            )
+        )
     return Card(title=words("party.title"), blocks=tuple(blocks))
 
 

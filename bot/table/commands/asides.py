@@ -37,7 +37,9 @@ async def ask(store: Store, models: ModelClients, limits: PlayerLimits, visitor:
         known.insert(0, sheets.sheet_card(table, state.hero(seat.hero)))
     brief = await brief_for(store, table, table.head.but(state=state), Story(present=table.present), question=question)
     try:
-        said = await answer(brief, client, "\n".join(map(plain_text, known)), question)
+        said = await answer(
+            brief.seen_by(seat.hero if seat else ""), client, "\n".join(map(plain_text, known)), question
+        )
     except ModelError as error:
         raise RefusalError("no_answer", why=table.words(f"failure.{error.fault}", detail=error.detail)) from error
     return Card(blocks=(block(Line(text=question, style="quote")), block(said)), footer=table.words("reply.ooc"))

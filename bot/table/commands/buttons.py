@@ -3,13 +3,13 @@
 from typing import assert_never
 
 from bot.game.refusal import RefusalError
-from bot.table.commands import fighting, heroes, history, lobby, play
+from bot.table.commands import fighting, heroes, history, lobby, play, rejoining
 from bot.table.seats import Visitor
 from bot.table.wiring import Parts
 from bot.text.card import Card, Verb
 
 
-async def press(parts: Parts, visitor: Visitor, verb: Verb, ref: str, arg: str) -> Card:
+async def press(parts: Parts, visitor: Visitor, verb: Verb, ref: str, arg: str) -> Card:  # noqa: C901  (one case a verb)
     store, runner, limits, art = parts.store, parts.runner, parts.limits, parts.art
     match verb:
         case "choose":
@@ -24,6 +24,8 @@ async def press(parts: Parts, visitor: Visitor, verb: Verb, ref: str, arg: str) 
             return await fighting.press(store, runner, visitor, ref, arg)
         case "rounds":
             return await fighting.all_rounds(store, visitor, ref, int(arg))
+        case "rejoin":
+            return await rejoining.rejoin(runner, limits, visitor, ref, arg)
         case "retry":
             return await play.retry(runner, limits, visitor, ref)
         case "flip":

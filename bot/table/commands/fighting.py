@@ -72,6 +72,7 @@ async def _fighter(store: Store, runner: RoundRunner, visitor: Visitor, scene_id
             await runner.advance(table)
     hero = hero_of(table, visitor)
     assert hero is not None
+    play.require_fighter(table, hero.id)
     return table, hero
 
 

@@ -16,6 +16,7 @@ from bot.store.table import Table
 from bot.table import seats, tree
 from bot.table.cards import notices, sheets
 from bot.table.cards.journal import page_card
+from bot.table.cards.whereabouts import rejoin_rows
 from bot.table.commands import play
 from bot.table.editor import look
 from bot.table.limits import PlayerLimits
@@ -82,7 +83,9 @@ async def sheet(store: Store, visitor: Visitor) -> Card:
 
 
 async def party(store: Store, visitor: Visitor) -> Card:
-    return sheets.party_card(await look(store, visitor.channel_id))
+    table = await look(store, visitor.channel_id)
+    seat = table.seat_of(visitor.user_id)
+    return sheets.party_card(table).but(rows=rejoin_rows(table, seat.hero) if seat and seat.seated else ())
 
 
 async def journal(store: Store, visitor: Visitor, page: int = 1, campaign_id: str = "") -> Card:
@@ -97,7 +100,7 @@ async def use(
 ) -> Card:
     """In a fight, using an item is the hero's move for the round."""
     table = await look(store, visitor.channel_id)
-    if table.state.fighting:
+    if table.known_to(visitor.user_id).fighting:
         move = Move(kind="item", what=item, target=find_member(table.state, on) if on else "")
         return await play.make_move(store, runner, visitor, table.campaign.scene_id, move)
     return await _command(runner, limits, visitor, Use(hero="", item=item, on=on))

@@ -107,7 +107,7 @@ async def _since_last_round(store: Store, table: Table) -> list[Turn]:
     undone = []
     async for turn in store.turns.back_from(table.campaign.id, table.head.depth):
         undone.append(turn)
-        if turn.is_played:
+        if turn.is_played and not turn.is_beside_a_fight:
             return undone[::-1]
     return []
 

@@ -13,7 +13,7 @@ LATE_SECONDS = 20  # after the aftermath is told
 def too_late(table: TableEdit, visitor: Visitor, text: str, for_fight: bool) -> Card | None:
     """The answer to such a line. Only the form says whether it was opened `for_fight`."""
     seat = table.seat_of(visitor.user_id)
-    if table.state.fighting or not (for_fight or (seat and _was_just_fighting(table, seat))):
+    if table.known_to(visitor.user_id).fighting or not (for_fight or (seat and _was_just_fighting(table, seat))):
         return None
     if seat:
         seat.missed = 0  # so that the same line is played if they send it again
@@ -25,4 +25,4 @@ def _was_just_fighting(table: TableEdit, seat: Seat) -> bool:
     if fight := table.state.fight:
         return table.writing and fight.stance(seat.hero) is not None
     told = table.story.record.change if table.story and table.now - table.story.created_at < LATE_SECONDS else None
-    return isinstance(told, Story) and told.phase == "aftermath" and seat.missed > 0
+    return isinstance(told, Story) and told.phase == "aftermath" and seat.hero in told.present and seat.missed > 0

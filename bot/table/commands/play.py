@@ -19,7 +19,7 @@ from bot.table.commands import book
 from bot.table.limits import PlayerLimits
 from bot.table.runner import RoundRunner
 from bot.table.seats import Visitor
-from bot.table.waiting import acted, awaited, pending, queues, steersman
+from bot.table.waiting import acted, awaited, in_fight, pending, queues, steersman
 from bot.text.card import Block, Card, Line, block, notice
 
 MAX_ACTION = 1000
@@ -53,8 +53,8 @@ async def welcome(store: Store, table: TableEdit, visitor: Visitor) -> tuple[Blo
 
 
 def require_current(table: Table, scene_id: str) -> None:
-    """A button works only on the newest scene of the selected path."""
-    if scene_id != table.campaign.scene_id:
+    """A button works only on the newest scene of the selected path, or on that of the heroes beside a fight."""
+    if scene_id != table.campaign.scene_id and not (table.state.fighting and scene_id == table.campaign.story_id):
         raise RefusalError("stale")
 
 
@@ -98,6 +98,8 @@ async def choose(
         else:
             raise RefusalError("stale")
         before, hero = await welcome(store, table, visitor), await actor(store, table, visitor)
+        if in_fight(table, hero):
+            raise RefusalError("busy_fighting", name=table.name_of(hero))
         action = Action(id=visitor.request_id, hero=hero, kind="choice", text=text, intent=intent)
         admit(limits, table, visitor, action)
         card = declare(table, action, before)
@@ -109,7 +111,7 @@ async def accuse(store: Store, runner: RoundRunner, limits: PlayerLimits, visito
     """The hero's action for the round. What is stored is the world's own name for it, and not what was typed."""
     who = checked_text(who)
     async with runner.locked(visitor.channel_id) as table:
-        if require_story(table).state.fighting:
+        if require_story(table).known_to(visitor.user_id).fighting:
             raise RefusalError("accuse_in_a_fight")
         charge = conclusions.charge(table.world, table.state, who)
         text = table.words("choice.accuse", name=charge.name) if charge.accused else charge.name
@@ -138,6 +140,7 @@ async def make_move(store: Store, runner: RoundRunner, visitor: Visitor, scene_i
     async with runner.locked(visitor.channel_id) as table:
         require_fight(table, scene_id)
         before, hero = await welcome(store, table, visitor), await actor(store, table, visitor)
+        require_fighter(table, hero)
         move = check_move(table.world, table.state, hero, move)
         text = readings.worded(table, move)
         card = declare(table, Action(id=visitor.request_id, hero=hero, kind="move", text=text, move=move), before)
@@ -150,6 +153,11 @@ def require_fight(table: Table, scene_id: str) -> None:
         raise RefusalError("fight_over")
     if scene_id != table.campaign.scene_id:
         raise RefusalError("round_played")
+
+
+def require_fighter(table: Table, hero: str) -> None:
+    if not in_fight(table, hero):
+        raise RefusalError("far_from_fight", name=table.name_of(hero))
 
 
 async def start_typing(runner: RoundRunner, visitor: Visitor) -> None:
@@ -250,10 +258,10 @@ def declare(table: TableEdit, action: Action, before: tuple[Block, ...]) -> Card
     lines = [Line(label=words("reply.declared", name=table.name_of(action.hero)), text=action.text)]
     lines += readings.read_as(table, action)
     lines += [Line(text=words("reply.replaces", text=old.text), style="aside") for old in mine]
-    waiting = [table.name_of(hero) for hero in awaited(table) if hero not in acted(table)]
+    waiting = [table.name_of(hero) for hero in awaited(table, in_fight(table, action.hero)) if hero not in acted(table)]
     if table.campaign.paused:
         lines.append(Line(text=words(f"scene.paused_{table.campaign.paused}", name=table.name_of(table.campaign.host))))
-    elif table.writing:
+    elif table.writing and not in_fight(table, action.hero):
         lines.append(Line(text=words("reply.next_round")))
     elif waiting:
         lines.append(Line(text=words("reply.waiting", names=words.listed(waiting)), style="aside"))

@@ -20,7 +20,7 @@ from bot.table.limits import PlayerLimits
 from bot.table.model_clients import ModelClients
 from bot.table.runner import RoundRunner
 from bot.table.seats import Visitor
-from bot.table.waiting import pending
+from bot.table.waiting import in_fight, pending
 from bot.text.card import Card
 from bot.turn.briefing import brief_for
 from bot.turn.guided import free_answer
@@ -80,7 +80,7 @@ async def _admitted(
     store: Store, limits: PlayerLimits, table: TableEdit, visitor: Visitor, text: str, guided: bool
 ) -> Action:
     action = Action(id=visitor.request_id, hero=await play.actor(store, table, visitor), kind="typed", text=text)
-    if not table.state.fighting:
+    if not in_fight(table, action.hero):
         play.admit(limits, table, visitor, action)
         return action.but(unread=guided and not table.classic)
     if move := commanded(table.words, table.world, table.state, action.hero, text):
@@ -104,7 +104,7 @@ async def _heard(
         async with asyncio.timeout(LOADING_SECONDS):
             await client.model.prepare(client.on_progress)
         async with asyncio.timeout(READING_SECONDS):
-            brief = await brief_for(store, table, table.head, Story(present=table.present))
+            brief = (await brief_for(store, table, table.head, Story(present=table.present))).seen_by(action.hero)
             heard = await (hear_move if action.move else hear)(brief, action.hero, action.text, client)
             return heard, await free_answer(brief, action.hero, action.text, heard.question, client)
     return None, ""

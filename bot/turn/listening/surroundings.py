@@ -65,8 +65,11 @@ def surroundings_of(world: World, state: State, hero_id: str, present: tuple[str
             who = ", ".join(filter(None, (npc.name, start_of(npc.role, ROLE_TOKENS))))
             ways[site.name] = "; ".join(filter(None, (ways[site.name], who)))
             afar.append(npc.name)
+    for friend in (each for each in state.members if not state.is_here(each.id)):  # "back to Mira"
+        there = state.seen_by(friend.id).place
+        ways = {there: "; ".join(filter(None, (ways.pop(there, ""), friend.name)))} | ways
     company = {npc.name: npc.role for npc in people.nearby(state)}
-    ally = {own.name: start_of(own.role, HINT_TOKENS)} if (own := people.companion(world, state)) else {}
+    ally = {own.name: start_of(own.role, HINT_TOKENS)} if state.ally and (own := people.companion(world, state)) else {}
     abilities = abilities_of(world, state.hero(hero_id))[:MAX_LISTED]
     return Surroundings(
         places=_few(ways),
@@ -107,7 +110,7 @@ def arrived(world: World, state: State, place: str) -> State | None:
 
 def left_here(state: State, name: str) -> tuple[Holder, Stack] | None:
     """A thing that lies here, or that was given to someone who is here, with whoever has it."""
-    keepers = (state.here, *(npc for npc in state.npcs if npc.place == state.at), state.companion)
+    keepers = (state.here, *(npc for npc in state.npcs if npc.place == state.at), state.ally)
     things = [(keeper, stack) for keeper in keepers if keeper for stack in keeper.bag]
     found = matching(name, (stack for _, stack in things), Fit.SURE)
     return next((each for each in things if each[1] in found), None)
