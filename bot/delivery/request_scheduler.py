@@ -22,6 +22,10 @@ class RequestScheduler:
         self._queues: dict[str, deque[asyncio.Future[None]]] = {}
         self._hushed_until = 0.0
 
+    @property
+    def is_limited(self) -> bool:
+        return self._limit > 0
+
     def has_room(self) -> bool:
         """Whether there is plenty of room, even for a call that could be done without."""
         return not self._queues and self._wait(self._busy) <= 0

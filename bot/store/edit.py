@@ -15,6 +15,7 @@ class Posts:
     digests: dict[str, str] = field(default_factory=dict)  # of what the current ones show
     delivered: frozenset[str] = frozenset()  # the current ones that had reached the channel when it was loaded
     undelivered: bool = False  # whether any had not
+    may_wait: bool = False  # the change only adds an action, so the scene need not show it at once
     changed: dict[str, Card] = field(default_factory=dict)
 
     def show(self, key: str, card: Card) -> None:

@@ -16,7 +16,18 @@ from bot.table import tree
 from bot.table.cards import notices
 from bot.table.cards.fight import fight_card
 from bot.table.cards.scene import draft_card, past_card, scene_card
-from bot.table.waiting import acted, awaited, pending, plays_by_post, queues, speeches, taken_acts
+from bot.table.waiting import (
+    acted,
+    awaited,
+    in_fight,
+    pending,
+    plays_by_post,
+    queues,
+    side,
+    speeches,
+    taken_acts,
+    timed_side,
+)
 from bot.turn.listening.moves import commanded, unread
 
 MISSES_UNTIL_AWAY = 2
@@ -24,23 +35,23 @@ EXTENSION_SECONDS = 60
 REMINDER_SHARE = 0.25  # of a long round is left when its reminder goes out
 
 
-def settle(table: TableEdit) -> None:
-    """Do whatever is due, after any change to a table."""
+def settle(table: TableEdit, sparing: bool = False) -> None:
+    """Do whatever is due, after any change to a table. If `sparing`, who has acted is left for a later edit."""
     if not table.campaign.live:
         return
     if table.round.status == "failed" and (renewed := next_alarm(table)) is not None and table.now >= renewed:
         try_again(table)
     while not table.writing:
         seat_newcomers(table)
-        if not _is_due(table):
+        due = [fight for fight in (True, False) if _is_due(table, fight)]
+        if not due:
             break
-        close(table)
-    show_scene(table)
-    if table.round.status == "open" and not table.campaign.paused:
-        deadline = table.round.deadline
+        _close(table, due[0])
+    running = table.round.status == "open" and not table.campaign.paused
+    if running:
         _keep_time(table)
-        if table.round.deadline != deadline:
-            show_scene(table)
+    if not (running and sparing):
+        show_scene(table)
 
 
 def show_scene(table: TableEdit) -> None:
@@ -77,7 +88,10 @@ def open_next(table: TableEdit) -> None:
 
 def start_writing(table: TableEdit) -> None:
     """Hand the round to the narrator. The order of the heroes rotates, so the fastest typist gains nothing."""
-    current, present = table.round, table.present
+    current, present = table.round, side(table, fight=False)
+    if current.job == "aftermath":
+        present = tuple(filter(table.state.is_here, present)) or present
+    held = current.deadline if current.status == "open" and timed_side(table) else None  # the fight's clock runs on
     if current.status == "open":
         first = table.state.turn % len(present) if present else 0
         current.present = (*present[first:], *present[:first])
@@ -85,11 +99,12 @@ def start_writing(table: TableEdit) -> None:
             table.actions[0] = table.actions[0].but(taken=True)
         elif current.job == "round":
             busy = {action.hero for action in table.actions if action.taken and action.kind != "say"}
+            busy.update(side(table, fight=True))
             table.actions = [
                 action if action.hero in busy and action.kind != "say" else action.but(taken=True)
                 for action in table.actions
             ]
-    current.status, current.deadline = "writing", None
+    current.status, current.deadline = "writing", held
     current.attempt += 1
     if mode_of(table).instant:
         return
@@ -105,8 +120,9 @@ def stop_reading(table: TableEdit, but_for: Collection[str] = ()) -> None:
         table.actions = [a.but(unread=False) if a == action else a for a in table.actions if a not in earlier]
 
 
-def is_same_scene(before: State, after: State) -> bool:
-    """Whether a line that was read in one state means the same in the other."""
+def is_same_scene(before: State, after: State, actor: str) -> bool:
+    """Whether a hero's line that was read in one state means the same in the other."""
+    before, after = before.seen_by(actor), after.seen_by(actor)
     renamed = any(after.name_of(hero.id) != hero.name for hero in before.heroes)
     return (before.at, before.fighting) == (after.at, after.fighting) and not renamed
 
@@ -114,13 +130,20 @@ def is_same_scene(before: State, after: State) -> bool:
 def close(table: TableEdit) -> None:
     """Stop waiting, and resolve the actions that there are."""
     stop_reading(table)
-    if table.state.fighting:
+    for fight in (True, False):
+        if table.round.status == "open" and acted(table).intersection(side(table, fight)):
+            _close(table, fight)
+
+
+def _close(table: TableEdit, fight: bool) -> None:
+    own = [action for action in table.actions if in_fight(table, action.hero) == fight and action.kind != "say"]
+    stop_reading(table, [action.id for action in table.actions if action not in own])
+    if fight:
         _clash(table)
-    elif _anyone_acts(table) or any(action.doubts for action in table.actions):
+    elif any(action.kind != "pass" and action.hero in table.present for action in own):
         start_writing(table)
     else:
-        table.actions = [action for action in table.actions if action.kind == "say"]
-        table.round.deadline = None
+        table.actions = [action for action in table.actions if action not in own]
         table.posts.announce(notices.line(table, "notice.all_passed"))
 
 
@@ -130,21 +153,23 @@ def try_again(table: TableEdit) -> None:
         start_writing(table)
         return
     table.round.status, table.round.deadline = "open", None
-    if _anyone_acts(table):
-        close(table)
+    if any(a.kind not in ("say", "pass") and a.hero in acted(table) & {*side(table, False)} for a in table.actions):
+        _close(table, fight=False)
 
 
 def add_turn(table: TableEdit, record: Record, state: State, turn_id: str) -> None:
     """The round's message becomes the current scene, and the next round begins."""
     if table.story:
         table.posts.show(table.campaign.story_post, past_card(table, table.story))
-    if not is_same_scene(table.state, state):  # what was typed meanwhile is read again, by its own turn
-        table.actions = [a.but(intent=None, then=(), doubts=()) if a.kind == "typed" else a for a in table.actions]
+    stale = [a for a in table.actions if a.kind == "typed" and not is_same_scene(table.state, state, a.hero)]
+    table.actions = [a.but(intent=None, then=(), doubts=()) if a in stale else a for a in table.actions]  # read again
+    held = table.round.deadline
     tree.grow(table, record, state, turn_id)
     table.campaign.story_post = table.round.id
     spent = [action for action in table.actions if action.taken]
     _finish(table, spent, table.round.present if table.round.job == "round" else ())
     open_next(table)
+    table.round.deadline = held if table.round.status == "open" else None
 
 
 def fail(table: TableEdit, fault: str, detail: str) -> None:
@@ -162,7 +187,7 @@ def _finish(table: TableEdit, spent: list[Action], waited_for: tuple[str, ...]) 
     heard = {action.hero for action in table.actions}
     table.actions = [action for action in table.actions if action not in spent]
     for seat in table.seats:
-        seat.lingering = False
+        seat.lingering = seat.lingering and table.writing and table.state.fighting  # until the foes have had their go
         if seat.hero in waited_for and seat.status == "present" and not queues(table):
             if seat.hero in heard:
                 seat.missed = 0
@@ -202,7 +227,9 @@ def clock_is_held(table: Table) -> bool:
 
 def next_alarm(table: TableEdit) -> float | None:
     current = table.round
-    if current.deadline is None or table.campaign.paused or (current.status == "open" and _being_read(table)):
+    if current.deadline is None or table.campaign.paused or table.writing:
+        return None
+    if current.status == "open" and _being_read(table):
         return None
     if current.status == "failed":
         return current.deadline
@@ -212,30 +239,32 @@ def next_alarm(table: TableEdit) -> float | None:
 
 
 def _anyone_acts(table: Table) -> bool:
-    ready = acted(table).intersection(table.present)
-    return any(action.kind not in ("say", "pass") and action.hero in ready for action in table.actions)
+    return timed_side(table) is not None
 
 
-def _being_read(table: Table) -> bool:
-    return any(action.unread and not action.taken for action in table.actions)
+def _being_read(table: Table, fight: bool | None = None) -> bool:
+    return any(a.unread and not a.taken and fight in (None, in_fight(table, a.hero)) for a in table.actions)
 
 
-def is_closing(table: TableEdit) -> bool:
-    """Whether the round waits for nothing but a reading."""
-    return _being_read(table) and _is_complete(table)
+def is_closing(table: TableEdit, hero: str) -> bool:
+    """Whether the hero's round waits for nothing but a reading."""
+    fight = in_fight(table, hero)
+    return _being_read(table, fight) and _is_complete(table, fight)
 
 
-def _is_due(table: TableEdit) -> bool:
-    return not _being_read(table) and _is_complete(table)
+def _is_due(table: TableEdit, fight: bool) -> bool:
+    return not _being_read(table, fight) and _is_complete(table, fight)
 
 
-def _is_complete(table: TableEdit) -> bool:
-    current, heroes = table.round, awaited(table)
+def _is_complete(table: TableEdit, fight: bool) -> bool:
+    current, heroes = table.round, awaited(table, fight)
     if current.status != "open" or table.campaign.paused or not table.present:
+        return False
+    if not (table.state.fighting if fight else heroes):
         return False
     if queues(table):
         return bool(table.actions)
-    overdue = current.deadline is not None and table.now >= current.deadline and _anyone_acts(table)
+    overdue = current.deadline is not None and table.now >= current.deadline and timed_side(table) == fight
     return overdue or acted(table) >= set(heroes)
 
 
@@ -252,7 +281,7 @@ def _keep_time(table: TableEdit) -> None:
             current.deadline = table.now + table.round_seconds + EXTENSION_SECONDS * typing
     elif (alarm := next_alarm(table)) is not None and table.now >= alarm:
         current.reminded = True
-        late = tuple(hero for hero in awaited(table) if hero not in acted(table))
+        late = tuple(hero for hero in awaited(table, timed_side(table)) if hero not in acted(table))
         notices.ping(table, "notice.reminder", late, closes_at=current.deadline)
 
 
@@ -277,9 +306,9 @@ def _move_of(table: Table, action: Action) -> Move:
 
 
 def _clash(table: TableEdit) -> None:
-    waited_for = awaited(table)
-    spent = [action for action in table.actions if action.kind != "say"]
-    present = (*table.present, *(seat.hero for seat in table.seats if seat.lingering and seat.status != "present"))
+    waited_for, held = awaited(table, fight=True), table.round.deadline if timed_side(table) is False else None
+    spent = [action for action in table.actions if action.kind != "say" and in_fight(table, action.hero)]
+    present = (*side(table, True), *(seat.hero for seat in table.seats if seat.lingering and seat.status != "present"))
     moves = {action.hero: _move_of(table, action) for action in spent if action.hero in waited_for}
     acts = tuple(Act(heroes=(action.hero,), text=action.text) for action in spent if action.hero in moves)
     if plays_by_post(table.round_seconds):  # the old message is far up the channel by now
@@ -290,3 +319,4 @@ def _clash(table: TableEdit) -> None:
     tree.enact(table, Clash(present=present, moves=moves), Scene(acts=acts))
     _finish(table, spent, waited_for)
     open_next(table)
+    table.round.deadline = held if table.round.status == "open" else None  # which runs on for those elsewhere

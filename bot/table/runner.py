@@ -40,6 +40,7 @@ from bot.turn.briefing import brief_for
 from bot.turn.play import play_turn
 
 STORE_PAUSE = 15  # seconds before trying a failing database again
+STATUS_PAUSE = 3  # seconds with no action, before a scene shows who has acted
 
 log = logging.getLogger(__name__)
 
@@ -107,7 +108,7 @@ class RoundRunner:
         self._store, self._editor, self._tellers, self._sender, self._budget = store, editor, tellers, sender, budget
         self._art, self._book_writer, self._clock, self._tasks, self._tally = art, book_writer, clock, tasks, tally
         self._warmer, self._fight_teller, self.locked = warmer, fight_teller, editor.locked
-        self._alarms = Alarms(clock, self.wake)
+        self._alarms, self._statuses = Alarms(clock, self.wake), Alarms(clock, self._show_status)
         self._turns: dict[str, tuple[tuple[str, int], asyncio.Task[None]]] = {}
         self._awaiting_posts: set[str] = set()  # channels whose round cannot go on until its scene is posted
         self._being_read: set[str] = set()  # actions' ids
@@ -131,11 +132,15 @@ class RoundRunner:
         The channel's lock is held. `began` is when the telling began, if the change adds a told turn.
         """
         rounds.stop_reading(table, self._being_read)
-        rounds.settle(table)
+        sparing = table.posts.may_wait and self._sender.requests.is_limited
+        rounds.settle(table, sparing)
         await self._editor.save(*archived, table)
         self._count_turns(table, began)
         self._start_turn(table)
         self._set_alarm(table)
+        self._statuses.set(
+            table.campaign.channel_id, self._clock.now() + STATUS_PAUSE if sparing and not table.writing else None
+        )
         self._book_writer.follow(table)
         self._fight_teller.follow(table, table.new_turns)
         if table.new_turns:
@@ -227,6 +232,13 @@ class RoundRunner:
         else:
             self._awaiting_posts.discard(channel_id)
 
+    def _show_status(self, channel_id: str) -> None:
+        """Like a preview, it gives way to scenes when the display is busy."""
+        if self._sender.requests.has_room():
+            self.wake(channel_id)
+        else:
+            self._statuses.set(channel_id, self._clock.now() + STATUS_PAUSE)
+
     def wake(self, channel_id: str) -> None:
         """Advance a round that nobody has changed: its time may be up, or a restart has cut it off."""
         self._tasks.spawn(self._wake(channel_id), f"the round in channel {channel_id}")
@@ -250,6 +262,7 @@ class RoundRunner:
 
     def stop(self) -> None:
         self._alarms.stop()
+        self._statuses.stop()
 
 
 def _attempt_of(table: Table) -> tuple[str, int] | None:

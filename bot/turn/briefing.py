@@ -2,8 +2,10 @@
 
 from bot.game.changes import Retract, Story
 from bot.game.events import Event, Verdict
+from bot.game.groups import gathered, groups_of
 from bot.game.renaming import renamer
 from bot.game.scene import Speech
+from bot.game.state import State
 from bot.memory.history import BLOCK, recallable, scenes_in, usable_summaries
 from bot.memory.recall import Recalled, Search
 from bot.store import Store
@@ -40,6 +42,12 @@ async def brief_for(
     return await store.memory.fetch(lambda db: _gather(db, table, after, story, said, question))
 
 
+def _as_seen(state: State, story: Story) -> State:
+    """From where the party is or, if a fight keeps it busy, from where the first of the other heroes are."""
+    state = gathered(state, story.playing)
+    return next((state.seen_from(group.place) for group in groups_of(state, story.present)), state)
+
+
 def _gather(db: View, table: Table, after: Turn, story: Story, said: tuple[Speech, ...], question: str) -> Brief:
     state, hidden = after.state, table.hidden
     since: list[Event] = []
@@ -64,12 +72,12 @@ def _gather(db: View, table: Table, after: Turn, story: Story, said: tuple[Speec
     cards = (note for note in table.notes if note.kind == "card")
     campaign = table.campaign
     return Brief(
-        *(table.world, state, campaign.seed, story, campaign.options, table.server, campaign.language),
+        *(table.world, _as_seen(state, story), campaign.seed, story, campaign.options, table.server, campaign.language),
         history=tuple(scenes_in(records, table, state)),
         said=said,
         since=tuple(event for event in since if recallable(event.what, state.turn, state) == event.what),
         refused=tuple(v for v in refused if recallable(str(v.details), state.turn, state) == str(v.details)),
-        away=tuple(s.hero for s in table.seated if s.hero not in story.present and state.has_hero(s.hero)),
+        away=tuple(s.hero for s in table.seated if s.hero not in story.playing and state.has_hero(s.hero)),
         pins=tuple(renamer(state, pin.number)(pin.text) for pin in table.pins),
         steer=any(abs(state.turn - note.number) < STEERED_TURNS for note in cards),
         instruction=table.round.instruction,

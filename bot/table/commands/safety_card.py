@@ -26,13 +26,14 @@ async def safety_card(store: Store, runner: RoundRunner, limits: PlayerLimits, a
         limits.safety_card(visitor.user_id, table.campaign.id)
         _unsay(table, [action.post for action in table.actions])
         table.actions = [action for action in table.actions if action.kind != "say"]
-        if not table.state.fighting:
+        stops = table.writing or not table.state.fighting
+        if stops:
             writing, waiting = table.writing, rounds.abandon(table)
             table.actions = [action for action in waiting if writing and not action.taken]  # typed for the next round
         copies = await _hide(store, table, story) if story else []
         if story is None:
             table.notes.append(Note(kind="card", number=table.state.turn))
-        if not table.state.fighting:
+        if stops:
             rounds.open_next(table)
         table.posts.announce(notices.line(table, "notice.safety_card"))
         await runner.advance(table)

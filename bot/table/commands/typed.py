@@ -52,7 +52,7 @@ async def act(
                 return late
             before = await play.welcome(store, table, visitor)
             action = await _admitted(store, limits, table, visitor, text, guided=models.mode == "guided")
-            if action.unread and pending(table, action.hero) and rounds.is_closing(table):
+            if action.unread and pending(table, action.hero) and rounds.is_closing(table, action.hero):
                 raise RefusalError("round_closing", text=text)  # or chatter could hold a round open for ever
             receipt = play.declare(table, action, before)
             await runner.advance(table)
@@ -69,7 +69,9 @@ async def act(
             later = [each for each in table.actions[at + 1 :] if each.hero == stored.hero and each.unread]
             table.actions = [each for each in table.actions if each not in (stored, *later)]
             try:
-                card = free or _declared(table, stored, heard if rounds.is_same_scene(read_at, table.state) else None)
+                card = free or _declared(
+                    table, stored, heard if rounds.is_same_scene(read_at, table.state, stored.hero) else None
+                )
             finally:  # a move that is refused leaves the earlier one standing
                 table.actions += later
                 await runner.advance(table)
