@@ -2,13 +2,14 @@
 
 from bot.game import clocks
 from bot.game.changes import Story
+from bot.game.events import Check
 from bot.game.scene import Scene
 from bot.game.state import State
 from bot.store.records import Turn
 from bot.store.table import Table
 from bot.text.card import Block, Card, Line, block
 from bot.text.catalogue import Words
-from bot.text.events import changes
+from bot.text.scene_changes import by_hero
 
 ROW = 5  # buttons, at most
 
@@ -19,15 +20,24 @@ def story_blocks(words: Words, state: State, scene: Scene) -> list[Block]:
     for act in scene.acts:
         deeds.append(Line(label=f"{words.listed(map(state.name_of, act.heroes))}:", text=act.text))
         for check in (check for check in scene.checks if check.hero in act.heroes):
-            named = {"skill": words(f"skill.{check.skill}"), "result": words(f"result.{check.result}")}
-            deeds.append(Line(text=words("scene.roll", **dict(check) | named), style="aside"))
-    blocks = [block(*deeds), block(scene.narration) if scene.narration else block()]
+            deeds.append(Line(text=_roll(words, check), style="aside"))
+    blocks = [
+        block(*scene.previously, heading=words("recap.previously")),
+        block(*deeds),
+        block(scene.narration) if scene.narration else block(),
+    ]
     for passage in scene.passages:
         spoken = Line(label=f"{passage.speaker}:", text=passage.text, style="quote")
         blocks.append(block(spoken if passage.speaker else passage.text))
     if scene.companion_line and state.companion:
         blocks.append(block(Line(label=f"{state.companion.name}:", text=scene.companion_line, style="quote")))
     return [part for part in blocks if part.lines]
+
+
+def _roll(words: Words, check: Check) -> str:
+    sums = f"{check.roll} {'−' if check.bonus < 0 else '+'} {abs(check.bonus)} = {check.roll + check.bonus}"
+    named = {"skill": words(f"skill.{check.skill}"), "result": words(f"result.{check.result}")}
+    return words("scene.roll", roll=sums if check.bonus else check.roll, **named)
 
 
 def told_card(table: Table, turn: Turn) -> Card:
@@ -37,7 +47,8 @@ def told_card(table: Table, turn: Turn) -> Card:
     footer = words("scene.footer", turn=state.turn, chapter=state.chapter)
     if turn.id in table.hidden:
         return Card(blocks=(block(words("scene.hidden")),), footer=footer, tone="faded")
-    listed = [*changes(words, state, turn.record.events), *(words("scene.ruling", text=r) for r in scene.rulings)]
+    events = (e for e in turn.record.events if (e.kind, e.what) != ("moved", state.place))  # the title says so
+    listed = [*by_hero(words, state, events), *(words("scene.ruling", text=r) for r in scene.rulings)]
     phase = turn.record.change.phase if isinstance(turn.record.change, Story) else "round"
     for timer in clocks.shown(table.world, state):
         listed.append(words("scene.clock", name=timer.name, ticks=timer.ticks, length=timer.length))

@@ -38,7 +38,7 @@ class StoryMode:
         else:
             rows = _choice_rows(turn.id, scene.choices)
             long = (f"▸ {choice.text}" for choice in scene.choices if len(choice.text) > LONG_CHOICE)
-            card = card.but(blocks=(*card.blocks, block(*long)))
+            card = card.but(blocks=(*card.blocks, block(*long, heading=words("scene.long_choices"))))
         return card.but(rows=(*rows, _last_row(table, turn)))
 
     def transcribed(self, table: Table, turn: Turn) -> Card:

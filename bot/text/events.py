@@ -26,7 +26,7 @@ def describe(words: Words, state: State, event: Event, who: str = "") -> str:
     return " ".join(line.split())
 
 
-def _still_true(events: Sequence[Event]) -> Iterator[Event]:
+def still_true(events: Sequence[Event]) -> Iterator[Event]:
     """Without a next step that the same turn went past, or word of a clue that the journal does not gain."""
     kinds = [event.kind for event in events]
     named = "clue_learned" in kinds  # which has a line of its own
@@ -46,7 +46,7 @@ def changes(words: Words, state: State, events: Iterable[Event]) -> list[str]:
     """The lines of a list of changes, for the whole channel. What several heroes get alike is said once."""
     totals: dict[tuple[str, str], int] = defaultdict(int)
     kept: list[Event] = []
-    for event in _still_true(view_of(state, events).events):
+    for event in still_true(view_of(state, events).events):
         if event.kind not in MERGED or (event.kind, event.who) not in totals:
             kept.append(event)
         if event.kind in MERGED:

@@ -53,7 +53,7 @@ async def test_a_topics_button_teaches_its_clue_and_accuse_settles_it(game):
     await game.do("Rhen", play.accuse, "wick")
 
     journal = plain_text(await game.do("Rhen", heroes.journal))
-    assert all(text in game.text for text in (CONFESSION, "🔎 Oily Boots: Somebody walked", "⏳ The Boat 2/30"))
+    assert all(text in game.text for text in (CONFESSION, "🔎 Oily Boots: Somebody walked", "⏳ The Boat: 2/30"))
     assert all(text in journal for text in (CONFESSION, "Oily Boots", "The Boat: 2/30"))
 
 
@@ -61,7 +61,7 @@ async def test_undo_takes_back_a_wrong_accusation_and_its_price(game):
     before = await game.state()
     await game.do("Rhen", play.accuse, "Odo")
     assert "Odo denies it" in game.text
-    assert "⏳ The Boat 4/30" in game.text
+    assert "⏳ The Boat: 4/30" in game.text
 
     await game.confirm("Rhen", history.ask_to_undo)
     assert await game.state() == before

@@ -30,6 +30,6 @@ async def test_the_changes_are_in_chinese_and_the_model_is_told_the_language(chi
     await chinese.press("Mira", "跳过")
     await chinese.act("Rhen", "翻找草丛", state_ops=[{"op": "add_gold", "target": "Rhen", "amount": 3}])
 
-    assert "🪙 Rhen +3 金币" in chinese.text
+    assert "Rhen: +3 金币" in chinese.text
     telling, translating = ("\n".join(m.content for m in call.messages) for call in chinese.model.turns[-2:])
     assert ("players will read in 中文" in telling, "Ask Cuthbert where the dead are" in translating) == (True, True)

@@ -1,0 +1,82 @@
+"""A scene's changes as a phone shows them best: the big news, then a line for each hero, then the rest."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from bot.game.events import Event
+from bot.game.state import State
+from bot.game.view import CHANNEL, view_of
+from bot.text.card import Line
+from bot.text.catalogue import Words
+from bot.text.events import describe, still_true
+
+# Each is in order of importance.
+NEWS = (
+    "story_won", "story_lost", "npc_died", "concluded", "mistaken", "denied", "unproven", "quest_completed",
+    "quest_failed", "stage_reached", "secret_revealed", "quest_begun", "clue_learned", "way_opened", "slipped_past",
+)  # fmt: skip
+PERSONAL = (
+    "level_gained", "ability_learned", "damaged", "healed", "item_gained", "item_taken", "item_given", "gold_given",
+    "item_lost", "item_left", "item_used", "equipped", "gold_gained", "gold_spent", "gold_lost", "rested", "mp_lost",
+    "mp_restored", "edge_gained", "xp_gained",
+)  # fmt: skip
+LISTED = frozenset({"npc_met", "npc_warmed", "npc_cooled"})  # several people share a line
+FEWEST_ALIKE = 3  # heroes, for what they all get to be said once
+
+
+def by_hero(words: Words, state: State, events: Iterable[Event], viewer: str = CHANNEL) -> list[Line]:
+    seen = [*still_true(view_of(state, events, viewer).events)]
+    members = {member.id for member in state.members}
+    personal = [event for event in seen if event.kind in PERSONAL and _subject(event) in members]
+    news = sorted((event for event in seen if event.kind in NEWS), key=lambda event: NEWS.index(event.kind))
+    rest = [event for event in seen if event not in personal and event not in news]
+    return [*_lines(words, state, news), *_heroes(words, state, personal), *_lines(words, state, rest)]
+
+
+def _subject(event: Event) -> str:
+    return event.whom if event.kind == "item_taken" else event.who
+
+
+def _lines(words: Words, state: State, events: Sequence[Event]) -> list[Line]:
+    def joined(event: Event) -> Event:
+        names = dict.fromkeys(other.what for other in events if other.kind == event.kind)
+        return event.but(what=words.listed(names)) if event.kind in LISTED else event
+
+    return [Line(text=text) for text in dict.fromkeys(describe(words, state, joined(e)) for e in events) if text]
+
+
+def _heroes(words: Words, state: State, events: Sequence[Event]) -> list[Line]:
+    """Whoever had the most important change comes first. Those with the same changes share a line."""
+    ranked = sorted(events, key=lambda event: PERSONAL.index(event.kind))
+    own = {who: _phrases(words, state, [e for e in ranked if _subject(e) == who]) for who in map(_subject, ranked)}
+    counts = Counter(phrase for phrases in own.values() for phrase in phrases)
+    sharing: dict[tuple[str, ...], list[str]] = {}
+    for who, phrases in own.items():
+        sharing.setdefault(tuple(phrase for phrase in phrases if counts[phrase] < FEWEST_ALIKE), []).append(who)
+    common: dict[tuple[str, ...], list[str]] = {}
+    for phrase in (phrase for phrase, count in counts.items() if count >= FEWEST_ALIKE):
+        common.setdefault(tuple(who for who in own if phrase in own[who]), []).append(phrase)
+    groups: list[tuple[Sequence[str], Sequence[str]]] = [
+        (whom, phrases) for phrases, whom in sharing.items() if phrases
+    ]
+    return [_line(words, state, whom, phrases) for whom, phrases in (*groups, *common.items())]
+
+
+def _line(words: Words, state: State, whom: Sequence[str], phrases: Sequence[str]) -> Line:
+    everyone = len(whom) >= FEWEST_ALIKE and set(whom) == {hero.id for hero in state.heroes}
+    names = words("change.everyone") if everyone else words.listed(map(state.name_of, whom))
+    return Line(label=f"{names}:", text=words("list.comma").join(phrases))
+
+
+def _phrases(words: Words, state: State, events: Sequence[Event]) -> list[str]:
+    phrases = []
+    for event in events:
+        alike = [
+            other for other in events if (other.kind, other.what, other.whom) == (event.kind, event.what, event.whom)
+        ]
+        amounts = [other.amount for other in alike]
+        amount = max(amounts) if event.kind in ("level_gained", "edge_gained") else sum(amounts)
+        several = event.kind.startswith("item_") and amount > 1
+        what = words("list.several", name=event.what, qty=amount) if several else event.what
+        phrases.append(words(f"change.{event.kind}", what=what, amount=amount, whom=state.name_of(event.whom)))
+    return [*dict.fromkeys(phrases)]
