@@ -6,13 +6,21 @@ import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 from urllib.parse import unquote, urlsplit
 
 from dotenv.parser import parse_stream
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_validator, model_validator
-from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    SecretStr,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from bot.llm.headers import parse_headers, secrets_in
 from bot.text.decoding import text_from_child
@@ -37,13 +45,13 @@ class SetupError(Exception):
     """Something that the host must mend. The message is one plain sentence that says how, and holds no secret."""
 
 
-class Settings(BaseSettings):
-    """Built directly it reads the environment alone; `load_settings` adds `.env`.
+class Settings(BaseModel):
+    """`load_settings` reads them from the environment and `.env`.
 
     A field's description completes the sentence "NAME must be …".
     """
 
-    model_config = SettingsConfigDict(frozen=True, extra="ignore", hide_input_in_errors=True)
+    model_config = ConfigDict(frozen=True, extra="ignore", hide_input_in_errors=True)
 
     discord_token: SecretStr = Field(
         default=SecretStr(""), description="the token from your Discord application's Bot page, with no spaces in it"
@@ -127,7 +135,7 @@ class Settings(BaseSettings):
     shard_count: int | None = Field(
         default=None, ge=1, le=MAX_SHARDS, description=f"a whole number from 1 to {MAX_SHARDS}, or empty for automatic"
     )
-    shard_ids: Annotated[tuple[int, ...], NoDecode] = Field(
+    shard_ids: tuple[int, ...] = Field(
         default=(), description="shards such as 0,1 or 0-3, counted from 0 and below SHARD_COUNT, which must be set too"
     )
 
@@ -249,7 +257,7 @@ def load_settings(env_file: Path = ENV_FILE) -> Settings:
 def checked(values: dict[str, Any]) -> Settings:
     """Settings from `values`, keyed by field, with the environment for the rest. Raises `SetupError`."""
     try:
-        return Settings(**values)
+        return Settings(**_known(os.environ.items()) | values)
     except ValidationError as error:
         name = str(error.errors()[0]["loc"][0])
         raise SetupError(f"{name.upper()} must be {Settings.model_fields[name].description}.") from None

@@ -4,8 +4,6 @@ import json
 import re
 from typing import Any
 
-import json_repair
-
 from bot.asking.model_client import UnreadableError
 
 Schema = dict[str, Any]
@@ -56,6 +54,8 @@ def _repaired(text: str) -> dict[str, Any] | None:
         return None
     # The library ends a string at a bare quote beside a comma, which is just how dialogue is written.
     body = PROSE.sub(lambda prose: prose[1] + re.sub(r'(\\.)|"', lambda mark: mark[1] or r"\"", prose[2]), body)
+    import json_repair  # a model that keeps to the schema never needs it
+
     try:
         found = json_repair.loads(body)
     except (ValueError, RecursionError):

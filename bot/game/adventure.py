@@ -1,12 +1,13 @@
 """What a world offers its players: clues, challenges and wares, each with the id by which an op names it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
 from bot.game import people, places
 from bot.game.facts import is_so
 from bot.game.hero_mark import HERO_MARK
 from bot.game.items import Item
+from bot.game.memo import per_world
 from bot.game.names import key, named
 from bot.game.state import Holder, Npc, QuestEntry, State, flag
 from bot.game.world import Challenge, Find, NamedClue, Place, Quest, Step, World
@@ -44,11 +45,12 @@ class NumberedChallenge(NamedTuple):
         return self.challenge.name
 
 
-def clues(world: World) -> Iterator[Clue]:
+@per_world
+def clues(world: World) -> tuple[Clue, ...]:
     """They are numbered in the order of the world's file: the places' finds, and then the quests' steps."""
     listed: list[tuple[Find | Step, Place | Quest]] = [(find, place) for place in world.places for find in place.finds]
     listed += [(step, quest) for quest in world.quests for step in quest.steps]
-    return (Clue(f"clue{n}", *each) for n, each in enumerate(listed, 1))
+    return tuple(Clue(f"clue{n}", *each) for n, each in enumerate(listed, 1))
 
 
 def named_clues(world: World) -> dict[str, NamedClue]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from bot.game.conditions import Then, When, fact
+from bot.game.memo import per_world
 from bot.game.names import Named, key
 from bot.game.world import Challenge, Clock, Conditional, Ending, Epilogue, Secret, Stage, World
 
@@ -36,13 +37,15 @@ def effects_of(part: Part) -> list[Then]:
     return [then for then in (own, part.otherwise if isinstance(part, Challenge) else None) if then]
 
 
-def asked(world: World) -> set[str]:
+@per_world
+def asked(world: World) -> frozenset[str]:
     """Each fact that some condition tests, and that a step's thing is held."""
     whens = (when for part, _ in parts(world) for when in conditions_of(part))
     things = {fact("has", step.thing) for quest in world.quests for step in quest.steps if step.thing}
-    return {fact(test, name) for when in whens for test, name, _ in when.tests()} | things
+    return frozenset(fact(test, name) for when in whens for test, name, _ in when.tests()) | things
 
 
+@per_world
 def branches(world: World) -> bool:
     """Whether it has more than chains of steps, which are all that format 1 has."""
     if world.clocks or world.conclusions or any(step.thing for quest in world.quests for step in quest.steps):
@@ -50,10 +53,13 @@ def branches(world: World) -> bool:
     return any(conditions_of(part) or effects_of(part) for part, _ in parts(world))
 
 
-def indispensable(world: World) -> set[str]:
+@per_world
+def indispensable(world: World) -> frozenset[str]:
     """The keys of the quest items that the story may not destroy. A key that is a reward opens its door for good."""
     wanted = asked(world)
     if branches(world):
         loot = {key(name) for enemy in world.enemies for name in enemy.loot}
         wanted |= {fact("has", place.needs) for place in world.places if key(place.needs) in loot}
-    return {key(item.name) for item in world.items if item.kind == "quest" and fact("has", item.name) in wanted}
+    return frozenset(
+        key(each.name) for each in world.items if each.kind == "quest" and fact("has", each.name) in wanted
+    )

@@ -3,6 +3,7 @@
 from bot.game import places
 from bot.game.audience import EVERYONE, GAME_MASTER, Audience, Fact
 from bot.game.ledger import Ledger
+from bot.game.memo import per_world
 from bot.game.names import EPITHET, Fit, best_fits, named, resolve, same_name, tokens
 from bot.game.ops import NpcSpec
 from bot.game.state import MAX_ALIASES, MAX_NPC_FACTS, MAX_NPCS, Npc, Site, State
@@ -23,16 +24,20 @@ def companion(world: World, state: State) -> Companion | None:
     return (named(state.companion.name, world.every_companion) or world.companion) if state.companion else None
 
 
-def as_written(world: World, number: int) -> Npc:
-    person = world.people[number - 1]
-    nature = person.model_dump(include={"name", "role", "mind", "aim", "importance"})
-    return Npc(id=f"person{number}", place=places.id_of(world, person.place), **nature)
+@per_world
+def as_written(world: World) -> tuple[Npc, ...]:
+    """The world's people, before the story has touched them."""
+    nature = {"name", "role", "mind", "aim", "importance"}
+    return tuple(
+        Npc(id=f"person{n}", place=places.id_of(world, person.place), **person.model_dump(include=nature))
+        for n, person in enumerate(world.people, 1)
+    )
 
 
 def everyone(world: World, state: State) -> list[Npc]:
     """With those of the world whom the party has yet to meet."""
     met = {npc.id for npc in state.npcs}
-    return [*state.npcs, *(as_written(world, n) for n in range(1, len(world.people) + 1) if f"person{n}" not in met)]
+    return [*state.npcs, *(npc for npc in as_written(world) if npc.id not in met)]
 
 
 def nearby(state: State) -> list[Npc]:

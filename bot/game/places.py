@@ -6,6 +6,7 @@ from collections.abc import Collection
 
 from bot.game.facts import is_so
 from bot.game.ledger import Ledger
+from bot.game.memo import per_world
 from bot.game.names import UNSPACED, Fit, alike, best_fits, doubt, key, matching, named
 from bot.game.refusal import RefusalError
 from bot.game.state import MAX_SITES, Site, State, flag
@@ -14,8 +15,12 @@ from bot.game.world import Encounter, Place, World
 
 def id_of(world: World, name: str) -> str:
     """Of the world's place with this name, or "" if it has none."""
-    wanted = key(name)
-    return next((f"place{n}" for n, place in enumerate(world.places, 1) if key(place.name) == wanted), "")
+    return _ids(world).get(key(name), "")
+
+
+@per_world
+def _ids(world: World) -> dict[str, str]:
+    return {key(place.name): f"place{n}" for n, place in reversed([*enumerate(world.places, 1)])}
 
 
 def written(world: World, site_id: str) -> Place | None:

@@ -86,7 +86,7 @@ def retract(book: Ledger, change: Retract) -> None:
 
 def _person(world: World, now: Npc, before: Npc | None, after: Npc) -> Npc | None:
     if before is None and (written := people.written(world, now)):
-        before = people.as_written(world, world.people.index(written) + 1)
+        before = people.as_written(world)[world.people.index(written)]
     if before is None:
         return None
     fields = ("place", "hiding", "relationship", "alive", "aliases")

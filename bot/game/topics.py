@@ -1,11 +1,11 @@
 """The topics that the referee gives out: those with a name, a condition or an effect."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from bot.game import people
 from bot.game.conditions import fact, holds
 from bot.game.facts import HOSTILE, facts_of
+from bot.game.memo import per_world
 from bot.game.names import key, named
 from bot.game.state import State, flag
 from bot.game.world import Topic, World
@@ -22,10 +22,11 @@ class NumberedTopic(NamedTuple):
         return self.topic.name or self.id
 
 
-def numbered(world: World) -> Iterator[NumberedTopic]:
+@per_world
+def numbered(world: World) -> tuple[NumberedTopic, ...]:
     listed = [(topic, person.name, False) for person in world.people for topic in person.topics]
     listed += [(topic, ally.name, True) for ally in world.every_companion for topic in ally.topics]
-    return (NumberedTopic(f"topic{n}", *each) for n, each in enumerate(listed, 1) if each[0].refereed)
+    return tuple(NumberedTopic(f"topic{n}", *each) for n, each in enumerate(listed, 1) if each[0].refereed)
 
 
 def is_heard(state: State, topic: NumberedTopic) -> bool:
@@ -34,7 +35,7 @@ def is_heard(state: State, topic: NumberedTopic) -> bool:
 
 def on_offer(world: World, state: State, at: str | None = None) -> list[NumberedTopic]:
     """What the companion would tell, and the people where the party is, or else `at` another place."""
-    if not (listed := [*numbered(world)]):
+    if not (listed := numbered(world)):
         return []
     facts, ally = facts_of(state), key(state.ally.name) if state.ally else None
     there = (npc for npc in state.npcs if npc.alive and npc.place == (state.at if at is None else at))

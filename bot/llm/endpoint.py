@@ -66,7 +66,11 @@ class Endpoint:
         content = None if body is None else json.dumps(body).encode()
         try:
             async with self._client().stream("GET" if body is None else "POST", url, content=content) as response:
-                yield response
+                try:
+                    yield response
+                finally:
+                    await response.aclose()
+                    response.stream = httpx.ByteStream(b"")  # its cycle would keep the prompt until a collection
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             why = self.redactor.error(str(error)) or type(error).__name__
             if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout | httpx.ProxyError | httpx.InvalidURL):

@@ -14,8 +14,8 @@ CLOSING = re.compile(
     r"|◁/think▷|<\|END_THINKING\|>|<\|end_of_thought\|>|<\|(?:/think|content)\|>",
     re.IGNORECASE,
 )
-TAG = re.compile(rf"({CLOSING.pattern})|{OPENING}", re.IGNORECASE)
 TAG_STARTS = "<[◁"
+TAG = re.compile(rf"(?=[{re.escape(TAG_STARTS)}])(?:({CLOSING.pattern})|{OPENING})", re.IGNORECASE)
 # Harmony's marks are several tokens long, with a word between them.
 HALF_A_TAG = re.compile(r"(?:(?:<[/|]?[\w:|]{0,20}(?:\|>\w{0,10})?){1,3}|\[/?[A-Z]{0,5}|◁/?[a-z]{0,5})\Z")
 LONGEST_TAG = 48

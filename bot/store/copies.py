@@ -6,6 +6,7 @@ from functools import partial
 from sqlite3 import Connection
 from weakref import WeakValueDictionary
 
+from bot.game.memo import per_world
 from bot.game.world import World
 from bot.store.database import Database
 from bot.store.indexing import index_lore, lore_in
@@ -13,6 +14,7 @@ from bot.store.pacing import WorkPacer
 from bot.store.worlds import pack_world, unpack_world
 
 CACHED_WORLDS = 32
+_packed = per_world(pack_world)  # many campaigns start in one bundled world
 
 
 class Copies:
@@ -31,7 +33,7 @@ class Copies:
 
     async def keep(self, world: World) -> str:
         """Store a world and index all its lore, in many short transactions. Returns its hash."""
-        world_hash, body = await asyncio.to_thread(pack_world, world)
+        world_hash, body = await asyncio.to_thread(_packed, world)
 
         def insert(db: Connection) -> None:
             if db.execute("INSERT OR IGNORE INTO world VALUES (?, ?)", (world_hash, body)).rowcount:
@@ -54,7 +56,8 @@ class Copies:
                     await pace.breathe()
 
     def _remember(self, world_hash: str, world: World) -> World:
-        self._worlds[world_hash] = world
+        """The copy that is there already stays, with all that has been worked out from it."""
+        world = self._worlds.setdefault(world_hash, world)
         self._worlds.move_to_end(world_hash)
         if len(self._worlds) > CACHED_WORLDS:
             self._worlds.popitem(last=False)

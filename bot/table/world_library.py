@@ -4,6 +4,7 @@ import asyncio
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from bot.game.kit import completed
 from bot.game.names import MAX_NAME, key, one_line
@@ -29,6 +30,11 @@ def bundled() -> list[Listing]:
     return [Listing(world_id, world.name, blurb_of(world)) for world_id, world in bundled_worlds().items()]
 
 
+@cache
+def _bundled_world(world_id: str, hero: str) -> World:
+    return unnamed(bundled_worlds()[world_id], hero)
+
+
 def is_reserved(name: str) -> bool:
     """Whether a name could be taken for one of the game's own worlds."""
     own = [CAVE_ID, *(known for listing in bundled() for known in (listing.id, listing.name))]
@@ -51,7 +57,7 @@ class WorldLibrary:
         listing = await self.look_up(visitor, name)
         words, seed = words_for(language), secrets.randbits(31) if seed is None else seed
         if not listing.hash:
-            world = unnamed(bundled_worlds()[listing.id], words("imported.hero"))
+            world = _bundled_world(listing.id, words("imported.hero"))
             return listing.id, furnished(world, seed) if self.narrator == "guided" else world
         world = await self.stored(visitor, listing)
         return listing.id, await asyncio.to_thread(_playable, world, self.narrator, words, seed)

@@ -15,6 +15,7 @@ MARKUP = re.compile(r"</?(?:em|strong|i|b|u|span|div)>", re.IGNORECASE)
 ENTITY = re.compile(r"&(?:quot|apos|amp|[lr][sd]quo|[mn]dash|hellip|#3[49]|#x27);")
 ESCAPED = re.compile(r"\\([\"'])|(?:\\t|&nbsp;)+")
 SHORT_STUTTER, STUTTER = re.compile(r"(\D{2,6}?)\1{5,}"), re.compile(r"(\D{2,60}?)\1{5,}")
+SHORTEST_LOOP, LONGEST_LOOP = 7, 60  # characters, of those that only the long pattern finds
 ECHO_WORDS, ECHO_SHARE = 5, 0.75
 CAPITALISED = re.compile(r"(?<=[\w,;] )[A-Z]\w+|[0-9]+")  # a name inside a sentence, or a number
 MAX_ECHOES = 3  # of one sentence. More is a loop, of which the first is kept
@@ -51,10 +52,18 @@ def sound(prose: str, known: Collection[str] | None, seen: Collection[str], hear
 
 
 def _without_stutters(prose: str) -> str:
-    """The long pattern is slow, and can only match where some stretch of 12 characters comes five times."""
-    stretches = Counter(prose[at : at + 12] for at in range(len(prose)))
-    pattern = STUTTER if max(stretches.values(), default=0) >= 5 else SHORT_STUTTER
-    return pattern.sub(lambda loop: loop[1] * MAX_ECHOES, prose)
+    """The long pattern is slow, so it is used only if there is a loop that the short one would miss."""
+    looping = any(_loops_from(prose, at) for at in range(0, len(prose), SHORTEST_LOOP))
+    return (STUTTER if looping else SHORT_STUTTER).sub(lambda loop: loop[1] * MAX_ECHOES, prose)
+
+
+def _loops_from(prose: str, at: int) -> bool:
+    """Whether a stretch that starts here comes five times in a row."""
+    start, again = prose[at : at + SHORTEST_LOOP], at + SHORTEST_LOOP - 1
+    while (again := prose.find(start, again + 1, at + LONGEST_LOOP + SHORTEST_LOOP)) > 0:
+        if prose.startswith(prose[at:again] * 4, again):
+            return True
+    return False
 
 
 def _without_loops(prose: str) -> str:

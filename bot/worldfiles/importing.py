@@ -19,11 +19,13 @@ from bot.worldfiles.patterns import is_pattern
 from bot.worldfiles.reader import WorldError, check_depth, check_size, decoded, parsed, world_from
 from bot.worldfiles.solver import Report, solve
 from bot.worldfiles.unnamed import TOLD
-from bot.worldfiles.yaml_cards import is_yaml, loaded_yaml
 
 # A TOML file may open with a bracket too, but then a heading's name follows. JSON under a comment is still JSON,
 # though faulty.
 JSON = re.compile(r"\s*+(?:/[/*]|\{|\[[\s\[]*+(?:[{\]\"]|\Z))")
+# Its first line, but for comments, is "---" or "name: ...".
+YAML = re.compile(r"""(?:\s*+#.*+)*+\s*+(?:---|%YAML|["']?\w[\w -]*+["']?:(?:\s|\Z))""")
+TOML_LINE = re.compile(r"""^(?:\w+ *= *["'\[0-9]|\[\[\w)""", re.MULTILINE)
 WORLD_FIELD = re.compile(r"^premise *:", re.IGNORECASE | re.MULTILINE)
 CARD_SPECS = {"chara_card_v2": "card_v2", "chara_card_v3": "card_v3"}
 UNKNOWN = (
@@ -60,7 +62,7 @@ def import_world(data: bytes, filename: str = "") -> Imported:
     stem = intake.name(re.sub(r"(?<=.)\.\w*\Z", "", re.split(r"[/\\]", filename)[-1])) or words("imported.name")
     if JSON.match(text):
         kind, world = _from_json(loaded(text), intake, stem)
-    elif is_yaml(text):
+    elif _is_yaml(text):
         kind, world = _from_yaml(text, intake, stem)
         wrapping = "YAML"
     else:
@@ -87,7 +89,14 @@ def _from_json(value: Any, intake: Intake, stem: str) -> tuple[str, World]:
     raise WorldError(UNKNOWN)
 
 
+def _is_yaml(text: str) -> bool:
+    """A world that has one colon for an equals sign is still TOML, though faulty."""
+    return bool(YAML.match(text)) and not TOML_LINE.search(text)
+
+
 def _from_yaml(text: str, intake: Intake, stem: str) -> tuple[str, World]:
+    from bot.worldfiles.yaml_cards import loaded_yaml  # so that only the importing child process loads the parser
+
     if not WORLD_FIELD.search(text) and (found := _foreign(loaded_yaml(text), intake, stem)):
         return found
     raise WorldError(NOT_TOML)

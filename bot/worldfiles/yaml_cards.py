@@ -9,9 +9,6 @@ from bot.game.names import one_line
 from bot.worldfiles.reader import MAX_DEPTH, MAX_QUOTE, WorldError, too_deep
 
 MAX_CHARACTERS = 2 * 2**20  # the parser is written in Python, and takes seconds for each megabyte
-# Its first line, but for comments, is "---" or "name: ...".
-YAML = re.compile(r"""(?:\s*+#.*+)*+\s*+(?:---|%YAML|["']?\w[\w -]*+["']?:(?:\s|\Z))""")
-TOML_LINE = re.compile(r"""^(?:\w+ *= *["'\[0-9]|\[\[\w)""", re.MULTILINE)
 
 
 class _Loader(yaml.BaseLoader):
@@ -34,11 +31,6 @@ class _Loader(yaml.BaseLoader):
 
     def construct_mapping(self, node: Any, deep: bool = False) -> Any:
         return {str(name): value for name, value in super().construct_mapping(node, deep).items()}
-
-
-def is_yaml(text: str) -> bool:
-    """A world that has one colon for an equals sign is still TOML, though faulty."""
-    return bool(YAML.match(text)) and not TOML_LINE.search(text)
 
 
 def loaded_yaml(text: str) -> Any:

@@ -152,7 +152,7 @@ def test_every_setting_is_documented(page):
 def test_shards_are_a_list_or_a_range(shards, monkeypatch):
     monkeypatch.setenv("SHARD_IDS", shards)
     monkeypatch.setenv("SHARD_COUNT", "4")
-    assert load_settings().shard_ids == Settings().shard_ids == (0, 1, 2)
+    assert load_settings().shard_ids == (0, 1, 2)
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,9 @@
-"""The bot's process does without the libraries that only the embedded model's own process, or a map, needs."""
+"""The bot's process does without the libraries that only the embedded model's own process, or a rare task, needs."""
 
 import subprocess
 import sys
 
-HEAVY = {"numpy", "huggingface_hub", "xllamacpp", "gguf", "safetensors", "PIL"}
+HEAVY = {"numpy", "huggingface_hub", "xllamacpp", "gguf", "safetensors", "PIL", "json_repair", "yaml"}
 
 
 def test_the_bot_imports_no_heavy_library():

@@ -4,7 +4,6 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from bot.game import places
-from bot.game.names import key
 from bot.game.state import State
 from bot.game.world import World
 
@@ -31,10 +30,9 @@ class Chart:
 
 def links_of(world: World) -> dict[str, tuple[str, ...]]:
     """Between all of a world's places, known or not."""
-    ids = {key(place.name): f"place{n}" for n, place in reversed([*enumerate(world.places, 1)])}
     links: dict[str, dict[str, None]] = {f"place{n}": {} for n in range(1, len(world.places) + 1)}
     for own, place in zip(links, world.places, strict=True):
-        for other in filter(None, (ids.get(key(name)) for name in place.links)):
+        for other in filter(None, (places.id_of(world, name) for name in place.links)):
             if other != own:
                 links[own][other] = links[other][own] = None
     return {place: tuple(others) for place, others in links.items()}
