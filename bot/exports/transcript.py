@@ -18,9 +18,8 @@ def seen(table: Table, turn: Turn) -> Card:
     words, state = table.words, turn.state
     if turn.is_told:
         return mode_of(table).transcribed(table, turn)
-    if turn.kind == "combat" and any(
-        note.kind == "card" and note.number - state.turn in (0, 1) for note in table.notes
-    ):
+    during = range((state.fight and state.fight.began) or state.turn, state.turn + 2)
+    if turn.kind == "combat" and any(note.kind == "card" and note.number in during for note in table.notes):
         return Card()  # the scene that began its fight is hidden, or the aftermath is
     if turn.kind == "combat" and state.fight:
         result = [Line(label=words(f"fight.{state.fight.result}"))] if state.fight.result else []

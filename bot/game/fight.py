@@ -69,6 +69,7 @@ class Fight(Frozen):
     foes: tuple[Foe, ...]
     encounter: str = ""  # the world's name for it, if it is one of the world's
     round: int = 0
+    began: int = 0  # the story turn, if it is known. Heroes elsewhere may have played others since
     result: FightResult | None = None
     deeds: tuple[tuple[str, str, bool], ...] = ()  # stunts and parleys: the hero's id, the words, whether it worked
     stances: tuple[Stance, ...] = ()

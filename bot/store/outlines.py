@@ -40,7 +40,9 @@ def _pared(before: F, after: F, lists: tuple[str, ...]) -> tuple[F, F]:
 
 
 def pack_outline(before: State, after: State) -> bytes:
-    before, after = _pared(before, after, GROWING)
+    # A round of a fight may name a bystander without changing them.
+    near = [npc for npc in after.npcs if npc.place == after.at and npc in before.npcs] if after.fight else []
+    before, after = (state.but(npcs=(*state.npcs, *near)) for state in _pared(before, after, GROWING))
     for hero in (hero for hero in before.heroes if after.has_hero(hero.id)):
         old, new = _pared(hero, after.hero(hero.id), ("bag",))
         before, after = before.with_(old), after.with_(new)

@@ -9,7 +9,7 @@ from bot.llm.chat import ModelError
 from bot.table.commands import buttons, history, options, privacy, safety_card, typed
 from bot.text.card import plain_text
 from bot.text.catalogue import words_for
-from tests.table.shorthand import RAT, deeds, fight_it_out, path, refused, showing
+from tests.table.shorthand import OGRE, RAT, deeds, everyone_acts, fight_it_out, path, refused, showing
 from tests.table.test_fights import fight_round, start
 
 TOLD = "Mud flies as the ogre slips."
@@ -155,3 +155,18 @@ async def test_a_player_who_missed_the_last_round_is_told_once_that_the_fight_is
     assert (await game.state()).fight is None
     assert "not played" in plain_text(await game.act("Mira", "kick it"))
     assert (await game.act("Mira", "kick it")).receipt
+
+
+async def test_a_hidden_fight_stays_hidden_when_a_hero_elsewhere_plays_on(game):
+    await game.open("Rhen", "Mira")
+    leaving = {"op": "move_to", "target": "Mira", "locationName": "The Spare Chair"}
+    await everyone_acts(game, "Rhen", "Mira", state_ops=[leaving])
+    await game.act("Mira", "sit down")
+    await game.act("Rhen", "pick a fight", state_ops=[OGRE | {"target": "Rhen"}])
+    game.model.tellings = [TOLD]
+    await game.press("Rhen", "Defend")
+    await game.do("Rhen", safety_card.safety_card)
+    turn = (await game.state()).turn
+    await game.act("Mira", "order a drink")
+    assert (await game.state()).turn == turn + 1
+    assert TOLD not in game.text

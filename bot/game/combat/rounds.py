@@ -38,7 +38,8 @@ def begin(book: Ledger, enemies: Sequence[Enemy], present: Sequence[str], dice: 
         foes.append(foe.but(written_hp=enemy.hp))
     # Without a roll for the whole fight, a large party's many dice would make its outcome certain from the start.
     vigour = 1 + (dice.roll(2 * VIGOUR_SWING + 1) - VIGOUR_SWING - 1) / 100
-    Field(book, Fight(foes=tuple(foes), encounter=encounter, vigour=vigour), present, dice).save()
+    fight = Fight(foes=tuple(foes), encounter=encounter, began=book.state.turn, vigour=vigour)
+    Field(book, fight, present, dice).save()
     book.note("fight_begun", what=", ".join(foe.name for foe in foes))
 
 

@@ -51,11 +51,18 @@ def _side(words: Words, state: State, fight: Fight, bars: Sequence[Bar]) -> Iter
         yield Line(text=words(f"fight.status.{status}", names=names), style="aside")
 
 
+def is_hushed(table: Table) -> bool:
+    """Whether a safety card has been played on the fight's scene, so that it is shown in numbers alone."""
+    state = table.state
+    since = range(state.fight.began or state.turn, state.turn) if state.fight else ()
+    return table.campaign.story_id in table.hidden or any(n.kind == "card" and n.number in since for n in table.notes)
+
+
 def _rounds(table: Table, fight: Fight) -> list[Turn]:
     """The latest of this fight, with the foes as they are called now."""
     played = [turn.but(state=table.state) for turn in table.fought if turn.depth <= table.head.depth]
     played = played[max(0, len(played) - fight.round) :]
-    return [*map(unworded, played)] if table.campaign.story_id in table.hidden else played
+    return [*map(unworded, played)] if is_hushed(table) else played
 
 
 def _log(words: Words, fight: Fight, played: Sequence[Turn]) -> list[Block]:
