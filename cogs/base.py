@@ -10,11 +10,13 @@ from discord.ext import commands
 
 from bot.game.refusal import RefusalError
 from bot.store import StoreError
-from bot.table.commands import campaigns
+from bot.table.commands import campaigns, heroes
 from bot.table.commands.suggestions import Topic, suggest
+from bot.table.editor import look
 from bot.table.seats import Visitor
 from bot.table.wiring import Parts
 from bot.text.card import Card
+from bot.ui import forms
 from bot.ui.fitting import clip, harmless, size
 from bot.ui.replies import answer, visitor_of, words_of
 
@@ -29,6 +31,10 @@ class GameCog(commands.Cog):
         self.editor, self.runner, self.sender, self.limits = parts.editor, parts.runner, parts.sender, parts.limits
         self.models, self.library = parts.models, parts.library
         self._answers: OrderedDict[str, Card] = OrderedDict()
+
+    async def hero_form(self, visitor: Visitor) -> discord.ui.Modal:
+        table = await look(self.store, visitor.channel_id)
+        return forms.hero_form(table.words, visitor.name, heroes.hero_of(table, visitor), table.world.callings)
 
     async def answer_once(
         self, interaction: discord.Interaction, work: Callable[[Visitor], Awaitable[Card]], posts: bool = False

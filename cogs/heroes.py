@@ -5,7 +5,7 @@ from functools import partial
 import discord
 from discord import app_commands
 
-from bot.table.commands import heroes
+from bot.table.commands import growth, heroes
 from bot.table.editor import look
 from bot.table.seats import Visitor
 from bot.ui import forms
@@ -15,20 +15,36 @@ from cogs.base import GameCog, offering
 
 class HeroesCog(GameCog):
     @app_commands.command(description="Join the story, or change your hero. With no name, it opens a form")
-    @app_commands.describe(name="Your hero's name", calling="What kind of hero they are")
+    @app_commands.describe(name="Your hero's name", calling="What kind of hero they are", pronouns="Such as she/her")
     @app_commands.autocomplete(calling=offering("calling"))
-    async def join(self, interaction: discord.Interaction, name: str = "", calling: str = "") -> None:
-        async def form(visitor: Visitor) -> discord.ui.Modal:
-            table = await look(self.store, visitor.channel_id)
-            hero = heroes.hero_of(table, visitor)
-            return forms.hero_form(table.words, visitor.name, hero, table.world.callings, calling)
-
-        if name or calling:
-            details = heroes.Details(name=name, calling=calling)
+    async def join(
+        self, interaction: discord.Interaction, name: str = "", calling: str = "", pronouns: str = ""
+    ) -> None:
+        if name or calling or pronouns:
+            details = heroes.Details(name=name, calling=calling, pronouns=pronouns)
             command = partial(heroes.join, self.store, self.runner, self.limits, details=details)
             await answer(interaction, command)
         else:
-            await ask(interaction, form)
+            await ask(interaction, self.hero_form)
+
+    @app_commands.command(description="Retire your hero and bring a new one. It opens a form")
+    async def retire(self, interaction: discord.Interaction) -> None:
+        async def form(visitor: Visitor) -> discord.ui.Modal:
+            table = await look(self.store, visitor.channel_id)
+            heroes.check_may_retire(table, visitor)
+            return forms.hero_form(table.words, "", None, table.world.callings, anew=True)
+
+        await ask(interaction, form)
+
+    @app_commands.command(description="Make the choice of three that a new level brings")
+    async def level(self, interaction: discord.Interaction) -> None:
+        await answer(interaction, lambda visitor: growth.level(self.store, visitor))
+
+    @app_commands.command(description="Spend your action helping a friend: +3 on their roll")
+    @app_commands.describe(hero="Whom to help")
+    @app_commands.autocomplete(hero=offering("friend"))
+    async def assist(self, interaction: discord.Interaction, hero: str) -> None:
+        await answer(interaction, partial(growth.assist, self.store, self.runner, self.limits, friend=hero), posts=True)
 
     @app_commands.command(description="Step away: the table stops waiting for you")
     async def away(self, interaction: discord.Interaction) -> None:
@@ -50,7 +66,7 @@ class HeroesCog(GameCog):
     async def journal(self, interaction: discord.Interaction) -> None:
         await answer(interaction, lambda visitor: heroes.journal(self.store, visitor))
 
-    @app_commands.command(description="Use something that restores HP or MP")
+    @app_commands.command(description="Use an item or an ability that restores HP or MP")
     @app_commands.describe(item="What to use", on="A friend to use it on")
     @app_commands.autocomplete(item=offering("usable"), on=offering("member"))
     async def use(self, interaction: discord.Interaction, item: str, on: str = "") -> None:

@@ -59,6 +59,8 @@ class PlayingCog(GameCog):
             await interaction.response.send_message(words_of(interaction)("failure.not_allowed"), ephemeral=True)
         elif control.verb == "write":
             await self._open_action_form(interaction, control.ref)
+        elif control.verb == "hero":
+            await ask(interaction, self.hero_form)
         else:
             reply = self.answer_once if control.verb in CONFIRMATIONS else answer
             await reply(interaction, partial(self._use, interaction, control), posts=control.verb != "journal")
@@ -70,8 +72,9 @@ class PlayingCog(GameCog):
             return await typed.act(
                 self.store, self.runner, self.models, self.limits, visitor, fields["action"], control.arg == forms.FIGHT
             )
-        if control.verb == forms.HERO:
-            return await heroes.join(self.store, self.runner, self.limits, visitor, heroes.Details(**fields))
+        if control.verb in (forms.HERO, forms.HEIR):
+            details, anew = heroes.Details(**fields), control.verb == forms.HEIR
+            return await heroes.join(self.store, self.runner, self.limits, visitor, details, anew)
         if control.verb == forms.NARRATION:
             return await history.edit_narration(self.store, self.runner, visitor, fields["narration"], control.ref)
         verbs: tuple[Verb, ...] = get_args(Verb)

@@ -18,6 +18,7 @@ from bot.game import (
     quest_log,
     replaying,
     retraction,
+    succession,
     upkeep,
     whispers,
 )
@@ -67,6 +68,7 @@ def apply(world: World, state: State, change: Change, seed: int) -> Outcome:
         case Story():
             _story(book, change, seed)
             book.events = [*with_names(book.events, book.state, change)]
+            party.replace_the_dead(book, Dice(seed, state.beat, "heirs"))
         case Clash():
             _clash(book, change, seed)
         case Typed():
@@ -99,7 +101,9 @@ def carried_over(world: World, state: State, into: World, origin: str, sequel: b
     trained = (
         h if same and named(h.calling, into.callings) else h.but(training=training_of(world, h)) for h in state.heroes
     )
-    rested = tuple(h.but(hp=h.max_hp, mp=h.max_mp, rested=None, spotlight=0) for h in trained)
+    rested = tuple(
+        h.but(hp=h.max_hp, mp=h.max_mp, rested=None, spotlight=0, since=0, earlier=(), dead=False) for h in trained
+    )
     if not same:
         return Begin(heroes=rested, origin=origin)
     stays = sequel or people.companion(world, state) is world.companion
@@ -207,6 +211,8 @@ def _clash(book: Ledger, clash: Clash, seed: int) -> None:
         raise RefusalError("fight_over")
     combat.play_round(book, clash.moves, clash.present, Dice(seed, book.state.beat, "fight"))
     book.update(beat=book.state.beat + 1)
+    if clash.deadly:
+        succession.leave_the_fallen(book, clash.present)
     fight = book.state.fight
     if fight and fight.encounter and fight.result in ("won", "parleyed"):
         book.set_flag("win", fight.encounter)

@@ -35,6 +35,7 @@ class Options(Frozen):
     length: Length = "normal"
     bard: Bard = "titles"
     harm_between_heroes: bool = False
+    death: bool = False
     steering: Steering = "anyone"
 
 

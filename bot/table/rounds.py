@@ -316,7 +316,7 @@ def _clash(table: TableEdit) -> None:
             table.campaign.fight_post, fight_card(table).but(rows=(), status="", closes_at=None, tone="faded")
         )
         table.campaign.fight_post = new_id()
-    tree.enact(table, Clash(present=present, moves=moves), Scene(acts=acts))
+    tree.enact(table, Clash(present=present, moves=moves, deadly=table.campaign.options.death), Scene(acts=acts))
     _finish(table, spent, waited_for)
     open_next(table)
     table.round.deadline = held if table.round.status == "open" else None  # which runs on for those elsewhere

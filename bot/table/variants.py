@@ -1,6 +1,7 @@
 """Changing which telling of the newest story turn is on the path."""
 
 from bot.game.changes import Retract
+from bot.game.renaming import renamer
 from bot.game.state import State
 from bot.modes.cards import told_card
 from bot.store import Store
@@ -19,6 +20,11 @@ async def commands_since_story(store: Store, table: Table) -> list[Turn]:
 
 async def add_variant(store: Store, table: TableEdit, record: Record, state: State, turn_id: str) -> None:
     later = await commands_since_story(store, table)
+    if scene := record.scene:  # it was told from before any change of name since
+        rename = renamer(table.state, state.turn)
+        record = record.but(
+            scene=scene.but(narration=rename(scene.narration), companion_line=rename(scene.companion_line))
+        )
     set_aside(table)
     tree.grow(table, record, state, turn_id, table.story, table.round.source)
     table.campaign.story_post = table.round.id

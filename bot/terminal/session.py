@@ -14,11 +14,13 @@ from bot.table.commands import (
     asides,
     book,
     buttons,
+    growth,
     heroes,
     history,
     hosting,
     lobby,
     mapping,
+    options,
     play,
     rolling,
     safety_card,
@@ -76,6 +78,14 @@ async def _table(p: Parts, visitor: Visitor, text: str) -> None:
     await hosting.resume(p.store, p.editor, p.runner, visitor)
 
 
+async def _settings(p: Parts, visitor: Visitor, text: str) -> None:
+    """The public notice is answer enough."""
+    wish = text.lower().replace(",", " ").split()
+    if wish not in (["death", "on"], ["death", "off"]):
+        raise RefusalError("one_of", options="death on, death off")
+    await options.settings(p.store, p.runner, p.config, visitor, {"death": wish[1] == "on"})
+
+
 async def _gm(p: Parts, visitor: Visitor, text: str) -> None:
     """The public notice is answer enough."""
     verb, _, rest = text.partition(" ")
@@ -124,6 +134,10 @@ COMMANDS: dict[str, Command] = {
     "join": lambda p, visitor, text: heroes.join(
         p.store, p.runner, p.limits, visitor, heroes.Details(*_listed(text, 5))
     ),
+    "retire": lambda p, visitor, text: heroes.join(
+        p.store, p.runner, p.limits, visitor, heroes.Details(*_listed(text, 5)), anew=True
+    ),
+    "level": lambda p, visitor, text: growth.level(p.store, visitor),
     "sheet": lambda p, visitor, text: heroes.sheet(p.store, visitor),
     "party": lambda p, visitor, text: heroes.party(p.store, visitor),
     "journal": lambda p, visitor, text: heroes.journal(p.store, visitor),
@@ -138,6 +152,7 @@ COMMANDS: dict[str, Command] = {
     "undo": lambda p, visitor, text: history.ask_to_undo(p.store, visitor),
     "pin": _pin,
     "gm": _gm,
+    "settings": _settings,
     "end": lambda p, visitor, text: lobby.ask_to_end(p.store, visitor),
     "table": _table,
     "start": _start,
@@ -180,7 +195,7 @@ class Session:
         if number is not None:
             button = offered[number - 1]
             card = await buttons.press(self._parts, visitor, button.verb, button.ref, button.arg)
-            return card if card.rows or button.verb not in RECEIPTS else None
+            return card if (card.rows and not card.receipt) or button.verb not in RECEIPTS else None
         if not line.startswith("/"):
             reply = await COMMANDS["act"](self._parts, visitor, line)
             return reply if reply and not reply.receipt else None

@@ -7,7 +7,7 @@ from bot.game.frozen import Frozen
 
 Verb = Literal[
     "choose", "write", "pass", "onward", "move", "retry", "flip", "end", "reset", "undo", "halt", "journal", "meant",
-    "sequel", "rejoin", "rounds",
+    "sequel", "hero", "level", "boon", "rejoin", "rounds",
 ]  # fmt: skip
 CONFIRMATIONS: tuple[Verb, ...] = ("end", "reset", "undo", "halt")
 Tone = Literal["story", "fight", "notice", "trouble", "faded"]

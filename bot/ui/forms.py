@@ -16,7 +16,7 @@ from bot.ui.fitting import clip
 
 MAX_OPTIONS, MAX_OPTION = 25, 100
 FIGHT = "fight"  # marks the form of a move, which must not become a story action if the fight ends first
-ACT, HERO, NARRATION = "act-form", "hero-form", "narration-form"
+ACT, HERO, HEIR, NARRATION = "act-form", "hero-form", "heir-form", "narration-form"
 
 
 def _form(title: str, control: Control, fields: Mapping[str, discord.ui.Item[Any]]) -> discord.ui.Modal:
@@ -51,9 +51,10 @@ def narration_form(words: Words, scene_id: str, narration: str) -> discord.ui.Mo
 
 
 def hero_form(
-    words: Words, name: str, hero: Hero | None, callings: Sequence[Calling], chosen: str = ""
+    words: Words, name: str, hero: Hero | None, callings: Sequence[Calling], anew: bool = False
 ) -> discord.ui.Modal:
-    current = (chosen or (hero.calling if hero else "")).casefold()
+    """With `anew`, it is for the hero who takes the place of one who retires."""
+    current = hero.calling.casefold() if hero else ""
     options = [
         discord.SelectOption(
             label=clip(calling.name, MAX_OPTION) or "…",
@@ -65,11 +66,13 @@ def hero_form(
     fields: dict[str, discord.ui.Item[Any]] = {
         words("form.name"): _text("name", MAX_HERO_NAME, hero.name if hero else name, required=True),
         words("form.calling"): discord.ui.Select(custom_id="calling", options=options, required=False),
-        words("form.pronouns"): _text("pronouns", MAX_PRONOUNS, hero.pronouns if hero else ""),
-        words("form.looks"): _text("looks", MAX_DETAIL, hero.looks if hero else ""),
+        words("form.pronouns"): _text(
+            "pronouns", MAX_PRONOUNS, hero.pronouns if hero else "", hint=words("form.pronouns_hint")
+        ),
+        words("form.looks"): _text("looks", MAX_DETAIL, hero.looks if hero else "", hint=words("form.looks_hint")),
         words("form.past"): _text("past", MAX_DETAIL, hero.past if hero else ""),
     }
-    return _form(words("form.hero"), Control(HERO), fields)
+    return _form(words("form.heir" if anew else "form.hero"), Control(HEIR if anew else HERO), fields)
 
 
 def _inputs(components: Sequence[Mapping[str, Any]]) -> Iterator[Mapping[str, Any]]:

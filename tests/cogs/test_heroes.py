@@ -75,3 +75,18 @@ async def test_autocomplete_offers_what_fits_the_option_and_the_typing(server):
         ("table host", "player", "nobody", []),
     ]:
         assert await server.offered(server.rhen, command, option, typed) == expected, (command, option)
+
+
+async def test_the_offered_button_opens_the_hero_form_and_retire_opens_an_empty_one(server):
+    await server.start()
+    receipt = await server.slash(server.mira, "act", action="look about")
+    form = await server.click(server.mira, "Make my hero", receipt)
+    assert "Wren, level 1 Mage" in await server.submit(server.mira, form, name="Wren", calling=["Mage"])
+
+    form = await server.slash(server.mira, "retire")
+    assert not form.form["components"][0]["component"].get("value")
+    assert "Kestrel, level 1 Bard" in await server.submit(server.mira, form, name="Kestrel", calling=["Bard"])
+    assert "Wren retires" in server.text
+    assert "only just joined" in await server.slash(server.mira, "retire")
+    assert "no choice to make" in await server.slash(server.mira, "level")
+    assert "Help Rhen" in await server.slash(server.mira, "assist", hero="Rhen")

@@ -19,6 +19,7 @@ async def test_use_equip_give_and_rest_are_settled_with_no_model_call(game):
     before = await game.hero("Rhen")
     await game.act("Rhen", "rummage", state_ops=[AXE, *PIES, {"op": "damage", "amount": 8}])
     await game.join("Mira")
+    await game.do("Rhen", heroes.equip, "sword")
     await game.do("Rhen", heroes.equip, "axe")
     await game.do("Rhen", heroes.use, "eel")
     await game.do("Rhen", heroes.give, "plum pie", "mira")

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
+from bot.game import succession
 from bot.game.changes import Enlist, Equip, Give, Rest, Use
 from bot.game.fight import Move
 from bot.game.names import key
@@ -12,9 +13,10 @@ from bot.game.rules import apply
 from bot.game.state import Hero
 from bot.game.upkeep import GOLD
 from bot.store import Store
+from bot.store.records import Seat
 from bot.store.table import Table
 from bot.table import seats, tree
-from bot.table.cards import notices, sheets
+from bot.table.cards import notices, offers, sheets
 from bot.table.cards.journal import page_card
 from bot.table.cards.whereabouts import rejoin_rows
 from bot.table.commands import play
@@ -41,20 +43,41 @@ def hero_of(table: Table, visitor: Visitor) -> Hero | None:
     return table.known_to(visitor.user_id).hero(seat.hero) if seat and table.state.has_hero(seat.hero) else None
 
 
-async def join(store: Store, runner: RoundRunner, limits: PlayerLimits, visitor: Visitor, details: Details) -> Card:
-    """While a turn is being written, the change is checked now and made as soon as that turn is stored."""
+def change_for(table: Table, seat: Seat) -> Enlist:
+    """The change to a seat's hero that waits for the turn being written, or else an empty one."""
+    return seat.joining or Enlist(hero=seat.hero, name="", life=table.state.hero(seat.hero).life)
+
+
+def check_may_retire(table: Table, visitor: Visitor) -> None:
+    seat = seats.own_seat(play.require_story(table), visitor)
+    if seat.joining:
+        raise RefusalError("being_written")
+    succession.check_may_retire(table.state, table.state.hero(seat.hero))
+
+
+async def join(
+    store: Store, runner: RoundRunner, limits: PlayerLimits, visitor: Visitor, details: Details, anew: bool = False
+) -> Card:
+    """With `anew`, the visitor's hero retires and the details are their next one's.
+
+    While a turn is being written, the change is checked now and made as soon as that turn is stored.
+    """
     async with runner.locked(visitor.channel_id) as table:
+        if anew:
+            check_may_retire(table, visitor)
         limits.chatter(visitor.user_id, table.server)
         welcome = await play.welcome(store, table, visitor)
         seat = play.take_seat(table, visitor)
-        change = seat.joining or Enlist(hero=seat.hero, name="")
+        change = change_for(table, seat).but(anew=True) if anew else change_for(table, seat)
         change = change.but(**{field: value for field, value in vars(details).items() if value.strip()})
         if key(change.name) in seats.promised_names(table, but=seat.hero):
             raise RefusalError("name_taken", name=change.name)
         hero = apply(table.world, table.state, change, table.campaign.seed).state.hero(seat.hero)
         seat.joining = change if hero not in table.state.heroes else None
         await runner.advance(table)
-    card = sheets.party_card(table) if table.classic else sheets.sheet_card(table, hero)
+    card = (
+        sheets.party_card(table) if table.classic else offers.with_offers(table, hero, sheets.sheet_card(table, hero))
+    )
     waiting = block(table.words("reply.joining")) if seat.joining else block()
     return card.but(blocks=(waiting, *card.blocks, *welcome))
 
@@ -77,7 +100,7 @@ async def away(runner: RoundRunner, limits: PlayerLimits, visitor: Visitor, for_
 async def sheet(store: Store, visitor: Visitor) -> Card:
     table = play.require_story(await look(store, visitor.channel_id))
     if hero := hero_of(table, visitor):
-        return sheets.sheet_card(table, hero)
+        return offers.with_offers(table, hero, sheets.sheet_card(table, hero))
     seat = table.seat_of(visitor.user_id)
     raise RefusalError("being_written" if seat and seat.joining else "no_hero")
 

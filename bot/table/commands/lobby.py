@@ -19,14 +19,14 @@ from bot.store.edit import TableEdit
 from bot.store.records import Campaign, Options, ServerOptions
 from bot.store.table import Table
 from bot.table import rounds, seats, tree
-from bot.table.cards import notices
+from bot.table.cards import notices, offers
 from bot.table.editor import TableEditor, look
 from bot.table.limits import PlayerLimits
 from bot.table.model_clients import ModelClients
 from bot.table.runner import RoundRunner
 from bot.table.seats import Visitor
 from bot.table.world_library import WorldLibrary
-from bot.text.card import Button, Card, notice
+from bot.text.card import Button, Card
 from bot.worldfiles.generating.sequels import sequel_to
 from bot.worldfiles.generating.writing import Writer
 from bot.worldfiles.library import DEFAULT_WORLD
@@ -71,7 +71,8 @@ async def start(
         await _open(runner, table)
     if table.classic:
         return notices.line(table, "reply.started_classic", world=chosen.name)
-    return notice(table.words("reply.started", world=chosen.name, name=table.name_of(table.campaign.host)))
+    host = table.campaign.host
+    return offers.on_receipt(table, host, notices.line(table, "reply.started", world=chosen.name))
 
 
 async def ask_to_end(store: Store, visitor: Visitor) -> Card:

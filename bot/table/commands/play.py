@@ -14,7 +14,7 @@ from bot.store.edit import TableEdit
 from bot.store.records import Action, Seat, new_id
 from bot.store.table import Table
 from bot.table import rounds, seats
-from bot.table.cards import notices, readings
+from bot.table.cards import notices, offers, readings
 from bot.table.commands import book
 from bot.table.limits import PlayerLimits
 from bot.table.runner import RoundRunner
@@ -265,4 +265,4 @@ def declare(table: TableEdit, action: Action, before: tuple[Block, ...]) -> Card
         lines.append(Line(text=words("reply.next_round")))
     elif waiting:
         lines.append(Line(text=words("reply.waiting", names=words.listed(waiting)), style="aside"))
-    return Card(blocks=(block(*lines), *before), receipt=True)
+    return offers.on_receipt(table, action.hero, Card(blocks=(block(*lines), *before), receipt=True))

@@ -2,7 +2,8 @@
 
 from typing import Literal, assert_never
 
-from bot.game import conclusions
+from bot.game import aid, conclusions
+from bot.game.heroes import abilities_of
 from bot.modes.caves import CAVE_ID, CAVE_NAME
 from bot.store import Store
 from bot.store.table import Table
@@ -35,7 +36,8 @@ def _names(table: Table, visitor: Visitor, topic: AtTable) -> list[str]:
         case "calling":
             return [calling.name for calling in table.world.callings]
         case "usable":
-            return [stack.name for stack in bag if stack.item.usable]
+            known = abilities_of(table.world, hero) if hero and not state.fighting else ()
+            return [*(stack.name for stack in bag if stack.item.usable), *(own.name for own in known if aid.heals(own))]
         case "gear":
             return [stack.name for stack in bag if stack.item.slot and not stack.equipped]
         case "gift":
