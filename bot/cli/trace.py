@@ -32,10 +32,11 @@ CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 def casual_player(table: Table, hero: Hero, dice: random.Random) -> Deed:
     """Mostly presses buttons, and sometimes types."""
-    if offered(table) and dice.random() >= TYPED_SHARE:
-        return dice.randrange(len(offered(table)))
-    people = [npc.name for npc in nearby(table.state)]
-    ideas = table.words("trace.actions", place=table.state.place or table.world.name).splitlines()
+    if (numbers := [*offered(table, hero)]) and dice.random() >= TYPED_SHARE:
+        return numbers[dice.randrange(len(numbers))]
+    seen = table.state.seen_by(hero.id)
+    people = [npc.name for npc in nearby(seen)]
+    ideas = table.words("trace.actions", place=seen.place or table.world.name).splitlines()
     if people:
         ideas += table.words("trace.actions_with", person=dice.choice(people)).splitlines()
     return dice.choice(ideas)

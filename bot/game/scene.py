@@ -3,6 +3,7 @@
 from bot.game.changes import Act, Intent
 from bot.game.events import Check
 from bot.game.frozen import Frozen
+from bot.game.groups import Group
 
 
 class Choice(Frozen):
@@ -10,6 +11,7 @@ class Choice(Frozen):
 
     text: str
     intent: Intent | None = None
+    at: str = ""  # the id of the place whose heroes it is for, if they stand apart
 
 
 class Speech(Frozen):
@@ -18,6 +20,7 @@ class Speech(Frozen):
     speaker: str = ""  # a name, or a hero's id
     text: str
     post: str = ""  # the key of the message that showed a hero's words as they were said
+    at: str = ""  # the id of the place where a passage belongs, if the heroes stand apart
 
 
 class Scene(Frozen):
@@ -32,3 +35,9 @@ class Scene(Frozen):
     image_prompt: str = ""
     previously: tuple[str, ...] = ()  # shown first, after a long pause
     private: dict[str, "Scene"] = {}  # noqa: RUF012  what one player alone saw, by their hero's id
+    groups: tuple[Group, ...] = ()  # if the heroes end it in several places
+    told_at: tuple[str, ...] = ()  # and then the place of each paragraph, or "" for one that is everyone's
+
+    @property
+    def paragraphs(self) -> list[str]:
+        return [text.strip() for text in self.narration.split("\n") if text.strip()]

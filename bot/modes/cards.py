@@ -1,10 +1,13 @@
 """How a story's finished turn looks, in the channel and in exports."""
 
+from functools import partial
+
 from bot.game import clocks
 from bot.game.changes import Story
 from bot.game.events import Check
 from bot.game.scene import Scene
 from bot.game.state import State
+from bot.modes.grouping import by_place
 from bot.store.records import Turn
 from bot.store.table import Table
 from bot.text.card import Block, Card, Line, block
@@ -16,6 +19,8 @@ ROW = 5  # buttons, at most
 
 def story_blocks(words: Words, state: State, scene: Scene) -> list[Block]:
     """Who did what, and the narration."""
+    if scene.groups:
+        return by_place(words, state, scene, partial(story_blocks, words, state))
     deeds = [Line(label=f"{state.name_of(s.speaker)}:", text=words("scene.quoted", text=s.text)) for s in scene.said]
     for act in scene.acts:
         deeds.append(Line(label=f"{words.listed(map(state.name_of, act.heroes))}:", text=act.text))
@@ -48,15 +53,16 @@ def told_card(table: Table, turn: Turn) -> Card:
     if turn.id in table.hidden:
         return Card(blocks=(block(words("scene.hidden")),), footer=footer, tone="faded")
     events = (e for e in turn.record.events if (e.kind, e.what) != ("moved", state.place))  # the title says so
-    listed = [*by_hero(words, state, events), *(words("scene.ruling", text=r) for r in scene.rulings)]
+    listed: list[Line | str] = [*by_hero(words, state, events), *(words("scene.ruling", text=r) for r in scene.rulings)]
     phase = turn.record.change.phase if isinstance(turn.record.change, Story) else "round"
     for timer in clocks.shown(table.world, state):
         listed.append(words("scene.clock", name=timer.name, ticks=timer.ticks, length=timer.length))
     if phase == "opening":
         footer = f"{footer} · {words('scene.how_to_join')}"
     titles = {"opening": table.world.name, "epilogue": words("scene.the_end", world=table.world.name)}
+    places = [state.name_of(group.place) for group in scene.groups] or [state.place]
     return Card(
-        title=" · ".join(filter(None, (titles.get(phase), state.place))) or table.world.name,
+        title=" · ".join(filter(None, (titles.get(phase), *places))) or table.world.name,
         blocks=(*story_blocks(words, state, scene), block(*listed)),
         footer=footer,
         tone="story",

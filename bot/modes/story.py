@@ -1,14 +1,17 @@
 """The story mode: everyone acts, and a model tells what comes of it."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Literal
 
-from bot.game.scene import Choice
+from bot.game.scene import Choice, Scene
 from bot.game.state import State
 from bot.modes.cards import ROW, told_card
+from bot.modes.grouping import label_of
 from bot.store.records import Turn
 from bot.store.table import Table
 from bot.text.card import Block, Button, Card, Line, block
+from bot.text.catalogue import Words
 
 CHOICE_ROWS = 4  # of Discord's five
 LONG_CHOICE = 38  # a phone cuts a longer label, so that choice is written out too
@@ -29,15 +32,15 @@ class StoryMode:
         if len(table.variants) > 1:
             telling = words("scene.telling", n=table.variants.index(turn.id) + 1, of=len(table.variants))
             card = card.but(footer=f"{card.footer} · {telling}")
-        if turn.state.fighting or turn.state.ending == "due":
+        if (turn.state.fighting and not scene.groups) or turn.state.ending == "due":
             return card
         if turn.id in table.hidden:
             rows: list[tuple[Button, ...]] = [
                 (Button(label=words("button.onward"), verb="onward", ref=turn.id, style="main"),)
             ]
         else:
-            rows = _choice_rows(turn.id, scene.choices)
-            long = (f"▸ {choice.text}" for choice in scene.choices if len(choice.text) > LONG_CHOICE)
+            rows = _rows_by_place(words, turn.id, scene) if scene.groups else _choice_rows(turn.id, scene.choices)
+            long = (f"▸ {label_of(words, scene, choice)}" for choice in scene.choices if len(choice.text) > LONG_CHOICE)
             card = card.but(blocks=(*card.blocks, block(*long, heading=words("scene.long_choices"))))
         return card.but(rows=(*rows, _last_row(table, turn)))
 
@@ -46,8 +49,12 @@ class StoryMode:
         assert scene is not None
 
         def by_speaker(part: Block) -> Block:
-            told = part.lines == (Line(text=scene.narration),)
-            return block(Line(label=table.words("logs.narrator"), text=scene.narration)) if told else part
+            def is_told(line: Line) -> bool:
+                own = line.text.split("\n")[0] in scene.paragraphs if scene.groups else line.text == scene.narration
+                return own and not line.label
+
+            narrator = table.words("logs.narrator")
+            return part.but(lines=tuple(line.but(label=narrator) if is_told(line) else line for line in part.lines))
 
         title = " · ".join(filter(None, (table.words("logs.turn", turn=turn.state.turn), card.title)))
         return Card(title=title, blocks=tuple(map(by_speaker, card.blocks)))
@@ -63,6 +70,18 @@ def _choice_rows(turn_id: str, choices: Sequence[Choice]) -> list[tuple[Button, 
     return rows if len(rows) <= CHOICE_ROWS else [*rows[:-2], rows[-2] + rows[-1]]
 
 
+def _rows_by_place(words: Words, turn_id: str, scene: Scene) -> list[tuple[Button, ...]]:
+    """A row for each choice if there are enough, or else for each place. Past that, places share rows."""
+    buttons = [
+        Button(label=label_of(words, scene, choice), verb="choose", ref=turn_id, arg=str(n), style="main")
+        for n, choice in enumerate(scene.choices)
+    ]
+    rows = [tuple(row) for _, row in groupby(buttons, lambda button: scene.choices[int(button.arg)].at)]
+    if len(buttons) <= CHOICE_ROWS:
+        return [(button,) for button in buttons]
+    return rows if len(rows) <= CHOICE_ROWS else [tuple(buttons[at : at + ROW]) for at in range(0, len(buttons), ROW)]
+
+
 def _last_row(table: Table, turn: Turn) -> tuple[Button, ...]:
     words = table.words
     row = [Button(label=words("button.write"), verb="write", ref=turn.id)]
@@ -74,4 +93,7 @@ def _last_row(table: Table, turn: Turn) -> tuple[Button, ...]:
     for label, other in (("button.earlier", at - 1), ("button.later", at + 1)):
         if 0 <= other < len(table.variants) and table.hidden.isdisjoint(table.variants):
             row.append(Button(label=words(label), verb="flip", ref=turn.id, arg=table.variants[other]))
+    if turn.record.scene and turn.record.scene.groups and len(row) < ROW:  # /party has it too
+        label = words("button.run" if turn.state.fighting else "button.rejoin")
+        row.insert(1, Button(label=label, verb="rejoin", ref=table.campaign.id))
     return tuple(row)

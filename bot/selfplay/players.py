@@ -49,15 +49,16 @@ def sensible_move(table: Table, hero: Hero, dice: random.Random) -> Move:
     return Move(kind="attack", target=weakest)
 
 
-def offered(table: Table) -> tuple[Choice, ...]:
-    scene = table.scene.record.scene if table.scene else None
-    return scene.choices if scene else ()
+def offered(table: Table, hero: Hero) -> dict[int, Choice]:
+    """The choices where a hero stands, by their numbers in the scene."""
+    scene = table.story.record.scene if table.story else None
+    return {n: each for n, each in enumerate(scene.choices if scene else ()) if each.at in ("", hero.place)}
 
 
 def follower(table: Table, hero: Hero, dice: random.Random) -> Deed:
-    if not offered(table):
+    if not (numbers := [*offered(table, hero)]):
         return _typed("quiet", table, hero, dice)
-    return 0 if dice.random() < FIRST_CHOICE_SHARE else dice.randrange(len(offered(table)))
+    return numbers[0 if dice.random() < FIRST_CHOICE_SHARE else dice.randrange(len(numbers))]
 
 
 def typist(kind: str, table: Table, hero: Hero, dice: random.Random) -> Deed:
@@ -97,7 +98,7 @@ def _typed(kind: str, table: Table, hero: Hero, dice: random.Random) -> str:
 
 
 def _in_sight(table: Table, hero: Hero, dice: random.Random) -> dict[str, list[str]]:
-    world, state = table.world, table.state
+    world, state = table.world, table.state.seen_by(hero.id)
     place = places.here(world, state)
     ways = places.neighbours(world, place) if place else []
     stall = [dice.choice(stock)] if (stock := wares(world, state)) else []
@@ -116,6 +117,6 @@ def _in_sight(table: Table, hero: Hero, dice: random.Random) -> dict[str, list[s
         "held": [stack.name for stack in hero.bag] if stall else [],
         "remedy": [stack.name for stack in hero.bag if stack.item.usable],
         "quest": [quest.name for quest in adventure.active(state)],
-        "choice": [choice.text[:1].lower() + choice.text[1:] for choice in offered(table)],
+        "choice": [choice.text[:1].lower() + choice.text[1:] for choice in offered(table, hero).values()],
         "money": [table.words.money],
     }

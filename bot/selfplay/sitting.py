@@ -12,7 +12,7 @@ from bot.store.table import Table
 from bot.table.commands import lobby, play, typed
 from bot.table.editor import look
 from bot.table.seats import Visitor
-from bot.table.waiting import acted, awaited
+from bot.table.waiting import acted, awaited, in_fight
 from bot.table.wiring import Parts
 from bot.text.catalogue import words_for
 
@@ -97,11 +97,11 @@ class Sitting:
     async def _act(self, table: Table, hero_id: str, name: str, free_lines: int) -> bool:
         """Returns whether it was an action. Asked what they meant, a player takes the first reading."""
         assert table.scene is not None
-        parts, scene, hero, who = self.parts, table.scene.id, table.state.hero(hero_id), visitor(name)
+        parts, scene, hero, who = self.parts, table.campaign.story_id, table.state.hero(hero_id), visitor(name)
         dice = random.Random(f"{self.seed}/{table.campaign.world_id}/{table.head.depth}/{hero_id}{'+' * free_lines}")
         self.on_wait()
-        if table.state.fighting:
-            await play.make_move(parts.store, parts.runner, who, scene, sensible_move(table, hero, dice))
+        if in_fight(table, hero_id):
+            await play.make_move(parts.store, parts.runner, who, table.scene.id, sensible_move(table, hero, dice))
             return True
         player = self.players[self._names.index(name)] if free_lines < MAX_FREE_LINES else follower
         match player(table, hero, dice):

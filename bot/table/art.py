@@ -29,7 +29,9 @@ log = logging.getLogger(__name__)
 
 def _arrives(turn: Turn) -> bool:
     opening = isinstance(turn.record.change, Story) and turn.record.change.phase == "opening"
-    return opening or any(event.kind == "moved" for event in turn.record.events)
+    return opening or any(
+        event.kind in ("moved", "went") and event.what == turn.state.place for event in turn.record.events
+    )
 
 
 @dataclass

@@ -55,14 +55,14 @@ def offer(words: Words, world: World, state: State, first: Sequence[Choice]) -> 
         return ()
     rivals = leads.verdicts(world, state)
     if len(rivals) < 2:
-        return _topped_up(words, world, state, first)
-    others = _topped_up(words, world, state, [choice for choice in first if choice not in rivals], rivals)[:FEWEST]
+        return topped_up(words, world, state, first)
+    others = topped_up(words, world, state, [choice for choice in first if choice not in rivals], rivals)[:FEWEST]
     shown = rivals if len(rivals) <= MOST_RIVALS else [*_mixed(state, [rivals])][:MOST_RIVALS]
     ahead = int(bool(first) and first[0] not in rivals)
     return (*others[:ahead], *shown, *others[ahead:])
 
 
-def _topped_up(
+def topped_up(
     words: Words, world: World, state: State, first: Sequence[Choice], without: Sequence[Choice] = ()
 ) -> tuple[Choice, ...]:
     if len(first) >= FEWEST:
@@ -160,7 +160,7 @@ def _doings(words: Words, world: World, state: State) -> Iterator[Choice]:
         yield Choice(text=challenge.name, intent=Intent(do="try", target=challenge.name))
     if adventure.unfound(world, state):
         yield Choice(text=words("choice.search", place=state.place), intent=Intent(do="search"))
-    purse = max((hero.gold for hero in state.heroes), default=0)
+    purse = max((hero.gold for hero in state.heroes if state.is_here(hero.id)), default=0)
     if affordable := [item for item in adventure.wares(world, state) if item.price <= purse]:
         item = affordable[state.turn % len(affordable)]
         yield Choice(
@@ -176,9 +176,5 @@ def _ways(words: Words, world: World, state: State, seen: bool) -> Iterator[Choi
 
 def _comforts(words: Words, world: World, state: State) -> Iterator[Choice]:
     ally = people.companion(world, state)
-    if (
-        ally
-        and state.companion
-        and (state.companion.talks < len(ally.lines) or adventure.offered_by(world, state, ally.name))
-    ):
-        yield _talking(words, state.companion.name)
+    if ally and state.ally and (state.ally.talks < len(ally.lines) or adventure.offered_by(world, state, ally.name)):
+        yield _talking(words, state.ally.name)

@@ -48,7 +48,7 @@ class Leads:
             yield Choice(text=each.name, intent=Intent(do="try", target=each.name))
         if encounter := places.danger(state, place):
             yield Choice(text=encounter.name, intent=Intent(do="fight"))
-        for holder in (*filter(None, [state.site(site), state.companion]), *there):
+        for holder in (*filter(None, [state.site(site), state.ally]), *there):
             for stack in (stack for stack in holder.bag if key(stack.name) in self._needed):
                 yield Choice(text=words("choice.take", item=stack.name), intent=Intent(do="take", target=stack.name))
         for npc in (npc for npc in there if npc.alive):

@@ -17,7 +17,9 @@ log = logging.getLogger(__name__)
 async def play_turn(brief: Brief, narrator: Narrator, client: ModelClient, preview: Preview) -> Telling:
     """Raises `ModelError` if the turn cannot be told. A fight's result stands even then."""
     try:
-        told = await narrator.tell(brief, client, lambda so_far: preview(lambda: _filled(brief, so_far())))
+        told = await narrator.tell(
+            brief, client, lambda so_far: preview(lambda: _filled(brief, so_far().but(groups=())))
+        )
     except ModelError as error:
         if brief.story.phase != "aftermath":
             raise

@@ -59,25 +59,6 @@ async def test_the_prose_changes_nothing_and_a_cut_off_sentence_is_dropped(game)
     assert ((await scene(game)).narration, (await game.hero("Rhen")).gold) == ("Rhen pockets the gold.", 15)
 
 
-@pytest.mark.parametrize(
-    ("actions", "place"),
-    [
-        ({"Rhen": "go Weigh House", "Mira": "go Crock Lane", "Oskar": "go Crock Lane"}, "Crock Lane"),
-        ({"Rhen": "go Crock Lane", "Mira": "wait", "Oskar": "wait"}, "Trestle Square"),
-        ({"Rhen": "go Crock Lane", "Mira": "follow", "Oskar": "follow"}, "Crock Lane"),
-        ({"Rhen": "go Crock Lane", "Mira": "attack Cuthbert Loame"}, "Crock Lane"),
-    ],
-    ids=["the majority", "those who wait", "those who follow", "a quarrel"],
-)
-async def test_who_picks_the_way(game, actions, place):
-    assert (await round_of(game, actions)).place == place
-
-
-async def test_the_outvoted_are_told_so(game):
-    await round_of(game, {"Rhen": "go Weigh House", "Mira": "go Crock Lane", "Oskar": "go Crock Lane"})
-    assert "Rhen" in (await scene(game)).rulings[0]
-
-
 async def test_each_buyer_pays_and_one_who_cannot_gets_nothing(game):
     await round_of(game, dict.fromkeys(("Rhen", "Mira"), "go The Spare Chair"))
     await game.do("Rhen", history.correct, Correct(subject="gold", value="0", name="Mira"))

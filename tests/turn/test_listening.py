@@ -36,12 +36,13 @@ async def test_the_receipt_shows_the_reading_before_the_round_closes(game):
     assert sum(request.odds for request in game.model.requests) == 2
 
 
-async def test_what_was_to_be_done_on_arrival_waits_if_the_hero_is_outvoted(game):
+async def test_what_was_to_be_done_on_arrival_is_done_though_the_others_go_elsewhere(game):
     await game.open("Rhen", "Mira", "Oskar")
     await say(game, "go The Spare Chair; drop 1 Healing Tonic")
     for name in ("Mira", "Oskar"):
         await say(game, "go Crock Lane", name=name)
-    assert ((await game.state()).place, "Healing Tonic" in await bag(game)) == ("Crock Lane", True)
+    seen = (await game.state()).seen_by("h1")
+    assert (seen.place, [stack.name for stack in seen.here.bag]) == ("The Spare Chair", ["Healing Tonic"])
 
 
 @pytest.mark.parametrize(

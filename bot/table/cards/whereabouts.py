@@ -1,9 +1,14 @@
 """Where each hero stands, and the buttons that bring them together."""
 
 from bot.game.groups import others
+from bot.game.scene import Choice
 from bot.modes.cards import ROW
+from bot.modes.grouping import label_of
+from bot.store.records import Turn
 from bot.store.table import Table
-from bot.text.card import Button
+from bot.text.card import Button, Card, notice
+
+ROWS = 5
 
 
 def place_line(table: Table, who: str) -> str:
@@ -24,3 +29,16 @@ def rejoin_rows(table: Table, hero: str) -> tuple[tuple[Button, ...], ...]:
             label = words("button.rejoin")
         buttons.append(Button(label=label, verb="rejoin", ref=table.campaign.id, arg=group.place, style="main"))
     return tuple(tuple(buttons[at : at + ROW]) for at in range(0, len(buttons), ROW))
+
+
+def own_choices(table: Table, turn: Turn, hero: str, pressed: Choice) -> Card:
+    """For a hero who pressed a button that belongs to another place."""
+    words, seen, scene = table.words, table.state.seen_by(hero), turn.record.scene
+    assert scene is not None
+    rows = [
+        (Button(label=label_of(words, scene, choice), verb="choose", ref=turn.id, arg=str(n), style="main"),)
+        for n, choice in enumerate(scene.choices)
+        if choice.at == seen.at
+    ]
+    said = words("reply.other_place", place=seen.name_of(pressed.at), name=seen.name_of(hero), here=seen.place)
+    return notice(said).but(rows=(*rows[: ROWS - 1], *rejoin_rows(table, hero)[:1]))

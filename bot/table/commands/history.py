@@ -91,7 +91,10 @@ async def edit_narration(store: Store, runner: RoundRunner, visitor: Visitor, te
         _check_room(table)
         assert story.record.scene is not None
         later = await variants.commands_since_story(store, table)
-        record, state = story.record.but(scene=story.record.scene.but(narration=text.strip()), audit=()), story.state
+        record, state = (
+            story.record.but(scene=story.record.scene.but(narration=text.strip(), told_at=()), audit=()),
+            story.state,
+        )
         if story.id in table.hidden:  # nothing of a hidden scene comes back
             record = record.but(scene=Scene(narration=text.strip()), events=(), verdicts=())
             state = state.but(at=table.state.at, sites=table.state.sites)

@@ -14,7 +14,7 @@ from bot.store.edit import TableEdit
 from bot.store.records import Action, Seat, new_id
 from bot.store.table import Table
 from bot.table import rounds, seats
-from bot.table.cards import notices, offers, readings
+from bot.table.cards import notices, offers, readings, whereabouts
 from bot.table.commands import book
 from bot.table.limits import PlayerLimits
 from bot.table.runner import RoundRunner
@@ -100,6 +100,9 @@ async def choose(
         before, hero = await welcome(store, table, visitor), await actor(store, table, visitor)
         if in_fight(table, hero):
             raise RefusalError("busy_fighting", name=table.name_of(hero))
+        if scene and index is not None and scene.choices[index].at not in ("", table.state.place_of(hero)):
+            await runner.advance(table)
+            return whereabouts.own_choices(table, table.turns[scene_id], hero, scene.choices[index])
         action = Action(id=visitor.request_id, hero=hero, kind="choice", text=text, intent=intent)
         admit(limits, table, visitor, action)
         card = declare(table, action, before)
@@ -251,6 +254,7 @@ def declare(table: TableEdit, action: Action, before: tuple[Block, ...]) -> Card
     if current.status != "failed" and any(old.but(id=action.id, taken=False) == action for old in mine):
         raise RefusalError("already_declared", text=action.text)
     table.actions = [*(other for other in table.actions if action.unread or other not in mine), action]
+    table.posts.may_wait = True
     if current.status == "failed" and current.job == "round":
         current.status, current.deadline = "open", None
     elif current.status == "failed":

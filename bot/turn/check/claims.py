@@ -80,12 +80,12 @@ def prompt_for(passage: str, brief: Brief) -> Prompt:
         lines.append(
             phrase("check.hero", name=hero.name, things=", ".join(stack.name for stack in things), action=action)
         )
-    others = [*people.nearby(state), *filter(None, [state.companion])]
+    others = [*(npc for part in brief.parts for npc in people.nearby(part.state)), *filter(None, [state.companion])]
     listed = {
         "others": [other.name for other in others],
         "dead": [npc.name for npc in state.npcs if not npc.alive and is_named_in(passage, npc.name)],
-        "place": [state.place] if state.place else [],
-        "ways": [place.name for place in places.ways(brief.world, state)],
+        "place": [part.state.place for part in brief.parts if part.state.place],
+        "ways": [*{way.name: 0 for part in brief.parts for way in places.ways(brief.world, part.state)}],
         "money": [brief.world.terms.money] if brief.world.terms.money else [],
     }
     lines += [phrase(f"check.{label}", names=", ".join(names)) for label, names in listed.items() if names]

@@ -61,7 +61,7 @@ class _Reading:
             case "travels":
                 others = [*people.everyone(self._brief.world, self._after), *filter(None, [self._after.companion])]
                 alone = not hero and matching(claim.who, others, Fit.SURE)  # any other name is the party's
-                return None if alone else self._journey(claim)
+                return None if alone else self._journey(claim, hero if key(claim.who) not in UNNAMED else None)
             case "dies":
                 return self._death(claim, hero)
             case "acts":
@@ -119,7 +119,7 @@ class _Reading:
 
     def _gain(self, claim: Claim, hero: Hero) -> Op | None:
         """A thing comes from whoever the hero is dealing with, or from the place, before it is made anew."""
-        world, state, qty = self._brief.world, self._before, max(1, claim.amount)
+        world, state, qty = self._brief.world, self._before.seen_by(hero.id), max(1, claim.amount)
         partners = [other for other in state.heroes if other.id != hero.id and self._are_dealing(hero, other)]
         has_it = matching(claim.what, hero.bag, Fit.MAYBE)
         for holder in (*partners, *(() if has_it else (*people.nearby(state), *filter(None, [state.here])))):
@@ -159,12 +159,13 @@ class _Reading:
         amount = max(0, claim.amount) or USUAL_WOUND
         return ByAmount(op="damage", target=hero.id, amount=amount, by=known[0].name if known else "")
 
-    def _journey(self, claim: Claim) -> Op | Fault | None:
+    def _journey(self, claim: Claim, hero: Hero | None) -> Op | Fault | None:
+        going = (hero.id,) if hero else self._brief.story.present
         meant = matching(claim.what, places.every_site(self._brief.world, self._after))
-        if not claim.what or any(site.id == self._after.at for site in meant):
+        if not claim.what or any(site.id in map(self._after.place_of, going) for site in meant):
             return None
-        if self._after.at == self._before.at:
-            return MoveTo(op="move_to", location_name=claim.what)
+        if all(self._after.place_of(each) == self._before.place_of(each) for each in going):
+            return MoveTo(op="move_to", target=hero.id if hero else "", location_name=claim.what)
         return None  # it may have passed through there
 
     def _death(self, claim: Claim, hero: Hero | None) -> Op | Fault | None:
@@ -177,6 +178,7 @@ class _Reading:
         found = matching(claim.who, people.everyone(self._brief.world, self._after), Fit.SURE)
         if len(found) != 1 or not found[0].alive:
             return None
-        if found[0].place not in (self._before.at, self._after.at, "") and not same_name(claim.who, found[0].name):
+        at_hand = {"", *(side.place_of(h) for side in (self._before, self._after) for h in self._brief.story.present)}
+        if found[0].place not in at_hand and not same_name(claim.who, found[0].name):
             return None
         return UpdateNpc(op="update_npc", npc_name=claim.who, patch=NpcPatch(alive=False))

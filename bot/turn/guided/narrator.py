@@ -18,9 +18,11 @@ from bot.store.records import NarratorName
 from bot.store.table import Judged
 from bot.text.sentences import sentences
 from bot.turn import choices
+from bot.turn.apart import grouped
 from bot.turn.brief import Brief, Preview, Telling
 from bot.turn.check.claims import claims_in
 from bot.turn.guided.beats import Beat, beats_of
+from bot.turn.guided.parts import Part, parts_of
 from bot.turn.guided.passages import companion_line, passages_of
 from bot.turn.guided.planning import Deed, plan
 from bot.turn.guided.telling import setting_of, tell_beat
@@ -53,14 +55,17 @@ class GuidedNarrator:
         outcome = brief.outcome(story)
         ruled, told_by = _ruled_scene(brief, outcome, deeds), len(client.answered)
         preview(lambda: ruled)
-        beats = beats_of(brief, deeds, outcome)
-        prose, marks = await _told(brief, outcome, beats, client, lambda now: preview(lambda: ruled.but(narration=now)))
+        parts = parts_of(brief, deeds, outcome)
+        told, marks = await _told_apart(parts, client, lambda now: preview(lambda: ruled.but(narration=now)))
+        prose = "\n\n".join(text for _, text in told)
         findings = await self._banned(brief, " ".join([prose, *(mark.note for mark in marks)]).strip(), client)
         if marks and not findings:
             outcome = brief.outcome(story := story.but(ops=(*story.ops, *marks)))
         scene = ruled.but(narration=brief.framed("" if findings else prose))
+        if scene.groups:
+            scene = scene.but(told_at=tuple(place for place, _ in told))
         offered = choices.from_world(brief.words, brief.world, outcome.state, story.present)
-        if scene.choices and prose and not (findings or brief.unseen) and len(offered) < choices.FEWEST:
+        if scene.choices and prose and not (findings or brief.unseen or scene.groups) and len(offered) < choices.FEWEST:
             so_far = setting_of(brief, outcome.state).then("user", Section("draft", prose))
             offered += await _suggestions(client, so_far)
             scene = scene.but(choices=choices.offer(brief.words, brief.world, outcome.state, choices.distinct(offered)))
@@ -75,9 +80,26 @@ class GuidedNarrator:
 
 async def _read(brief: Brief, act: Act, client: ModelClient) -> Act:
     """For an action that was not read when it was declared. Nobody can be asked now, so a doubt costs nothing."""
-    known = replace(brief, state=kept_from(brief.state, act.heroes[0]))
+    known = replace(brief, state=kept_from(brief.state, act.heroes[0])).seen_by(act.heroes[0])
     first, *then = (await hear(known, act.heroes[0], act.text, client)).reading
     return act.but(intent=first, then=tuple(then))
+
+
+async def _told_apart(
+    parts: list[Part], client: ModelClient, on_text: Callable[[str], None]
+) -> tuple[list[tuple[str, str]], list[Mark]]:
+    """Each paragraph, with the id of the place where its heroes end."""
+    told: list[tuple[str, str]] = []
+    marks: list[Mark] = []
+
+    def show(text: str) -> None:
+        on_text("\n\n".join([*(earlier for _, earlier in told), text]))
+
+    for brief, deeds, outcome in parts:
+        prose, traces = await _told(brief, outcome, beats_of(brief, deeds, outcome), client, show)
+        told += ((outcome.state.at, text) for text in Scene(narration=prose).paragraphs)
+        marks += traces
+    return told, marks
 
 
 async def _told(
@@ -112,15 +134,18 @@ def _ruled_scene(brief: Brief, outcome: Outcome, deeds: list[Deed]) -> Scene:
     """All of the scene but its narration."""
     words, world, state = brief.words, brief.world, outcome.state
     rulings = [*(words.refusal(deed.ruling) for deed in deeds if deed.ruling), *brief.rulings(outcome)]
-    return Scene(
+    parts = parts_of(brief, deeds, outcome)
+    passages = (each.but(at=p.outcome.state.at) for p in parts for each in passages_of(p.brief, p.outcome, p.deeds))
+    scene = Scene(
         acts=brief.story.acts,
         said=brief.said,
         checks=outcome.checks,
-        passages=passages_of(brief, outcome, deeds),
-        companion_line=companion_line(brief, outcome),
+        passages=tuple(passages),
+        companion_line=next(filter(None, (companion_line(part.brief, part.outcome) for part in parts)), ""),
         rulings=tuple(dict.fromkeys(rulings)),
         choices=choices.offer(words, world, state, choices.from_world(words, world, state, brief.story.present)),
     )
+    return grouped(brief, outcome, scene)
 
 
 async def _suggestions(client: ModelClient, prompt: Prompt) -> list[Choice]:

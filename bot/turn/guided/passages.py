@@ -19,9 +19,13 @@ def passages_of(brief: Brief, outcome: Outcome, deeds: list[Deed]) -> tuple[Spee
     view = view_of(outcome.state, outcome.events)
     state, events = view.state, view.events
     answered = [deed for deed in carried_out(deeds, outcome) if deed.intent.answer]
+    names = brief.words.listed(map(state.name_of, brief.story.present))
+    leaving = "scene.leaving" if all(state.is_here(hero.id) for hero in state.heroes) else "scene.leaving_apart"
     for event in events:
         if event.kind == "moved":
-            passages += [Speech(text=brief.words("scene.leaving", place=event.what))] * has_news_before_leaving(outcome)
+            passages += [Speech(text=brief.words(leaving, place=event.what, names=names))] * has_news_before_leaving(
+                outcome
+            )
             passages.append(Speech(text=traces(brief.words, state, state.at)))
         elif event.kind == "talked":
             asked = (
@@ -39,8 +43,8 @@ def passages_of(brief: Brief, outcome: Outcome, deeds: list[Deed]) -> tuple[Spee
             passages.append(Speech(speaker=state.name_of(event.who) if event.kind == "said" else "", text=event.what))
     passages += (Speech(text=deed.intent.answer) for deed in answered if deed.intent.do == "question")
     overlooked = not brief.unseen and plot.overlooked(brief.state, brief.story.present)
-    if overlooked and overlooked not in brief.story.acting and brief.story.acts and state.companion and not state.fight:
-        nudge = brief.words("scene.nudge", companion=state.companion.name, hero=state.name_of(overlooked))
+    if overlooked and overlooked not in brief.story.acting and brief.story.acts and state.ally and not state.fight:
+        nudge = brief.words("scene.nudge", companion=state.ally.name, hero=state.name_of(overlooked))
         passages.append(Speech(text=nudge))
     return tuple(dict.fromkeys(passage for passage in passages if passage.text))
 
@@ -48,6 +52,8 @@ def passages_of(brief: Brief, outcome: Outcome, deeds: list[Deed]) -> tuple[Spee
 def companion_line(brief: Brief, outcome: Outcome) -> str:
     """An answer or a remark if there is one, or else now and then a word on how things went."""
     said = [event.what for event in outcome.events if (event.kind, event.who) == ("said", COMPANION)]
+    if not said and not outcome.state.ally:
+        return ""
     if not said and any(event.kind == "secret_revealed" for event in outcome.events):  # no quip after a confession
         return ""
     place = places.here(brief.world, outcome.state)

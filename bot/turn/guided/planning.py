@@ -1,15 +1,16 @@
-"""A round's readings as ops. What is done on the spot comes first, and then the party fights or moves on."""
+"""A round's readings as ops. What is done on the spot comes first, and then heroes fight or move on."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from bot.game.changes import Act, Intent
 from bot.game.events import Outcome
+from bot.game.groups import others
 from bot.game.ops import MoveTo, Op, StartCombat, UpdateNpc
 from bot.game.refusal import RefusalError
 from bot.turn.brief import Brief
 from bot.turn.guided.step_ops import ops_for
+from bot.turn.listening.steps import FOLLOW
 from bot.turn.listening.surroundings import arrived
 
 WAIT = Intent(do="wait")
@@ -29,26 +30,37 @@ class Deed(NamedTuple):
 
 
 def plan(brief: Brief) -> list[Deed]:
-    """The most wanted way is taken, unless more heroes chose to wait. A tie goes to the first in order."""
+    """Everyone goes their own way. Heroes who leave one place alike share that deed."""
     first: list[Deed] = []
-    journeys: list[list[Deed]] = []  # each is a way, and what a hero does at its end
+    journeys: dict[tuple[str, tuple[Op, ...]], list[list[Deed]]] = {}  # each is a way, and what a hero does at its end
     for act in brief.story.acts:
-        deeds = [*_deeds(brief, act)]
+        deeds = [*_deeds(brief, _catching_up(brief, act))]
         leaving = next((n for n, deed in enumerate(deeds) if deed.leads_away), len(deeds))
         first += deeds[:leaving]
-        journeys += [deeds[leaving:]] if deeds[leaving:] else []
-    staying = sum(len(act.heroes) for act in brief.story.acts if act.steps == (WAIT,))
-    votes = Counter(way.ops for way, *_ in journeys for _ in way.act.heroes)
-    chosen = next((way for way, count in votes.most_common(1) if count >= staying), None)
-    backers = [journey for journey in journeys if journey[0].ops == chosen]
-    outvoted = [
-        way._replace(ops=(), ruling=RefusalError("outvoted", name=brief.names(way.act.heroes)))
-        for way, *_ in journeys
-        if way.ops != chosen
-    ]
-    heroes = tuple(hero for way, *_ in backers for hero in way.act.heroes)
-    together = [way._replace(act=way.act.but(heroes=heroes)) for way, *_ in backers[:1]]
-    return _earned(brief, [*first, *outvoted, *together, *(deed for _, *later in backers for deed in later)])
+        if journey := deeds[leaving:]:
+            journeys.setdefault((brief.state.place_of(act.heroes[0]), journey[0].ops), []).append(journey)
+    for alike in journeys.values():
+        way, heroes = alike[0][0], tuple(hero for deed, *_ in alike for hero in deed.act.heroes)
+        first += [way._replace(act=way.act.but(heroes=heroes)), *(deed for _, *later in alike for deed in later)]
+    return _earned(brief, [*map(_named, first)])
+
+
+def _catching_up(brief: Brief, act: Act) -> Act:
+    """A hero who follows the others, and has none at hand, goes to where they are or are bound for."""
+    state, hero = brief.state, act.heroes[0]
+    alone = not any(state.place_of(h) == state.place_of(hero) for h in brief.story.present if h not in act.heroes)
+    if act.steps != (FOLLOW,) or not alone or not (apart := others(state, hero, brief.story.playing)):
+        return act
+    theirs = (step for each in brief.story.acts if each.heroes[0] in apart[0].heroes for step in each.steps)
+    there = Intent(do="go", target=state.name_of(apart[0].place))
+    return act.but(intent=next((step for step in theirs if step.do == "go"), there))
+
+
+def _named(deed: Deed) -> Deed:
+    """With its heroes as the target of a journey or a fight."""
+    heroes = {"target": ", ".join(deed.act.heroes)}
+    own = (op.model_copy(update=heroes) if isinstance(op, MoveTo | StartCombat) else op for op in deed.ops)
+    return deed._replace(ops=tuple(own))
 
 
 def _earned(brief: Brief, deeds: list[Deed]) -> list[Deed]:
@@ -61,8 +73,8 @@ def _earned(brief: Brief, deeds: list[Deed]) -> list[Deed]:
 
 
 def _deeds(brief: Brief, act: Act) -> Iterator[Deed]:
-    """What was to be done at the end of a journey waits, if the party does not get there."""
-    state = brief.state
+    """What was to be done at the end of a journey waits, if the hero does not get there."""
+    state = brief.state.seen_by(act.heroes[0])
     for intent in act.steps or (WAIT,):
         try:
             deed = Deed(act, intent, tuple(ops_for(brief, state, act, intent)))

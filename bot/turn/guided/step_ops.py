@@ -75,7 +75,7 @@ def _journey(brief: Brief, state: State, target: str) -> list[Op]:
     world = brief.world
     if goal := named(target, world.places):
         stop = places.first_stop(world, state, goal)
-        if not places.is_open(state, stop):  # a way that cannot be taken gets no vote
+        if not places.is_open(state, stop):
             raise RefusalError("barred", name=stop.name, why=stop.barred)
         target = stop.name
     elif not matching(target, places.every_site(world, state), Fit.SURE):
@@ -86,9 +86,9 @@ def _journey(brief: Brief, state: State, target: str) -> list[Op]:
 def _remembered(brief: Brief, state: State, hero: str, who: str, deed: str, thing: str = "") -> list[Op]:
     """What a deed does to someone's regard. The same kindness twice earns nothing more."""
     fact, shift = brief.words(f"memory.{deed}", hero=state.name_of(hero), thing=thing), REGARD.get(deed, 0)
-    if state.companion and named(who, [state.companion]):
+    if state.ally and named(who, [state.ally]):
         patch = ops.NpcPatch(relationship=1 if deed == "give" else -(shift < 0))
-        return [ops.UpdateNpc(op="update_npc", npc_name=state.companion.id, patch=patch)] * bool(patch.relationship)
+        return [ops.UpdateNpc(op="update_npc", npc_name=state.ally.id, patch=patch)] * bool(patch.relationship)
     npc = named(who, people.nearby(state))
     if npc is None or (shift > 0 and any(old.text == fact for old in npc.facts)):
         return []

@@ -14,7 +14,7 @@ from bot.game.view import view_of
 from bot.llm.chat import ModelError, Request
 from bot.store.records import NarratorName
 from bot.store.table import Judged
-from bot.turn import choices
+from bot.turn import apart, choices
 from bot.turn.brief import Brief, Preview, Telling
 from bot.turn.check import faults
 from bot.turn.check.claims import Claim, claims_in
@@ -155,9 +155,10 @@ def _publish(brief: Brief, drafts: list[Draft], best: Draft) -> Telling:
 def _scene(brief: Brief, draft: Draft) -> Scene:
     proposal, outcome = draft.proposal, draft.outcome
     state, events = outcome.state, view_of(outcome.state, outcome.events).events
-    suggestions = choices.with_leads(brief.words, brief.world, state, choices.suggested(proposal.choices))
+    ideas = choices.suggested(proposal.choices)
+    suggestions = choices.with_leads(brief.words, brief.world, state, apart.unaddressed(state, ideas))
     noted = (brief.words(f"ruling.{fault.kind}", name=fault.subject) for fault in draft.faults)
-    return Scene(
+    scene = Scene(
         acts=brief.story.acts,
         said=brief.said,
         checks=outcome.checks,
@@ -168,3 +169,4 @@ def _scene(brief: Brief, draft: Draft) -> Scene:
         choices=choices.offer(brief.words, brief.world, state, suggestions),
         image_prompt=proposal.image_prompt,
     )
+    return apart.grouped(brief, outcome, scene, ideas)

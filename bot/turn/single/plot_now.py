@@ -28,15 +28,20 @@ def sections(brief: Brief) -> tuple[Section, ...]:
     """Where room is short, what shares most words with the round's actions is kept."""
     world, state, said = brief.world, brief.state, set(words_of(brief.spoken))
     asked = {act.intent.topic for act in brief.story.acts if act.intent}
-    ranked = sorted(_open(world, state, asked), key=lambda line: -_shared(said, line))
+    at_hand = (_placed(brief, part.state, line) for part in brief.parts for line in _open(world, part.state, asked))
+    ranked = sorted(at_hand, key=lambda line: -_shared(said, line))
     lines = [*_clocks(world, state), *_conclusions(world, state), *within(ranked, OPEN_TOKENS)]
-    lines += within(_ahead(brief, said), AHEAD_TOKENS)
+    lines += within(dict.fromkeys(line for part in brief.parts for line in _ahead(part, said)), AHEAD_TOKENS)
     clues = adventure.named_clues(world)
     known = within((clues[found.id].text for found in state.clues[::-1] if found.id in clues), CLUE_TOKENS)
     return (
         Section("adventure", "\n".join([_say("heading"), *lines] if lines else [])),
         Section("clues", headed(_say("known"), known[::-1]), optional=True),
     )
+
+
+def _placed(brief: Brief, state: State, line: str) -> str:
+    return _say("apart", place=state.place, line=line.removeprefix("- ")) if len(brief.parts) > 1 else line
 
 
 def _shared(said: set[str], text: str) -> int:

@@ -37,6 +37,7 @@ CONSTANT_LORE_TOKENS = 600
 ADVENTURE_SHARE, STATE_SHARE, CANON_SHARE, LORE_SHARE, NEWS_SHARE = 0.22, 0.14, 0.05, 0.04, 0.03
 RECALL_SHARE = 0.08  # of that, less the further heroes' part, as is the next
 USUAL_SHARE = 0.13  # what the state, lore and recall tend to take together
+APART_ROOM = 1.5  # times the adventure's share, for all the places of heroes who stand apart
 NAMED_SHARE = 0.9  # of the free room, for lore that the players named. The rest allows for its heading and bullets
 SUMMARY_ROOM = SUMMARY_TOKENS + 10
 ASKING_TOKENS = 130  # kept for each hero's sheet and action
@@ -44,12 +45,13 @@ LENGTHS = {"short": 0.6, "normal": 1.0, "long": 1.7}
 PLACES_NAMED = 20
 ABILITIES_NAMED = 12
 SINCE = frozenset(
+    "rejoined ran_to_fight "
     "joined calling_changed item_used item_given gold_given equipped rested item_gained gold_gained gold_lost "
     "level_gained corrected".split()
 )
 CHANGE_HOLDINGS = frozenset(
     "item_gained item_lost item_used item_given item_left item_taken equipped "
-    "moved quest_begun quest_noted quest_stepped quest_rerouted quest_completed quest_failed".split()
+    "moved went quest_begun quest_noted quest_stepped quest_rerouted quest_completed quest_failed".split()
 )
 
 
@@ -69,7 +71,9 @@ def build(brief: Brief, tokens: int) -> Prompt:
     shared, companions = tokens - topics, int(topics * COMPANION_SHARE) if state.companion else 0
     prompt = Prompt().then("system", *_system(brief, companions))
     standing = lasting(world, state, present, int(shared * CANON_SHARE))
-    notes = (dossier(world, state, int(shared * ADVENTURE_SHARE), topics - companions),)
+    sites = [state.seen_from(part.state.at) for part in brief.parts]
+    room = int(shared * ADVENTURE_SHARE * min(len(sites), APART_ROOM)) // len(sites)
+    notes = tuple(dossier(world, site, room, (topics - companions) // len(sites)) for site in sites)
     holdings = Snapshot(world, state, "").holdings(present, int(shared * STATE_SHARE))
     known, asked = _known(brief, state, shared, standing, holdings), _asked(brief)
     latest = [section for past in brief.history[-FEWEST_TURNS:] for section in _exchange(brief, past)]
@@ -85,7 +89,7 @@ def build(brief: Brief, tokens: int) -> Prompt:
     left -= now + _size(section for exchange in history for section in exchange)
     # Each follows the turn that last changed it, so that the next change spoils only the end of the prefix.
     after = defaultdict[int | None, list[Section]](list)
-    for sections, kinds in ((notes, {"moved"}), (holdings, CHANGE_HOLDINGS)):
+    for sections, kinds in ((notes, {"moved", "went"}), (holdings, CHANGE_HOLDINGS)):
         changed = (past.number for past in brief.history if past.kinds & kinds and past.number in shown)
         after[max(changed, default=None)] += sections
     prompt = prompt.then("user", *standing, *after[None])
@@ -255,6 +259,7 @@ def _direction(brief: Brief) -> Iterator[str]:
         if dead := tuple(hero.id for hero in state.heroes if hero.dead):
             yield phrase("single.died", heroes=brief.names(dead))
         yield phrase("fight.helped", names=brief.names(fight.helpers)) if fight.helpers else ""
+        yield phrase("single.far_from_it", heroes=brief.names(story.elsewhere)) if story.elsewhere else ""
         for hero, words, worked in brief.deeds:
             how = phrase("single.worked" if worked else "single.failed")
             yield phrase("single.deed", hero=state.name_of(hero), worked=how, words=words)
@@ -263,7 +268,10 @@ def _direction(brief: Brief) -> Iterator[str]:
         )
     else:
         yield from _newcomers(state)
-        yield from journeys.directions(brief)
+        yield phrase("single.apart") if len(brief.parts) > 1 else ""
+        if story.elsewhere:
+            yield phrase("single.beside_a_fight", heroes=brief.names(story.elsewhere), place=state.whole.place)
+        yield from dict.fromkeys(line for part in brief.parts for line in journeys.directions(part))
         yield from plot_now.directions(brief)
         if plot.hook_is_asked_for(state, story):
             hook = plot.next_hook(world, state)

@@ -32,8 +32,8 @@ def reply_schema(accuse: bool = False, idle: bool = False) -> Schema:
         record(op=one_of("add_quest"), quest=record(title=TEXT, desc=TEXT, giverNpcName=TEXT)),
         record(op=one_of("update_quest"), questTitle=TEXT, status=status, note=TEXT),
         record(op=one_of("update_npc"), npcName=TEXT, patch=patch),
-        record(op=one_of("move_to"), locationName=TEXT, description=TEXT),
-        record(op=one_of("start_combat"), enemies=listed(enemy)),
+        record(op=one_of("move_to"), target=TEXT, locationName=TEXT, description=TEXT),
+        record(op=one_of("start_combat"), target=TEXT, enemies=listed(enemy)),
         record(op=one_of("companion_mood"), mood=TEXT),
         *[record(op=one_of("accuse"), target=TEXT, who=TEXT)] * accuse,
     ]

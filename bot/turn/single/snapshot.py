@@ -8,6 +8,7 @@ from bot.game import adventure, aid, people, places, plot
 from bot.game.adventure import Lead
 from bot.game.audience import GAME_MASTER, Fact, texts
 from bot.game.facts import is_so
+from bot.game.groups import groups_of
 from bot.game.heroes import abilities_of
 from bot.game.items import Bag, Stack
 from bot.game.names import words_of
@@ -58,6 +59,7 @@ class Snapshot:
     def __init__(self, world: World, state: State, mentioned: str) -> None:
         self._world, self._state = world, state
         self._text = mentioned.casefold()
+        self._peopled = {state.at, *(state.place_of(hero.id) for hero in state.heroes)}
         self._words = {word for word in words_of(mentioned) if len(word) >= TELLING_WORD}
 
     def holdings(self, present: Container[str], tokens: int) -> tuple[Section, ...]:
@@ -72,7 +74,7 @@ class Snapshot:
         """The place, the party and people. Bags, quests and canon appear only where `told` had no room for them."""
         state = self._state
         heading = _say("heading", turn=state.turn + 1, chapter=state.chapter)
-        place = Section("place", "\n".join(filter(None, [heading, *self._place()])))
+        place = Section("place", "\n".join(filter(None, [heading, *dict.fromkeys(self._places(present))])))
         bags = headed(_say("bags"), (bag for bag in self._bags(present) if bag not in told))
         party = Section("party", "\n".join(filter(None, [*self._party(present, away), bags])))
         left = max(tokens // 2, tokens - estimate_tokens(place.text + party.text))
@@ -96,7 +98,7 @@ class Snapshot:
     def _is_at_hand(self, quest: QuestEntry) -> bool:
         """Whether its next step can be done where the party stands."""
         lead = adventure.lead_of(self._world, self._state, quest)
-        return bool(lead and lead.ready and lead.place and lead.place is places.region(self._world, self._state))
+        return bool(lead and lead.ready and lead.place and lead.place is places.region(self._world, self._near(lead)))
 
     def _urgency(self, quest: QuestEntry) -> int:
         lead = adventure.lead_of(self._world, self._state, quest)
@@ -104,12 +106,24 @@ class Snapshot:
             1 + self._interest(lead.step.goal) if lead and self._is_at_hand(quest) else 0
         )
 
-    def _place(self) -> Iterator[str]:
-        world, state, here = self._world, self._state, self._state.here
+    def _places(self, present: Container[str]) -> Iterator[str]:
+        state = self._state
+        for group in groups_of(state, (hero.id for hero in state.heroes if hero.id in present)):
+            seen = state.seen_from(group.place)
+            names = ", ".join([*map(state.name_of, group.heroes), *([seen.ally.name] if seen.ally else [])])
+            yield from self._place(seen, _say("company", names=names) if len(self._peopled) > 1 else "")
+
+    def _near(self, lead: Lead) -> State:
+        """As seen by heroes who stand where a step is to be done, if any do."""
+        sides = (self._state.seen_from(place) for place in sorted(self._peopled))
+        return next((side for side in sides if lead.place is places.region(self._world, side)), self._state)
+
+    def _place(self, state: State, company: str) -> Iterator[str]:
+        world, here = self._world, state.here
         if here is None:
             yield _say("nowhere")
             return
-        yield " ".join([_say("place", place=here.name), *self._belongings(here, "lying")])
+        yield " ".join([_say("place", place=here.name), *filter(None, [company]), *self._belongings(here, "lying")])
         place = places.here(world, state)
         spent = [clue.id for clue in adventure.finds_at(world, place) if adventure.is_found(state, clue)]
         spent += [trial.id for trial in adventure.challenges_at(world, place) if adventure.is_passed(state, trial)]
@@ -171,21 +185,23 @@ class Snapshot:
         return " ".join([_say("hero", **dict(hero)), *self._belongings(hero)])
 
     def _standing(self, npc: Npc) -> tuple[int, bool, int, int]:
-        return -self._interest(npc.name), npc.place != self._state.at, -npc.importance, -npc.seen
+        return -self._interest(npc.name), npc.place not in self._peopled, -npc.importance, -npc.seen
 
     def _people(self) -> Iterator[str]:
         absent = 0
         for npc in sorted((npc for npc in self._state.npcs if npc.alive), key=self._standing):
-            close = npc.place == self._state.at or self._interest(npc.name) > 0
+            close = npc.place in self._peopled or self._interest(npc.name) > 0
             absent += not close
             if close or absent <= ABSENT_SHOWN:
                 yield self._person(npc, close)
 
     def _person(self, npc: Npc, in_full: bool) -> str:
         """The nature of one of the world's people who is here stands in the adventure's own section."""
-        state, is_here = self._state, npc.place == self._state.at
+        state, is_here = self._state, npc.place in self._peopled
         introduced = is_here and people.written(self._world, npc)
-        where = _say("here") if is_here else npc.place and _say("at", place=state.name_of(npc.place))
+        where = (
+            _say("here") if self._peopled == {npc.place} else npc.place and _say("at", place=state.name_of(npc.place))
+        )
         parts = [
             ", ".join(filter(None, (f"{npc.name} ({npc.id})", "" if introduced else npc.role, where))) + ".",
             _say("regard", relationship=npc.relationship) if npc.relationship else "",
@@ -205,7 +221,7 @@ class Snapshot:
 
     def _lead(self, lead: Lead) -> str:
         """What a step reveals stays out until the party could reveal it in this turn."""
-        world, state = self._world, self._state
+        world, state = self._world, self._near(lead)
         step, around = lead.step, places.region(world, state)
         blanks = {
             "id": lead.clue.id,

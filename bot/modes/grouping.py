@@ -1,0 +1,62 @@
+"""How a scene is laid out when its heroes stand apart. Each place has a sign, which its buttons bear too."""
+
+from collections.abc import Callable
+
+from bot.game.groups import Group
+from bot.game.scene import Choice, Scene
+from bot.game.state import State
+from bot.text.card import Block, Line, block
+from bot.text.catalogue import Words
+
+SIGNS = "🔵🔶🟩🔺⭐💜⚪⬛"  # no two share a colour
+
+
+def _sign(scene: Scene, place: str) -> str:
+    return next((sign for sign, group in zip(SIGNS, scene.groups, strict=False) if group.place == place), "")
+
+
+def label_of(words: Words, scene: Scene, choice: Choice) -> str:
+    sign = _sign(scene, choice.at)
+    return words("scene.signed", sign=sign, text=choice.text) if sign else choice.text
+
+
+def by_place(words: Words, state: State, scene: Scene, told: Callable[[Scene], list[Block]]) -> list[Block]:
+    """`told` lays out a scene at one place. A narration that is all of a piece stays so, with a list of the places."""
+    whole, paragraphs = scene.but(groups=()), scene.paragraphs
+    places = scene.told_at if len(scene.told_at) == len(paragraphs) else ("",) * len(paragraphs)
+
+    def heading(group: Group) -> str:
+        return words("scene.signed", sign=_sign(scene, group.place), text=state.name_of(group.place))
+
+    def company(group: Group) -> str:
+        names = words.listed(map(state.name_of, group.heroes))
+        return words("scene.group_fights", names=names) if state.seen_from(group.place).fighting else names
+
+    def legend(groups: list[Group]) -> Block:
+        return block(*(Line(label=f"{heading(group)}:", text=company(group)) for group in groups))
+
+    if paragraphs and not any(places):
+        return [*told(whole), legend([*scene.groups])]
+    opening = next((n for n, place in enumerate(places) if place), 0)
+    blocks = told(Scene(previously=scene.previously, narration="\n\n".join(paragraphs[:opening])))
+    placed, silent = [*zip(places, paragraphs, strict=True)][opening:], []
+    for group in sorted(scene.groups, key=lambda group: (*places, group.place).index(group.place)):
+        share = Scene(
+            acts=tuple(act for act in scene.acts if act.heroes[0] in group.heroes),
+            said=tuple(speech for speech in scene.said if speech.speaker in group.heroes),
+            checks=scene.checks,
+            narration="\n\n".join(text for place, text in placed if place == group.place),
+            passages=tuple(passage for passage in scene.passages if passage.at == group.place),
+            companion_line=scene.companion_line if group.place == state.at else "",
+        )
+        if not (own := told(share)):
+            silent.append(group)
+            continue
+        all_named = set(group.heroes) <= {hero for act in share.acts for hero in act.heroes}
+        names = () if all_named else (Line(text=company(group), style="aside"),)
+        blocks += [block(*names, *own[0].lines, heading=heading(group)), *own[1:]]
+    rest = Scene(
+        narration="\n\n".join(text for place, text in placed if not place),
+        passages=tuple(passage for passage in scene.passages if not passage.at),
+    )
+    return [*blocks, *told(rest), *([legend(silent)] if silent else [])]

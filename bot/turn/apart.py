@@ -1,0 +1,88 @@
+"""A scene of heroes who stand apart: which paragraphs and which buttons belong to each place."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from bot.game.events import Outcome
+from bot.game.groups import Group, groups_of
+from bot.game.names import Fit, is_named_in, matching
+from bot.game.scene import Choice, Scene
+from bot.game.state import State
+from bot.text.sentences import sentences
+from bot.turn import choices, leads
+from bot.turn.brief import Brief
+
+MOST_CHOICES = 16  # in all, on four rows
+FOR_WHOM = re.compile(r"([^:：]{1,100})[:：]\s*(\S.*)")
+
+
+def grouped(brief: Brief, outcome: Outcome, scene: Scene, suggested: Sequence[Choice] | None = None) -> Scene:
+    """A scene as it was told, unless its heroes end it apart. `suggested` are a model's choices, if it has any say."""
+    state = outcome.state
+    groups = groups_of(state, brief.story.playing)
+    if len(groups) < 2 or brief.unseen:
+        return scene.but(told_at=(), passages=tuple(passage.but(at="") for passage in scene.passages))
+    free = [group for group in groups if not state.seen_from(group.place).fighting and state.ending != "due"]
+    ideas = None if suggested is None else [*_addressed(state, suggested, free)]
+    offered = (
+        choice
+        for group in free
+        for choice in _offer(brief, state, group, ideas)[: choices.MOST if len(free) == 1 else _share(len(free))]
+    )
+    told_at = scene.told_at or tuple(_places_told(state, groups, scene.paragraphs))
+    ambush = {event.what for event in outcome.events if event.kind == "ambushed"}
+    passages = tuple(passage.but(at=state.at) if passage.text in ambush else passage for passage in scene.passages)
+    return scene.but(groups=groups, told_at=told_at, passages=passages, choices=tuple(offered))
+
+
+def _share(groups: int) -> int:
+    return min(choices.FEWEST, MOST_CHOICES // groups)
+
+
+def _offer(brief: Brief, state: State, group: Group, ideas: Sequence[Choice] | None) -> list[Choice]:
+    """There is no room for rival conclusions, which are shown all together or not at all."""
+    words, world, seen = brief.words, brief.world, state.seen_from(group.place)
+    if ideas is None:
+        first = choices.from_world(words, world, seen, group.heroes)
+    else:
+        first = choices.with_leads(words, world, seen, [idea for idea in ideas if idea.at == group.place])
+    rivals = leads.verdicts(world, seen)
+    without = rivals if len(rivals) > 1 else []
+    listed = choices.topped_up(words, world, seen, [choice for choice in first if choice not in without], without)
+    return [choice.but(at=group.place) for choice in listed]
+
+
+def _addressed(state: State, suggestions: Sequence[Choice], groups: Sequence[Group]) -> Iterator[Choice]:
+    """One that begins with a hero's name and a colon is for that hero's place. Any other is for the first place."""
+    for choice in suggestions if groups else ():
+        named = FOR_WHOM.fullmatch(choice.text)
+        whose = [hero for hero in state.heroes if named and is_named_in(named[1], hero.name)]
+        sites = matching(named[1], state.sites, Fit.SURE) if named else []
+        if named and (whose or sites):
+            text = named[2][0].upper() + named[2][1:]
+            yield choice.but(text=text, at=state.place_of(whose[0].id) if whose else sites[0].id)
+        else:
+            yield choice.but(at=groups[0].place)
+
+
+def _places_told(state: State, groups: Sequence[Group], paragraphs: Sequence[str]) -> Iterator[str]:
+    """A paragraph is about the place whose heroes it names or, failing that, whose heroes it opens with.
+
+    One that names nobody goes on from the last. One that ranges over several places belongs to none.
+    """
+
+    def naming(text: str) -> list[str]:
+        return [g.place for g in groups if any(is_named_in(text, state.name_of(hero)) for hero in g.heroes)]
+
+    last = ""
+    for paragraph in paragraphs:
+        whole, opening = naming(paragraph), naming(next(iter(sentences(paragraph)), ""))
+        if len(whole) > 1 and len(paragraphs) > 1:
+            whole = opening or whole
+        last = whole[0] if len(whole) == 1 else "" if whole else last
+        yield last
+
+
+def unaddressed(state: State, suggestions: Sequence[Choice]) -> list[Choice]:
+    """For heroes who are together, though the model may have thought that they would part."""
+    return [choice.but(at="") for choice in _addressed(state, suggestions, [Group(place=state.at, heroes=())])]

@@ -1,0 +1,199 @@
+"""Splitting up at the table: grouped scenes, each place's buttons, and rounds beside a fight."""
+
+import pytest
+
+from bot.table.commands import heroes, history, safety_card
+from bot.text.card import plain_text
+from tests.table.shorthand import OGRE, everyone_acts, fight_it_out, refused, showing, turn_number
+from tests.turn.listeners import guided_game, say
+
+SQUARE, INN, LANE = "Trestle Square", "The Spare Chair", "Crock Lane"
+TO_THE_INN = {"op": "move_to", "target": "Mira", "locationName": INN}
+
+
+async def where(game):
+    state = await game.state()
+    return [state.seen_by(hero.id).place for hero in state.heroes]
+
+
+def labels(card):
+    return [button.label for row in card.rows for button in row]
+
+
+async def part(game, *names, **reply):
+    await game.open(*names)
+    await everyone_acts(game, *names, **{"state_ops": [TO_THE_INN]} | reply)
+
+
+async def fight_at_the_inn(game, *names):
+    await part(game, *names, state_ops=[TO_THE_INN, OGRE | {"target": "Mira"}])
+
+
+async def test_a_scene_is_grouped_by_place_and_each_place_has_its_buttons(game):
+    told = "Mira ducks under the lintel.\n\nRhen leans on the pump, and thinks."
+    await part(game, "Rhen", "Mira", narrative=told, choices=["Mira: order ale", "Rhen: Work the handle"])
+    text = plain_text(game.cards[-1])
+    order = [f"🔶 {INN}", "Mira looks about", "ducks under", f"🔵 {SQUARE}", "Rhen looks about", "leans on"]
+    assert sorted(order, key=text.index) == order
+    assert {"🔶 Order ale", "🔵 Work the handle", "Rejoin the others"} <= {*labels(game.cards[-1])}
+    reply = await game.press("Rhen", "Order ale")
+    assert "🔵 Work the handle" in labels(reply)
+    assert not (await game.table()).actions
+
+
+async def test_the_game_master_is_told_of_both_places(game):
+    await part(game, "Rhen", "Mira")
+    await everyone_acts(game, "Rhen", "Mira")
+    assert f"Place: {INN} (who is there: Mira)" in game.model.last_prompt
+    assert all(npc.name in game.model.last_prompt for npc in (await game.state()).npcs)
+
+
+async def test_rejoining_takes_one_press_and_no_turn_even_after_a_restart(game):
+    await part(game, "Rhen", "Mira")
+    await game.restart()
+    party = await game.do("Mira", heroes.party)
+    assert all(place in plain_text(party) for place in (SQUARE, INN))
+    await game.act("Mira", "order ale")
+    assert "order ale" in plain_text(await game.press("Mira", "Rejoin", party))
+    assert (await where(game), await turn_number(game), (await game.table()).actions) == ([SQUARE] * 2, 2, [])
+
+
+async def test_undo_brings_the_heroes_back_together(game):
+    await part(game, "Rhen", "Mira")
+    await game.confirm("Rhen", history.ask_to_undo)
+    assert await where(game) == [SQUARE] * 2
+
+
+async def test_a_fight_and_a_story_go_on_side_by_side(game):
+    await fight_at_the_inn(game, "Rhen", "Mira")
+    fight = showing(game, "Fight, round")[0]
+    await game.act("Rhen", "whistle")
+    await game.press("Mira", "Defend", fight)
+    await game.press("Rhen", "Ring the bell")
+    state = await game.state()
+    assert (state.turn, state.fight.round, state.fight.stance("h1")) == (4, 1, None)
+    with refused("far_from_fight"):
+        await game.press("Rhen", "Attack")
+    with refused("busy_fighting"):
+        await game.press("Mira", "Ring the bell")
+
+
+async def test_a_move_made_while_the_others_turn_is_written_is_played_after_it(game):
+    await fight_at_the_inn(game, "Rhen", "Mira")
+    game.model.hold()
+    await game.act("Rhen", "whistle")
+    await game.press("Mira", "Defend")
+    await game.release()
+    state = await game.state()
+    assert (state.turn, state.fight.round) == (3, 1)
+
+
+async def test_a_busy_fight_does_not_restart_the_clock_of_those_elsewhere(game):
+    await fight_at_the_inn(game, "Rhen", "Mira", "Tam")
+    await game.act("Rhen", "whistle")
+    for _ in range(2):
+        await game.press("Mira", "Defend")
+        await game.wait(30)
+    state = await game.state()
+    assert (state.turn, state.fight.round) == (3, 2)
+
+
+async def test_a_hero_can_run_to_the_fight(game):
+    await fight_at_the_inn(game, "Rhen", "Mira")
+    await game.press("Rhen", "Run to the fight")
+    for name in ("Rhen", "Mira"):
+        await game.press(name, "Defend")
+    assert (await game.state()).fight.stance("h1").present
+
+
+async def test_an_action_far_from_a_fight_outlasts_its_aftermath(game):
+    await fight_at_the_inn(game, "Rhen", "Mira", "Tam")
+    await game.act("Rhen", "whistle")
+    await fight_it_out(game, "Mira")
+    assert [action.text for action in (await game.table()).actions] == ["whistle"]
+    assert await where(game) == [SQUARE, INN, SQUARE]
+
+
+async def test_undo_takes_a_fight_back_with_the_turns_beside_it(game):
+    await fight_at_the_inn(game, "Rhen", "Mira")
+    await game.act("Rhen", "whistle")
+    await game.confirm("Rhen", history.ask_to_undo)
+    state = await game.state()
+    assert (state.turn, state.fight, await where(game)) == (1, None, [SQUARE] * 2)
+
+
+async def test_the_safety_card_stops_a_turn_beside_a_fight_and_keeps_the_fight(game):
+    await fight_at_the_inn(game, "Rhen", "Mira")
+    game.model.hold()
+    await game.act("Rhen", "whistle")
+    await game.do("Mira", safety_card.safety_card)
+    await game.release()
+    await game.press("Mira", "Defend")
+    state = await game.state()
+    assert (state.turn, state.fight.round) == (2, 1)
+
+
+async def test_a_fight_ends_when_its_last_hero_goes_away(game):
+    await fight_at_the_inn(game, "Rhen", "Mira")
+    await game.do("Mira", heroes.away)
+    assert ((await game.state()).fight, await where(game)) == (None, [SQUARE] * 2)
+
+
+async def test_eight_heroes_in_eight_places_fit_on_a_message(game):
+    names = ("Rhen", "Mira", "Tam", "Ada", "Bo", "Cyr", "Dov", "Eli")
+    sites = ("Ash Yard", "Bell Loft", "Cold Dock", "Dye Pit", "Elm Walk", "Fox Den", "Gull Rock", "Hay Barn")
+    ops = [TO_THE_INN | {"target": name, "locationName": site} for name, site in zip(names, sites, strict=True)]
+    await part(game, *names, state_ops=ops)
+    rows = game.cards[-1].rows
+    assert await where(game) == [*sites]
+    assert max(len(rows), *map(len, rows)) <= 5
+    assert len({button.label[0] for row in rows[:-1] for button in row}) == 8
+
+
+async def test_six_quick_actions_cost_no_edit_and_a_pause_shows_who_has_acted(game):
+    game.display.calls_a_second = 50
+    await game.restart()
+    names = ("Rhen", "Mira", "Tam", "Ada", "Bo", "Cyr")
+    await game.open(*names)
+    calls = len(game.display.edits) + len(game.display.messages)
+    await everyone_acts(game, *names)
+    await game.wait(10)
+    assert len(game.display.edits) + len(game.display.messages) - calls <= 2
+    await game.act("Rhen", "whistle")
+    await game.wait(3)
+    assert "✅\u00a0Rhen" in game.cards[-1].status
+
+
+@pytest.mark.parametrize(
+    ("lines", "places"),
+    [
+        ((f"go {INN}", f"go {LANE}", "go Weigh House"), [INN, LANE, "Weigh House"]),
+        ((f"go {LANE}", "wait", "follow"), [LANE, SQUARE, SQUARE]),
+        ((f"go {LANE}", "follow", "follow"), [LANE] * 3),
+        ((f"go {LANE}", f"go {LANE}", "search"), [LANE, LANE, SQUARE]),
+    ],
+    ids=["three ways", "one waits", "all follow", "one is busy"],
+)
+async def test_under_guided_nobody_is_outvoted(tmp_path, lines, places):
+    async with guided_game(tmp_path) as game:
+        await game.open("Rhen", "Mira", "Oskar")
+        for name, line in zip(("Rhen", "Mira", "Oskar"), lines, strict=True):
+            await say(game, line, name=name)
+        assert await where(game) == places
+
+
+async def test_under_guided_each_place_has_its_own_words_people_and_way_back(tmp_path):
+    async with guided_game(tmp_path) as game:
+        await game.open("Rhen", "Mira")
+        await say(game, "wait")
+        await say(game, f"go {INN}", name="Mira")
+        text, world = plain_text(game.cards[-1]), (await game.table()).world
+        inn = next(place for place in world.places if place.name == INN)
+        assert text.index(f"🔶 {INN}") < text.index(inn.description)
+        for name in ("Rhen", "Mira"):
+            await say(game, "buy Dumpling", name=name)
+        bags = [{stack.name for stack in hero.bag} for hero in (await game.state()).heroes]
+        assert ["Dumpling" in bag for bag in bags] == [False, True]
+        await say(game, "wait")
+        await say(game, "follow", name="Mira")
+        assert await where(game) == [SQUARE] * 2
