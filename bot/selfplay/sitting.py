@@ -107,7 +107,7 @@ class Sitting:
         match player(table, hero, dice):
             case str(text):
                 reply = await typed.act(parts.store, parts.runner, parts.models, parts.limits, who, text)
-                if reply.rows:
+                if reply.rows and not reply.receipt:
                     reply = await play.mean(parts.runner, who, who.request_id, 0)
                 return reply.receipt
             case int(index):
