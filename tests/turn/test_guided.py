@@ -113,7 +113,7 @@ async def test_every_attempt_has_a_consequence(game):
 
 
 async def test_a_deed_is_told_at_the_place_where_it_is_done(game):
-    await round_of(game, {"Rhen": "go Crock Lane", "Mira": "act"})
+    await round_of(game, {"Rhen": "go Crock Lane; act", "Mira": "act"})
     here, there = (request.messages[-1].content for request in game.model.turns)
     assert ("strings of lanterns" in here, "strings of lanterns" in there) == (True, False)
 

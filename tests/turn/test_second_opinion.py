@@ -3,6 +3,7 @@
 import pytest
 
 from bot.llm.chat import Origin, Token
+from bot.turn.listening.verbs import learn_kinds
 from tests.turn.listeners import guided_game, say, scene, torn
 
 
@@ -89,6 +90,7 @@ async def test_stealing_what_is_not_on_sale_is_rolled_like_any_risk(game):
 
 
 async def test_of_several_risks_in_a_line_the_one_with_an_obstacle_is_rolled(game):
+    del game.model.origin
     await say(game, "hm", "steal 1 spoon; try might; challenge Give the Supper toast")
     assert [step.target for step in (await scene(game)).acts[0].steps] == ["Give the Supper toast"]
 
@@ -102,3 +104,58 @@ async def test_the_language_model_settles_a_close_call_between_answers(game, vot
     del game.model.origin
     await say(game, "zzz", "ask Dimity Orrocks")
     assert len([act.intent.answer for act in (await scene(game)).acts if act.intent.answer]) == shown
+
+
+async def test_a_further_step_that_the_model_was_not_sure_of_is_dropped(game):
+    ran_on = [Token("wait", 1.0), Token(";", 0.55), Token(" go", 0.4), Token(" Crock Lane", 1.0)]
+    await say(game, "i wait", ran_on)
+    assert [step.do for step in (await scene(game)).acts[0].steps] == ["wait"]
+
+
+async def test_a_further_step_that_the_model_was_sure_of_is_played(game):
+    both = [Token("wait", 1.0), Token(";", 0.9), Token(" go", 0.9), Token(" Crock Lane", 1.0)]
+    await say(game, "i wait, then off to crock lane", both)
+    assert (await game.state()).place == "Crock Lane"
+
+
+@pytest.mark.parametrize(("line", "shown"), [("i sit down", False), ("shield bash the table", True)])
+async def test_the_model_sees_abilities_only_when_the_line_may_mean_one(game, line, shown):
+    await say(game, line, "act")
+    [read] = (request.messages[-1].content for request in game.model.requests if request.odds)
+    assert ("Shield Bash" in read) == shown
+
+
+async def at_the_pit_gate(game):
+    for place in ("Propped Orchard", "Drying Pans", "Pithead"):
+        await say(game, f"go {place}")
+    assert (await game.state()).place == "Pithead"
+    return next(place for place in (await game.table()).world.places if place.name == "Dry Sea").barred
+
+
+@pytest.mark.parametrize("misread", ["act", "try might", "challenge Free the rusted winding wheel"])
+async def test_an_idea_that_is_like_a_barred_way_is_a_try_at_that_way(game, misread):
+    await say(game, await at_the_pit_gate(game), misread)
+    assert [(step.do, step.target) for step in (await scene(game)).acts[0].steps] == [("bypass", "Dry Sea")]
+
+
+async def test_an_idea_that_is_like_no_obstacle_is_not_played_as_one(game):
+    await say(game, "i juggle", "challenge Give the Supper toast")
+    assert [(step.do, step.target) for step in (await scene(game)).acts[0].steps] == [("try", "")]
+
+
+@pytest.mark.parametrize(("kind", "forced"), [("alter", True), ("act", False)])
+async def test_a_deed_of_the_kind_that_leaves_a_trace_must_be_given_one(game, kind, forced):
+    embed, centre = game.model.embedder.embed, (await learn_kinds(game.model.embedder)).centres[kind]
+
+    async def typical_of_its_kind(texts):
+        return [centre] if texts == ["zzz"] else await embed(texts)
+
+    game.model.embedder.embed = typical_of_its_kind
+    await say(game, "zzz", "act")
+    [told] = (request for request in game.model.turns if "Trace" in request.grammar)
+    assert ('"none"' not in told.grammar) == forced
+
+
+async def test_a_risk_is_not_turned_into_a_journey_on_the_embedding_models_word(game):
+    await say(game, "lets go head to walk over to", torn("try", " might", "go", share=0.2))
+    assert readings_asked_for(game) == 1

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from itertools import groupby
 
+from bot.asking.prompt import start_of
 from bot.asking.prompts import phrase
 from bot.game import adventure, endings, people
 from bot.game.changes import Intent
@@ -10,11 +11,13 @@ from bot.game.dice import SKILLS
 from bot.game.events import Outcome
 from bot.game.names import named
 from bot.game.state import State
+from bot.game.upkeep import GOLD
 from bot.turn.brief import Brief
 from bot.turn.guided.planning import Deed, carried_out
 from bot.turn.listening.steps import SPOKEN
 
 FIGHT_DEEDS = 2  # the last stunts and parleys, which an aftermath tells of
+FORETASTE_TOKENS = 12  # of the words that a lead-in comes before, so that it suits their mood
 WRITTEN = ("clue_found", "passed", "stumbled")  # the world's own words tell how these end
 
 
@@ -28,6 +31,7 @@ class Beat:
     opener: str = ""  # whose name it begins with, if not the hero's
     speech: bool = False  # whether someone may speak in it
     brief: bool = False  # whether one sentence is enough, as the world's own words follow
+    eventful: bool = False  # whether there is enough to tell for a further sentence not to drift
     mark_on: str = ""
     there: bool = False  # whether it happens at the end of the turn's journey
 
@@ -38,7 +42,8 @@ def beats_of(brief: Brief, deeds: list[Deed], outcome: Outcome) -> list[Beat]:
     if story.phase == "epilogue":
         lost = (ending := endings.reached(brief.world, state)) and ending.loss  # which no happy later life follows
         heroes = map(state.hero, () if lost else story.present)
-        return [Beat(h.name, "", _line(f"later_{max(SKILLS, key=h.bonus)}", h.name, h.calling)) for h in heroes]
+        later = {h.name: _line(f"later_{max(SKILLS, key=h.bonus)}", h.name, h.calling) for h in heroes}
+        return [Beat(name, "", line, eventful=True) for name, line in later.items()]
     if fight := state.fight:
         party = brief.names(tuple(hero for hero in story.present if not state.hero(hero).dead))
         foes = ", ".join(phrase(f"fight.{foe.gone}", name=foe.name) if foe.gone else foe.name for foe in fight.foes)
@@ -52,9 +57,9 @@ def beats_of(brief: Brief, deeds: list[Deed], outcome: Outcome) -> list[Beat]:
     for _, own in groupby(done, lambda deed: deed.act.heroes):
         steps = []
         for deed in own:
-            there = there or deed.intent.do == "go"
             if deed.intent.do != "go" or not has_news_before_leaving(outcome):
                 steps.append(_beat(brief, deed, outcome, there))
+            there = there or deed.intent.do == "go"
         whole = all(other in done for other in deeds if other.act == deed.act)
         beats += [_joined(steps, whole)] if steps else []
     return beats
@@ -70,6 +75,7 @@ def _joined(steps: list[Beat], whole: bool) -> Beat:
         opener=first.opener,
         speech=any(step.speech for step in steps),
         brief=len(steps) == 1 and first.brief,
+        eventful=len(steps) > 1 or first.eventful,
         mark_on=next((step.mark_on for step in steps if step.mark_on), ""),
         there=steps[-1].there,
     )
@@ -84,12 +90,13 @@ def _beat(brief: Brief, deed: Deed, outcome: Outcome, there: bool) -> Beat:
     kinds = {event.kind: event.what for event in outcome.events if event.who in deed.act.heroes}
     place = outcome.state.at if there else brief.state.at
     trader = _trader(brief, outcome.state if there else brief.state, what) if do in ("buy", "sell") else ""
-    to = _introduced(brief, outcome.state, deed.intent.to or trader)
-    money = brief.words.money
+    to = _introduced(brief, outcome.state, deed.intent.to or trader, role=False)
+    counted = f"{deed.intent.count} {what}" if deed.intent.count > 1 else what
+    what = brief.words.money if what == GOLD else counted
 
     def told(*lines: str, brief: bool = False, mark_on: str = "") -> Beat:
-        said = " ".join(_line(kind, who, what, to=to, money=money) for kind in lines)
-        return Beat(who, deed.act.text, said, brief=brief, mark_on=mark_on, there=there)
+        said = " ".join(_line(kind, who, what, to=to) for kind in lines)
+        return Beat(who, deed.act.text, said, brief=brief, eventful="tried" in kinds, mark_on=mark_on, there=there)
 
     if do in SPOKEN:
         return _conversation(brief, deed, outcome, kinds.get("tried", ""), there)
@@ -128,16 +135,17 @@ def _conversation(brief: Brief, deed: Deed, outcome: Outcome, result: str, there
     if not deed.ops or not listener:
         return Beat(who, deed.act.text, _line("friend", who, intent.target), brief=True, there=there)
     name = state.name_of(listener)
-    written = bool(intent.answer or intent.topic) or (intent.do == "talk" and _has_spoken(outcome, listener))
+    words = intent.answer or (_spoken(outcome, listener) if intent.topic or intent.do == "talk" else "")
+    written = bool(words or intent.topic)
     if written or intent.do in ("talk", "ask"):
         kind = "lead_in" if written else "reply"
     elif intent.do in ("persuade", "deceive"):
         kind = "unmoved" if result == "failure" else "won_over" if result else "reply"
     else:
         kind = intent.do
-    focuses = phrase("guided.line.focuses").split(" | ")  # or everyone would wipe their hands before each answer
-    about = _introduced(brief, state, name)
-    lines = [_line(kind, who, about, focus=focuses[state.turn % len(focuses)]), _feeling(brief.state, name, intent)]
+    about = _introduced(brief, state, name, role=not written)
+    lines = [_line(kind, who, about, name=name, words=start_of(words, FORETASTE_TOKENS))]
+    lines.append(_feeling(brief.state, name, intent))
     return Beat(who, deed.act.text, " ".join(filter(None, lines)), name, not written, written, there=there)
 
 
@@ -147,15 +155,16 @@ def _trader(brief: Brief, state: State, ware: str) -> str:
     return next((name for name, stock in shops.items() if named(ware, stock)), next(iter(shops), ""))
 
 
-def _has_spoken(outcome: Outcome, listener: str) -> bool:
-    return any(e.kind == "clue_found" or (e.kind in ("said", "told") and e.who == listener) for e in outcome.events)
+def _spoken(outcome: Outcome, listener: str) -> str:
+    own = (e for e in outcome.events if e.kind == "clue_found" or (e.kind in ("said", "told") and e.who == listener))
+    return next((event.what for event in own), "")
 
 
-def _introduced(brief: Brief, state: State, name: str) -> str:
+def _introduced(brief: Brief, state: State, name: str, role: bool = True) -> str:
     """What a person thinks and wants is left out: a small model would let it slip."""
     written = named(name, brief.world.people) or named(name, brief.world.every_companion)
     known = named(name, state.npcs) or written
-    about = ", ".join(filter(None, (known.role if known else "", written.pronouns if written else "")))
+    about = ", ".join(filter(None, (known.role if known and role else "", written.pronouns if written else "")))
     return f"{name} ({about})" if about else name
 
 

@@ -2,26 +2,29 @@
 
 import re
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
 from bot.asking.model_client import ModelClient, plain
+from bot.asking.picking import is_embedded
 from bot.asking.prompt import Prompt, Section, fixed, start_of, taught
 from bot.asking.prompts import phrase
 from bot.game import places
 from bot.game.names import key, words_of
 from bot.game.state import State
-from bot.llm.chat import Request
+from bot.llm.chat import ModelError, Request
 from bot.llm.grammars import any_of, literal
 from bot.text.catalogue import is_english
 from bot.text.sentences import finished
 from bot.turn.brief import Brief
 from bot.turn.debris import cleaned, sound
 from bot.turn.guided.beats import Beat
+from bot.turn.listening.verbs import alters
 
-TEMPERATURE = 0.45
+TEMPERATURES = (0.25, 0.8)  # the second is for when nothing of the first telling can be kept
 TYPED_TOKENS, PLACE_TOKENS = 60, 90
-SENTENCES = {"short": 1, "normal": 2, "long": 3}
+SENTENCES = {"short": 0, "normal": 1, "long": 2}  # and one more for an eventful beat
 SENTENCE_TOKENS, TRACE_TOKENS = 48, 24
 
 
@@ -52,33 +55,45 @@ def setting_of(brief: Brief, state: State) -> Prompt:
     )
 
 
-def _pronouns(state: State, beat: Beat) -> str:
-    """They stand beside the outcome, since a small model heeds nothing further back."""
-    heroes = (hero for hero in state.heroes if hero.name in f"{beat.who} {beat.outcome}")
-    each = [f"{hero.name} is {hero.pronouns or phrase('table.pronouns')}" for hero in heroes]
-    return phrase("guided.pronouns", heroes=", ".join(each)) if each else ""
+def _with_pronouns(state: State, text: str) -> str:
+    """They stand beside the hero's name, since a small model heeds nothing further back."""
+    for hero in state.heroes:
+        known = f"{hero.name} ({hero.pronouns or phrase('table.pronouns')})"
+        text = known.join(re.split(rf"(?<!\w){re.escape(hero.name)}(?!\w)", text, maxsplit=1))
+    return text
 
 
-def prompt_for(brief: Brief, state: State, beat: Beat) -> Prompt:
+def prompt_for(brief: Brief, state: State, beat: Beat, lasting: bool) -> Prompt:
     said = [phrase("table.said", hero=state.name_of(speech.speaker), words=speech.text) for speech in brief.said]
-    typed = beat.typed and phrase("guided.typed", who=beat.who, text=start_of(beat.typed, TYPED_TOKENS))
-    outcome = phrase("guided.outcome", text=f"{beat.outcome} {phrase('guided.ask_trace') if beat.mark_on else ''}")
-    asked = Section("actions", "\n".join(filter(None, (typed, _pronouns(state, beat), outcome))), vital=True)
+    typed = phrase("guided.typed", who=_with_pronouns(state, beat.who), text=start_of(beat.typed, TYPED_TOKENS))
+    trace = phrase("guided.want_trace" if lasting else "guided.ask_trace") if beat.mark_on else ""
+    outcome = phrase("guided.outcome", text=f"{beat.outcome} {trace}".strip())
+    asked = Section("actions", f"{typed}\n{outcome}" if beat.typed else _with_pronouns(state, outcome), vital=True)
     return setting_of(brief, state).then("user", *brief.wishes(), Section("actions", "\n".join(said)), asked)
+
+
+async def _is_lasting(beat: Beat, client: ModelClient) -> bool:
+    """Left to itself, a small model says that an arrow scratched on a wall leaves no trace."""
+    if beat.mark_on and beat.typed and not beat.eventful and client.model.embedder and is_embedded(client):
+        with suppress(ModelError):
+            return await alters(client.model.embedder, beat.typed)
+    return False
 
 
 async def tell_beat(
     brief: Brief, state: State, beat: Beat, client: ModelClient, seen: Collection[str], on_text: Callable[[str], None]
 ) -> Told:
     """`seen` holds the keys of sentences that the table has read lately. If nothing can be kept, it is asked again."""
-    prompt, label = prompt_for(brief, state, beat), phrase("guided.trace")
-    most = 1 if beat.brief else SENTENCES[brief.options.length] + beat.speech
-    grammar = _grammar(beat, most) if is_english(brief.language) else ""
-    request = Request((), SENTENCE_TOKENS * most + TRACE_TOKENS, TEMPERATURE, may_run_out=True, grammar=grammar)
+    lasting = await _is_lasting(beat, client)
+    prompt, label = prompt_for(brief, state, beat, lasting), phrase("guided.trace")
+    most = 1 if beat.brief else max(1, SENTENCES[brief.options.length] + beat.eventful)
+    grammar = _grammar(beat, most, lasting) if is_english(brief.language) else ""
+    room = SENTENCE_TOKENS * (most + beat.speech) + TRACE_TOKENS
     names = " ".join(each.name for each in (*state.holders, *state.quests))
     known = set(words_of(f"{prompt.messages[-1].content} {names}")) if grammar else None
-    stand_in = re.compile(rf"\b{phrase('guided.stand_in')}\b", re.IGNORECASE)  # as the examples call the hero
-    for _ in range(2):
+    stand_in = re.compile(rf"\b{phrase('guided.stand_in', name=re.escape(beat.who))}\b", re.IGNORECASE)
+    for temperature in TEMPERATURES:
+        request = Request((), room, temperature, may_run_out=True, grammar=grammar)
         reply = await client.ask(prompt, request, plain, lambda text: on_text(text.partition(f"\n{label[0]}")[0]))
         prose, _, trace = stand_in.sub(lambda _: beat.who, cleaned(reply)).partition(label)
         if prose := sound(finished(prose.strip()), known, seen, beat.typed * beat.speech):
@@ -87,12 +102,12 @@ async def tell_beat(
     return Told("", "")
 
 
-def _grammar(beat: Beat, most: int) -> str:
+def _grammar(beat: Beat, most: int, lasting: bool) -> str:
     """It begins with the right person, and nobody speaks who should not. The words themselves must stay free: held to
     a pattern that it does not want, a small model runs them together."""
     opener = beat.opener or beat.who
     names = any_of(dict.fromkeys((opener, opener.split()[0] if beat.opener else opener)))
-    body = 'rest " \\"" [^"\\n*0-9]+ "\\""' if beat.speech else f'rest (" " rest){{0,{most - 1}}}'
-    body = '" " [^.,;!?:"“”()*0-9\\n]+ "."' if beat.opener and beat.brief else body  # a lead-in is one clause
-    trace = f"{literal(chr(10) + phrase('guided.trace') + ' ')} ({literal(phrase('guided.no_trace'))} | rest)"
-    return f'root ::= ({names}) {body} {trace if beat.mark_on else ""}\nrest ::= [^.!?:"“”()*0-9\\n]+ "."'
+    body = 'clause [.,] " \\"" [^"\\n*0-9]+ "\\""' if beat.speech else f'rest (" " rest){{0,{most - 1}}}'
+    note = "rest" if lasting else f"({literal(phrase('guided.no_trace'))} | rest)"
+    trace = f"{literal(chr(10) + phrase('guided.trace') + ' ')} {note}" if beat.mark_on else ""
+    return f'root ::= ({names}) {body} {trace}\nrest ::= clause "."\nclause ::= [^.!?:"“”()*0-9\\n]+'

@@ -1,16 +1,36 @@
 """An ability outside a fight heals, or else adds to a roll, so a reading of one is given the roll that it is for."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
+from bot.asking.model_client import ModelClient
+from bot.asking.picking import is_embedded
+from bot.asking.prompts import phrase
 from bot.game import aid
 from bot.game.changes import Intent, Reading
 from bot.game.dice import SKILLS
 from bot.game.heroes import abilities_of
-from bot.game.names import named
+from bot.game.names import is_named_in, named
+from bot.llm.chat import ModelError
 from bot.turn.brief import Brief
-from bot.turn.listening.surroundings import Surroundings
+from bot.turn.listening.matching import likeness
+from bot.turn.listening.surroundings import Listed, Surroundings
+from bot.turn.listening.verbs import resemblance
 
 ROLLED = ("try", "bypass", "steal", "persuade", "deceive", "search")
+LIKE_A_SPELL, LIKE_THE_ABILITY = 0.3, 0.78  # a share of the odds, and a likeness
+
+
+async def may_use_one(text: str, abilities: Listed, client: ModelClient) -> bool:
+    """A small model spends an ability on any shove, so it is shown them only if the line may mean one."""
+    embedder = client.model.embedder
+    if not (abilities and embedder and is_embedded(client)) or any(is_named_in(text, name) for name in abilities):
+        return True
+    with suppress(ModelError):
+        texts = [*abilities, *[phrase("reading.aims.heal")] * any(abilities.values())]
+        nearest = max((await likeness(embedder, text, texts, ("act", "try"))).values())
+        return nearest >= LIKE_THE_ABILITY or (await resemblance(embedder, text))["cast"] >= LIKE_A_SPELL
+    return False
 
 
 def with_rolls(brief: Brief, hero: str, reading: Reading, around: Surroundings) -> Reading:

@@ -1,6 +1,7 @@
 """Telling from a reading's odds whether to play it, and what else it might have been."""
 
 import re
+from itertools import pairwise
 from math import prod
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ SURE_ENOUGH: dict[Doing, float] = {
 }
 # The least odds of a name that the player did not type. Below them, it is more the grammar's choice than the model's.
 SURE_OF_A_THING, SURE_OF_A_NAME = 0.4, 0.02
+SURE_OF_MORE = 0.5  # the least odds that there is a further step, and that it is of that kind
 RISKS = ("try", "challenge", "bypass")
 
 
@@ -32,6 +34,14 @@ class Doubt(NamedTuple):
 
 def costs(reading: Reading) -> bool:
     return any(step.do in SURE_ENOUGH for step in reading)
+
+
+def sure_steps(reply: str, odds: tuple[Token, ...]) -> tuple[str, tuple[Token, ...]]:
+    """A reading less any further steps that the model was not sure of, as it is apt to run on with one of its own."""
+    for at, (token, verb) in enumerate(pairwise(odds)):
+        if steps.SEPARATOR in token.text and token.chance * verb.chance < SURE_OF_MORE:
+            return "".join(each.text for each in odds[: at + 1]).rpartition(steps.SEPARATOR)[0].strip(), odds[:at]
+    return reply, odds
 
 
 def doubt_in(text: str, reply: str, odds: tuple[Token, ...], around: Surroundings) -> Doubt | None:

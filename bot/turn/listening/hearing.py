@@ -14,11 +14,12 @@ from bot.game.names import is_named_in, key
 from bot.llm.chat import ModelError, Request, Token
 from bot.turn.brief import Brief
 from bot.turn.listening import steps
-from bot.turn.listening.abilities import with_rolls
-from bot.turn.listening.doubts import SPENDING, costs, doubt_in
+from bot.turn.listening.abilities import may_use_one, with_rolls
+from bot.turn.listening.doubts import RISKS, SPENDING, costs, doubt_in, sure_steps
+from bot.turn.listening.obstacles import aimed
 from bot.turn.listening.questions import answered
 from bot.turn.listening.reading import prompt_for
-from bot.turn.listening.second_opinion import as_a_challenge, paid_or_not, renamed
+from bot.turn.listening.second_opinion import paid_or_not, renamed
 from bot.turn.listening.surroundings import Surroundings, arrived, surroundings_of
 from bot.turn.listening.verbs import weighed
 
@@ -50,6 +51,8 @@ class Heard:
 
 async def hear(brief: Brief, hero: str, text: str, client: ModelClient) -> Heard:
     around = surroundings_of(brief.world, brief.state, hero, brief.story.present)
+    if not await may_use_one(text, around.abilities, client):
+        around = replace(around, abilities={})
     prompt = or_unsure(client, prompt_for(around, brief.state.place, text, _mentioned(brief, hero, around)))
     far = {place.name: "" for place in brief.world.places if f"-{key(place.name)}-" in f"-{key(text)}-"}
     around = replace(around, places=far | around.places)  # a player may have heard of a place that is not listed
@@ -62,7 +65,7 @@ async def hear(brief: Brief, hero: str, text: str, client: ModelClient) -> Heard
         else:
             readings = await renamed(brief, text, readings[0], doubt.step, around, client)
     readings = [with_rolls(brief, hero, each, around) for each in readings]
-    readings = [_to_whom_named(text, each, around) for each in await as_a_challenge(brief, text, readings, client)]
+    readings = [_to_whom_named(text, each, around) for each in await aimed(brief, text, readings, client)]
     readings = await paid_or_not(brief, text, readings, client)
     readings = [await _with_answers(brief, hero, text, each, client) for each in readings[: MAX_DOUBTS - 1]]
     if len(readings) == 1 or not any(map(costs, readings)):
@@ -79,11 +82,13 @@ async def _read(prompt: Prompt, text: str, around: Surroundings, client: ModelCl
         request = Request((), READING_TOKENS, 0, may_run_out=True, fast=True, grammar=form, odds=True)
         return (await client.ask(prompt, request, str, source="intent")).strip(), client.odds
 
-    reply, odds = await written("")
+    reply, odds = sure_steps(*await written(""))
     if odds and client.model.embedder and steps.SEPARATOR not in reply and is_embedded(client):
         with suppress(ModelError):
-            shares = await weighed(client.model.embedder, text, odds[0], steps.verbs_of(around))
-            best, own = next(iter(shares)), reply.split(" ")[0]
+            own = reply.split(" ")[0]
+            verbs = [verb for verb in steps.verbs_of(around) if verb != "go" or own not in RISKS]  # "climb over"
+            shares = await weighed(client.model.embedder, text, odds[0], verbs)
+            best = next(iter(shares))
             if not reply.startswith(best):
                 reply, odds = _with_verb(best, reply, odds, around) or await written(best)
                 shares = {best: 1, own: 1} if best in (*SPENDING, "attack") else shares  # they disagree, so it asks
@@ -103,8 +108,8 @@ def _with_verb(verb: str, reply: str, odds: tuple[Token, ...], around: Surroundi
 
 def _one_risk(reading: Reading) -> Reading:
     """A hero gets one roll, so of several risks the one that has an obstacle stands."""
-    aimed = [step for step in reading if step.do in ("try", "bypass") and step.target][:1]
-    return tuple(s for s in reading if s in aimed or s.do not in ("try", "bypass", "steal")) if aimed else reading
+    targeted = [step for step in reading if step.do in ("try", "bypass") and step.target][:1]
+    return tuple(s for s in reading if s in targeted or s.do not in ("try", "bypass", "steal")) if targeted else reading
 
 
 def _to_whom_named(text: str, reading: Reading, around: Surroundings) -> Reading:
@@ -116,9 +121,9 @@ def _to_whom_named(text: str, reading: Reading, around: Surroundings) -> Reading
 
 def _mentioned(brief: Brief, hero: str, around: Surroundings) -> list[str]:
     acts = [act for past in brief.history[-1:] for act in past.scene.acts if hero in act.heroes]
-    aimed = {name for act in acts for step in act.steps for name in (step.target, step.to)}
+    targeted = {name for act in acts for step in act.steps for name in (step.target, step.to)}
     names = around.listeners | around.wares | around.lying | around.bag
-    return [name for name in names if name in aimed or any(is_named_in(act.text, name) for act in acts)][:MAX_DOUBTS]
+    return [name for name in names if name in targeted or any(is_named_in(act.text, name) for act in acts)][:MAX_DOUBTS]
 
 
 async def _completed(prompt: Prompt, options: tuple[str, ...], client: ModelClient) -> str:

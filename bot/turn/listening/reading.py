@@ -34,4 +34,5 @@ def setting_of(around: Surroundings, place: str) -> Prompt:
 def prompt_for(around: Surroundings, place: str, text: str, mentioned: Sequence[str]) -> Prompt:
     """What was `mentioned` in the hero's last action gives "her" and "it" their meaning."""
     lately = phrase("reading.scene.mentioned", names=", ".join(mentioned)) if mentioned else ""
-    return setting_of(around, place).then("user", Section("lately", lately), typed(text))
+    extras = "\n".join(filter(None, (around.listing("abilities"), lately)))
+    return setting_of(around, place).then("user", Section("lately", extras), typed(text))

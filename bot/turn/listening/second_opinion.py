@@ -1,23 +1,19 @@
 """The embedding model's view of what a line is about, where a small language model is weakest."""
 
 from contextlib import suppress
-from statistics import fmean
 
 from bot.asking.model_client import ModelClient
 from bot.game import adventure
 from bot.game.changes import Doing, Intent, Reading
-from bot.game.hero_mark import HERO_MARK
-from bot.game.names import Fit, Named, is_named_in, matching, named
+from bot.game.names import Fit, is_named_in, matching, named
 from bot.game.upkeep import GOLD
-from bot.game.world import Challenge
-from bot.llm.chat import Embedder, ModelError, Token
+from bot.llm.chat import ModelError, Token
 from bot.turn.brief import Brief
 from bot.turn.listening.doubts import SPENDING
 from bot.turn.listening.matching import likeness
 from bot.turn.listening.surroundings import MONEY, Surroundings, arrived, left_here
 from bot.turn.listening.verbs import weighed
 
-LIKE_A_RISK, LIKE_A_DEED = 0.69, 0.71  # the least likeness, for a line that the model took for one or the other
 PLAINLY = 0.85  # the share of buying, against stealing
 
 
@@ -59,37 +55,3 @@ async def paid_or_not(brief: Brief, text: str, readings: list[Reading], client: 
         with suppress(ModelError):
             ways = ways[:1] if (await weighed(embedder, text, Token("", 0), ways))["buy"] >= PLAINLY else ways
     return [tuple(s.but(do=do, target=taken[s]) if s in taken else s for s in first) for do in ways]
-
-
-async def as_a_challenge(brief: Brief, text: str, readings: list[Reading], client: ModelClient) -> list[Reading]:
-    """Words alone cannot tell doing a thing from refusing to, so this only says which thing is being done."""
-    challenges = [each.challenge for each in adventure.open_challenges(brief.world, brief.state)]
-    reading, embedder = readings[0], client.model.embedder
-    vague = [step for step in reading if _is_vague(brief, step, doubtful=len(readings) > 1)]
-    if not (challenges and embedder and vague):
-        return readings
-    with suppress(ModelError):
-        scores = {each: await _likeness(embedder, text, each) for each in challenges}
-        best, risky = max(challenges, key=scores.__getitem__), any(step.do == "try" for step in vague)
-        if scores[best] >= (LIKE_A_RISK if risky else LIKE_A_DEED):
-            attempt = Intent(do="try", target=best.name)
-            meant = tuple(dict.fromkeys(attempt if step in vague else step for step in reading))
-            return [meant] if risky or len(readings) > 1 else [meant, reading]
-    return readings
-
-
-def _is_vague(brief: Brief, step: Intent, doubtful: bool) -> bool:
-    """Whether the model saw that something is being done, and did not tie it to anything in the world."""
-    if step.do in ("take", "steal", "fight"):
-        known: list[Named] = [*brief.world.items, *brief.world.enemies, *brief.state.holders]
-        return doubtful or not named(step.target, known)
-    return (
-        step.do == "deed"
-        or (step.do == "try" and not step.target)
-        or (doubtful and step.do in ("search", "use", "buy"))
-    )
-
-
-async def _likeness(embedder: Embedder, text: str, challenge: Challenge) -> float:
-    outcomes = (outcome.replace(HERO_MARK, "I") for outcome in (challenge.success, challenge.failure))
-    return fmean((await likeness(embedder, text, [challenge.name, *outcomes], ("act", "try"))).values())

@@ -43,12 +43,12 @@ class Surroundings:
         return self.companion | self.people | self.friends
 
     def described(self, place: str) -> str:
-        lines = [phrase("reading.scene.here", place=place)]
-        for kind in fields(self):
-            if kind.name not in ("suspects", "afar") and (listed := getattr(self, kind.name)):
-                names = (f"{name} ({hint})" if hint else name for name, hint in listed.items())
-                lines.append(f"{phrase(f'reading.scene.{kind.name}')}: {', '.join(names)}")
-        return "\n".join(lines)
+        kinds = (kind.name for kind in fields(self) if kind.name not in ("abilities", "suspects", "afar"))
+        return "\n".join(filter(None, (phrase("reading.scene.here", place=place), *map(self.listing, kinds))))
+
+    def listing(self, kind: str) -> str:
+        names = ", ".join(f"{name} ({hint})" if hint else name for name, hint in getattr(self, kind).items())
+        return names and f"{phrase(f'reading.scene.{kind}')}: {names}"
 
 
 def surroundings_of(world: World, state: State, hero_id: str, present: tuple[str, ...]) -> Surroundings:
@@ -73,7 +73,7 @@ def surroundings_of(world: World, state: State, hero_id: str, present: tuple[str
     abilities = abilities_of(world, state.hero(hero_id))[:MAX_LISTED]
     return Surroundings(
         places=_few(ways),
-        barred=dict.fromkeys((way.name for way in barred), ""),
+        barred={way.name: _hint(way.barred) for way in barred},
         companion=ally,
         people=_few(company),
         wares=_few(dict.fromkeys((item.name for item in adventure.wares(world, state)), "")),

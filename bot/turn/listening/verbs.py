@@ -13,7 +13,8 @@ from bot.llm.chat import Embedder, Token
 
 SHARPNESS = 15  # turns a likeness into odds
 LEAST_ODDS = 0.005  # neither model can rule a verb out alone
-STANDS_FOR = {"challenge": "try"}  # in examples.toml
+ALTERING = 7  # how many times likelier than a gesture: any deed done with a thing is a little like one that alters it
+STANDS_FOR = {"challenge": ("try",), "act": ("act", "alter")}  # in examples.toml
 
 Vector = Sequence[float]
 
@@ -59,14 +60,26 @@ async def typical(embedder: Embedder, verbs: Collection[str]) -> Vector:
     return _mean([kinds.centres[verb] for verb in verbs])
 
 
-async def weighed(embedder: Embedder, text: str, first: Token, verbs: Collection[str]) -> dict[str, float]:
-    """Each verb's share, likeliest first, given the language model's odds for the `first` token of its reading."""
+async def resemblance(embedder: Embedder, text: str) -> dict[str, float]:
+    """The odds that the line is of each kind."""
     kinds, [vector] = await learn_kinds(embedder), await embedder.embed([text])
     own = _direction(vector, kinds.middle)
     alike = {verb: math.exp(SHARPNESS * sum(map(mul, own, each))) for verb, each in kinds.directions.items()}
+    return {verb: each / sum(alike.values()) for verb, each in alike.items()}
+
+
+async def alters(embedder: Embedder, text: str) -> bool:
+    """Whether a harmless deed is of the kind that leaves a trace."""
+    alike = await resemblance(embedder, text)
+    return alike["alter"] > ALTERING * alike["act"]
+
+
+async def weighed(embedder: Embedder, text: str, first: Token, verbs: Collection[str]) -> dict[str, float]:
+    """Each verb's share, likeliest first, given the language model's odds for the `first` token of its reading."""
+    alike = await resemblance(embedder, text)
     written = dict.fromkeys(verbs, LEAST_ODDS)
     for start, chance in ((first.text, first.chance), *first.rivals):
         begun = [verb for verb in verbs if start.strip() and verb.startswith(start.strip())]
         written |= {verb: written[verb] + chance / len(begun) for verb in begun}
-    joint = {v: written[v] * (LEAST_ODDS + alike[STANDS_FOR.get(v, v)] / sum(alike.values())) for v in verbs}
+    joint = {v: written[v] * (LEAST_ODDS + sum(alike[kind] for kind in STANDS_FOR.get(v, (v,)))) for v in verbs}
     return {verb: joint[verb] / sum(joint.values()) for verb in sorted(joint, key=joint.__getitem__, reverse=True)}
