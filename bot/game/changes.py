@@ -147,6 +147,11 @@ class Typed(Frozen):
     text: str
     finished: bool
     engine: str
+    # Only a Z-machine story has these.
+    snapshot: str = ""  # the game afterwards, which only that engine can read
+    known: str = ""  # the text without the words that the story does not know
+    place: str = ""
+    status: str = ""
 
 
 class Use(Frozen):

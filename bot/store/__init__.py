@@ -12,6 +12,7 @@ from bot.store.memory import Memory
 from bot.store.outbox import Outbox
 from bot.store.payloads import Payloads
 from bot.store.pictures import Pictures
+from bot.store.programs import Programs
 from bot.store.retention import Retention
 from bot.store.scratch import Scratch
 from bot.store.tables import Tables
@@ -31,6 +32,7 @@ class Store:
         self.logs = Logs(database)
         self.memory = Memory(database)
         self.worlds = Worlds(database)
+        self.programs = Programs(database)
         self.outbox = Outbox(database)
         self.pictures = Pictures(database)
         self.usage = Usage(database)

@@ -13,7 +13,7 @@ from bot.game.scene import Scene
 from bot.game.state import State
 
 TurnKind = Literal["story", "command", "combat", "classic"]
-ModeName = Literal["story", "classic"]  # "classic" is Colossal Cave
+ModeName = Literal["story", "classic", "zmachine"]  # "classic" is Colossal Cave
 Job = Literal["opening", "round", "aftermath", "epilogue", "retelling"]
 NarratorName = Literal["single", "guided"]
 Rating = Literal["family", "teen", "mature"]
@@ -58,6 +58,7 @@ class Campaign(BaseModel):
     mode: ModeName = "story"
     world_id: str
     world_hash: str = ""
+    program: str = ""  # the hash of a Z-machine story's file
     seed: int
     language: str = ""
     host: str = ""  # a hero's id
@@ -129,6 +130,7 @@ class Action(Frozen):
     doubts: tuple[Reading | Move, ...] = ()
     unread: bool = False  # the model is reading it, and the round waits for that
     taken: bool = False
+    by_host: bool = False  # or by an admin. Only classic games note it
     post: str = ""  # the key of the message that shows a speech
     secret: str = ""  # a whisper's words. Its `text`, which anyone may be shown, is only a stand-in
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from bot.game.names import one_line
 from bot.game.refusal import RefusalError
 from bot.game.world import Lore, World
+from bot.store import programs
 from bot.store.database import Database
 from bot.store.pacing import WorkPacer, paced
 from bot.store.packing import digest, pack, unpack
@@ -23,6 +24,7 @@ class Listing(NamedTuple):
     name: str
     blurb: str
     hash: str = ""  # of a server's own world
+    program: str = ""  # the hash of its story file, if it is a Z-machine story
 
 
 def blurb_of(world: World) -> str:
@@ -56,7 +58,7 @@ class Worlds:
         self._database = database
 
     async def listed(self, guild_id: str) -> list[Listing]:
-        query = "SELECT id, name, blurb, hash FROM server_world WHERE guild_id = ? ORDER BY id"
+        query = "SELECT id, name, blurb, hash, program FROM server_world WHERE guild_id = ? ORDER BY id"
         return [Listing(*row) for row in await self._database.rows(query, (guild_id,))]
 
     async def get(self, guild_id: str, world_id: str) -> World | None:
@@ -64,21 +66,29 @@ class Worlds:
         rows = await self._database.rows(query, (guild_id, world_id))
         return await asyncio.to_thread(unpack_world, rows[0][0]) if rows else None
 
-    async def put(self, guild_id: str, world_id: str, world: World) -> None:
-        """Store a world, in place of any with its id. Refuses a new one past `MAX_WORLDS`."""
+    async def put(self, guild_id: str, world_id: str, world: World, story: bytes = b"") -> None:
+        """Store a world, with its story file if it has one, in place of any with its id, up to `MAX_WORLDS`."""
         mark, body = await asyncio.to_thread(pack_world, world, exclude_defaults=True)
+        program = programs.hash_of(story) if story else ""
+        mark = digest(mark + program) if story else mark
         async with self._database.write() as db:
             query = "SELECT count(*) FROM server_world WHERE guild_id = ? AND id != ?"
             [(others,)] = await db.execute_fetchall(query, (guild_id, world_id))
             if others >= MAX_WORLDS:
                 raise RefusalError("too_many_worlds", limit=MAX_WORLDS)
-            row = (guild_id, world_id, world.name, blurb_of(world), mark, body)
-            await db.execute("INSERT OR REPLACE INTO server_world VALUES (?, ?, ?, ?, ?, ?)", row)
+            row = (guild_id, world_id, world.name, blurb_of(world), mark, body, program)
+            await db.execute("INSERT OR REPLACE INTO server_world VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+            if story:
+                await db.execute(programs.KEEP, (guild_id, program, story))
+            await programs.drop_unused(db, guild_id)
 
     async def remove(self, guild_id: str, world_id: str, mark: str) -> bool:
         """Whether it was there, with that hash."""
         query = "DELETE FROM server_world WHERE guild_id = ? AND id = ? AND hash = ?"
-        return await self._database.execute(query, (guild_id, world_id, mark)) > 0
+        async with self._database.write() as db:
+            removed = (await db.execute(query, (guild_id, world_id, mark))).rowcount > 0
+            await programs.drop_unused(db, guild_id)
+        return removed
 
     async def drafts(self, guild_id: str | None = None) -> dict[str, str]:
         """The unfinished adventure of one server, or of each, by server."""

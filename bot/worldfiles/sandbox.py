@@ -1,12 +1,11 @@
 """Importing in a child process, with a deadline and a cap on memory, so that a bad file costs only itself."""
 
 import gc
-import os
 import subprocess
 import sys
-from contextlib import suppress
 from pathlib import Path
 
+from bot.worldfiles.children import command_for, environment, set_limits
 from bot.worldfiles.importing import Imported, import_world
 from bot.worldfiles.reader import MAX_BYTES, WorldError, check_size
 
@@ -15,21 +14,17 @@ SECONDS = 60  # by the clock, which allows for a busy machine
 MEMORY = 768 * 2**20
 REFUSED = 3  # the child's exit status when its output is a `WorldError`'s message
 MAX_FILENAME = 255
-# Python needs these to start. The child gets no others, so it holds no secret.
-INHERITED = ("PATH", "SYSTEMROOT", "PYTHONHOME", "LD_LIBRARY_PATH")
 TOO_MUCH = "The file takes too much time or memory to read. Split it, or remove what is not lore."
 
 
 def import_safely(data: bytes, filename: str, seconds: float = SECONDS, memory: int = MEMORY) -> Imported:
     """As `import_world`. It blocks, so call it off the event loop."""
     check_size(len(data))
-    environment = {name: os.environ[name] for name in INHERITED if name in os.environ}
-    environment["PYTHONPATH"] = os.pathsep.join([str(Path(__file__).parents[2]), *filter(None, sys.path)])
     name = filename[-MAX_FILENAME:].replace("\n", " ").encode(errors="replace")
-    command = [sys.executable, "-P", "-m", __name__, str(memory)]
+    command = command_for(__name__, str(memory))
     try:
         child = subprocess.run(
-            command, input=name + b"\n" + data, capture_output=True, timeout=seconds, env=environment
+            command, input=name + b"\n" + data, capture_output=True, timeout=seconds, env=environment()
         )
     except subprocess.TimeoutExpired:
         raise WorldError(TOO_MUCH) from None
@@ -43,26 +38,19 @@ def import_safely(data: bytes, filename: str, seconds: float = SECONDS, memory: 
 
 
 def import_path(path: Path) -> Imported:
+    return import_safely(read_path(path), path.name)
+
+
+def read_path(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            return file.read(MAX_BYTES + 1)
     except OSError as error:
         raise WorldError(f"{error.strerror}. Give the path of a file that you can read.") from error
-    return import_safely(data, path.name)
-
-
-def _confine(memory: int) -> None:
-    if sys.platform != "win32":
-        import resource
-
-        limits = {resource.RLIMIT_AS: memory, resource.RLIMIT_CPU: WORK_SECONDS, resource.RLIMIT_CORE: 0}
-        for kind, limit in limits.items():
-            with suppress(ValueError, OSError):  # macOS refuses some, and a lower one may be set already
-                resource.setrlimit(kind, (limit, limit))
 
 
 def _serve() -> int:
-    _confine(int(sys.argv[1]))
+    set_limits(AS=int(sys.argv[1]), CPU=WORK_SECONDS, CORE=0)
     gc.disable()  # it would go over a large file's objects again and again, and find nothing
     filename = sys.stdin.buffer.readline().decode().removesuffix("\n")
     try:
