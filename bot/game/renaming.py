@@ -68,7 +68,7 @@ def reworded(state: State, rename: Callable[[str], str]) -> State:
         return holder.but(marks=facts(holder.marks), bag=tuple(s.but(marks=facts(s.marks)) for s in holder.bag))
 
     return state.but(
-        heroes=tuple(map(marked, state.heroes)),
+        heroes=tuple(marked(hero).but(secrets=facts(hero.secrets)) for hero in state.heroes),
         companion=state.companion and marked(state.companion),
         npcs=tuple(marked(n).but(facts=facts(n.facts), mind=rename(n.mind), aim=rename(n.aim)) for n in state.npcs),
         sites=tuple(marked(site).but(description=rename(site.description)) for site in state.sites),

@@ -23,7 +23,7 @@ def hand_over(book: Ledger, old: Hero, fate: Literal["retired", "died"], name: s
     """Retiring is no cure, so the newcomer is then as tired as the old hero was."""
     state = book.state
     heir = new_hero(book.world, old.id, name, calling, old.level).but(
-        **{field: getattr(old, field) for field in ("place", "bag", "gold", "rested")},
+        **{field: getattr(old, field) for field in ("place", "bag", "gold", "secret_gold", "secrets", "rested")},
         earlier=(*old.earlier, Earlier(name=old.name, until=state.turn, fate=fate))[-MAX_EARLIER:],
         life=old.life + 1,
         since=state.turn,

@@ -12,13 +12,14 @@ from bot.text.events import describe, still_true
 
 # Each is in order of importance.
 NEWS = (
+    "hero_died", "took_over",
     "story_won", "story_lost", "npc_died", "concluded", "mistaken", "denied", "unproven", "quest_completed",
     "quest_failed", "stage_reached", "secret_revealed", "quest_begun", "clue_learned", "way_opened", "slipped_past",
 )  # fmt: skip
 PERSONAL = (
     "level_gained", "ability_learned", "damaged", "healed", "item_gained", "item_taken", "item_given", "gold_given",
-    "item_lost", "item_left", "item_used", "equipped", "gold_gained", "gold_spent", "gold_lost", "rested", "mp_lost",
-    "mp_restored", "edge_gained", "xp_gained",
+    "item_lost", "item_left", "item_used", "equipped", "gold_gained", "gold_spent", "gold_lost", "rested", "helped",
+    "ability_used", "ability_aided", "mp_lost", "mp_restored", "edge_gained", "xp_gained",
 )  # fmt: skip
 LISTED = frozenset({"npc_met", "npc_warmed", "npc_cooled"})  # several people share a line
 FEWEST_ALIKE = 3  # heroes, for what they all get to be said once

@@ -218,8 +218,15 @@ async def test_retiring_brings_a_new_hero_and_nothing_else(game):
     with refused("name_taken"):
         await retire(game, name="Rhen")
     await retire(game, name="Wren")
-    await game.confirm("Rhen", history.ask_to_undo)
-    assert (await game.state()).heroes[0].name in ("Wren", "Kestrel")
+    assert [old.name for old in (await game.hero("Wren")).earlier] == ["Rhen", "Kestrel"]
+
+
+async def test_what_a_hero_gained_unseen_stays_unseen_through_a_new_calling_and_a_retirement(game):
+    await game.open()
+    await game.act("Rhen", "look", state_ops=[{"op": "add_gold", "target": "Rhen", "amount": 7, "private": True}])
+    await game.do("Rhen", heroes.join, heroes.Details(calling="Mage"))
+    await retire(game, name="Kestrel")
+    assert (await game.hero("Kestrel")).secret_gold == 7
 
 
 async def test_nobody_dies_unless_the_host_says_so(game):

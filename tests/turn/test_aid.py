@@ -50,7 +50,7 @@ async def test_typed_help_adds_to_a_friends_roll(guided, reading):
     receipt = await say(guided, "I give him a leg up", reading, name="Mira")
     assert "help Rhen" in plain_text(receipt)
     assert await added(guided) == AID
-    assert "Mira helps Rhen" in guided.text
+    assert "Mira: helps Rhen" in guided.text
 
 
 async def test_help_for_a_friend_who_made_no_roll_waits_for_their_next_and_does_not_pile_up(guided):
