@@ -170,3 +170,13 @@ async def test_a_hidden_fight_stays_hidden_when_a_hero_elsewhere_plays_on(game):
     await game.act("Mira", "order a drink")
     assert (await game.state()).turn == turn + 1
     assert TOLD not in game.text
+
+
+async def test_a_forgotten_players_name_leaves_the_tellings(game):
+    await start(game, "Rhen", "Mira")
+    game.model.tellings = ["The ogre swipes at Mira."]
+    for name in ("Rhen", "Mira"):
+        await game.press(name, "Defend")
+    assert "swipes at Mira" in shown(game)
+    await game.do("Mira", privacy.forget, words_for())
+    assert not any("Mira" in turn.model_dump_json() for turn in await path(game))

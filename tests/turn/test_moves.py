@@ -3,8 +3,10 @@
 import pytest
 
 from bot.game import people
+from bot.game.world import Ability
 from bot.llm.chat import ModelError
 from bot.text.card import plain_text
+from bot.turn.listening.moves import commanded
 from tests.table.shorthand import OGRE, path
 from tests.turn.listeners import WordEmbedder
 
@@ -97,3 +99,10 @@ async def test_a_bystander_can_be_called_on(game):
     await game.act("Rhen", "help me, you there")
     answers = [event.who for event in (await path(game))[-1].record.events if event.kind.startswith("help")]
     assert answers == [npc.id]
+
+
+async def test_an_ability_that_a_level_brought_can_be_typed(game):
+    await game.open()
+    table = await game.table()
+    state = table.state.with_(table.state.hero("h1").but(learnt=(Ability(name="Haymaker"),)))
+    assert commanded(table.words, table.world, state, "h1", "haymaker").what == "Haymaker"

@@ -31,9 +31,8 @@ def _named_moves(world: World, state: State, hero_id: str) -> dict[str, Move]:
     """Abilities that are still to be learnt are among them, so that naming one is refused rather than misread."""
     hero = state.hero(hero_id)
     supplies = [stack for stack in hero.bag if stack.item.usable][:SUPPLIES_LISTED]
-    abilities = {
-        ability.name: Move(kind="ability", what=ability.name) for ability in training_of(world, hero).abilities
-    }
+    known = (*training_of(world, hero).abilities, *hero.learnt)
+    abilities = {ability.name: Move(kind="ability", what=ability.name) for ability in known}
     return abilities | {stack.name: Move(kind="item", what=stack.name) for stack in supplies}
 
 
