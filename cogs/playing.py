@@ -1,4 +1,4 @@
-"""/act, /accuse, /say, /ooc and /x, and every button and form."""
+"""/act, /whisper, /accuse, /say, /ooc and /x, and every button and form."""
 
 from contextlib import suppress
 from functools import partial
@@ -10,7 +10,7 @@ from discord.ext import commands
 
 from bot.game.refusal import RefusalError
 from bot.store import StoreError
-from bot.table.commands import asides, buttons, heroes, history, play, safety_card, typed
+from bot.table.commands import asides, buttons, heroes, history, play, safety_card, typed, whispers
 from bot.table.editor import look
 from bot.table.seats import Visitor
 from bot.text.card import CONFIRMATIONS, Card, Verb
@@ -26,6 +26,12 @@ class PlayingCog(GameCog):
     @app_commands.describe(action="Anything at all. Begin with OOC: to ask a question instead")
     async def act(self, interaction: discord.Interaction, action: str) -> None:
         command = partial(typed.act, self.store, self.runner, self.models, self.limits, text=action)
+        await answer(interaction, command, posts=True)
+
+    @app_commands.command(description="Act unseen: only you learn what you tried, and how it went")
+    @app_commands.describe(action="What your hero tries while nobody is looking")
+    async def whisper(self, interaction: discord.Interaction, action: str) -> None:
+        command = partial(whispers.whisper, self.store, self.runner, self.models, self.limits, text=action)
         await answer(interaction, command, posts=True)
 
     @app_commands.command(description="Accuse someone, or put a theory forward. The evidence decides")
@@ -63,7 +69,9 @@ class PlayingCog(GameCog):
             await ask(interaction, self.hero_form)
         else:
             reply = self.answer_once if control.verb in CONFIRMATIONS else answer
-            await reply(interaction, partial(self._use, interaction, control), posts=control.verb != "journal")
+            await reply(
+                interaction, partial(self._use, interaction, control), posts=control.verb not in ("journal", "unseal")
+            )
 
     async def _use(self, interaction: discord.Interaction, control: Control, visitor: Visitor) -> Card:
         entered = forms.submitted(interaction.data or {})

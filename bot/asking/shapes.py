@@ -12,7 +12,7 @@ WHOLE: Schema = {"type": "integer"}
 FLAG: Schema = {"type": "boolean"}
 
 MAX_REPAIRED = 20_000  # characters; repair is slow on long text
-KEYS = "narrative|companion_line|choices|state_ops|checks|new_entities|scene_image_prompt|flags"
+KEYS = "narrative|companion_line|choices|state_ops|whispers|checks|new_entities|scene_image_prompt|flags"
 KEY = re.compile(rf'"({KEYS})"\s*:')
 PROSE = re.compile(
     rf'("(?:narrative|companion_line)"\s*:\s*")(.*?)(?="\s*(?:,?\s*"(?:{KEYS})"\s*:|,?\s*\}}\Z))', re.DOTALL

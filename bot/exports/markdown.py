@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from bot.text.card import Block, Line
+from bot.text.card import Block, Line, with_italics
 
 INLINE = re.compile(r"[*`\[~]|\\(?![^\W_])|(?<![^\W_])_|_(?![^\W_])")
 LINE_START = re.compile(r"^(?:[#>+=|:-]|[0-9]+[.)](?=\s|$))")
@@ -35,7 +35,7 @@ def _line(line: Line) -> str:
         return f"{label}\n\n{fenced(line.text)}".lstrip()
     if line.style == "aside":
         return f"{label}*{inline(line.text)}*" if line.text.strip() else label
-    text = label + escape(line.text)
+    text = label + (with_italics(line.text, escape) if line.emphasis else escape(line.text))
     return "> " + text.replace("\n", "\n> ") if line.style == "quote" else text
 
 

@@ -7,13 +7,15 @@ from bot.game.changes import Story
 from bot.game.dice import Dice
 from bot.game.facts import facts_of, is_so
 from bot.game.ledger import Ledger
-from bot.game.state import State, flag
+from bot.game.state import COMPANION, State, flag
 from bot.game.world import Secret, World
 
 CHAPTER_TURNS = 6
 SHORTEST_CHAPTER = 3  # so that a model eager to end chapters cannot hurry a secret
 SPOTLIGHT_WAIT = 3
 TIMELESS = ("question", "chat")
+IDLE, FRIENDLY_TALK = ("wait", "rest", "look", "go", *TIMELESS), ("talk", "ask", "praise")
+CALM = frozenset({"rested", "healed", "mp_restored", "moved", "item_used", "equipped", "xp_gained"})
 
 
 def pass_time(book: Ledger, story: Story, before: State) -> None:
@@ -54,18 +56,36 @@ def revealed(state: State, secret: Secret) -> bool:
     return flag("secret", secret.name) in state.done
 
 
-def reveal_what_is_due(book: Ledger) -> None:
-    for secret in book.world.secrets:
-        state = book.state
+def secrets_due(world: World, state: State) -> list[Secret]:
+    def is_due(secret: Secret) -> bool:
         bonded = secret.bond is not None and state.companion is not None and state.companion.bond >= secret.bond
         timely = secret.chapter is not None and state.chapter >= secret.chapter
         earned = bool(secret.quest) and flag("completed", secret.quest) in state.done
-        due = secret.when is not None and is_so(state, secret.when)
-        if (bonded or timely or earned or due) and not revealed(state, secret):
-            book.set_flag("secret", secret.name)
-            book.canonise(secret.text)
-            book.update(hooked=state.turn)
-            book.note("secret_revealed", who=secret.name, what=secret.text)
+        return bonded or timely or earned or (secret.when is not None and is_so(state, secret.when))
+
+    return [secret for secret in world.secrets if not revealed(state, secret) and is_due(secret)]
+
+
+def reveal_what_is_due(book: Ledger, story: Story) -> None:
+    """One secret in a quiet moment, and all that are left with the ending."""
+    due = secrets_due(book.world, book.state)
+    for secret in due if story.phase == "epilogue" else due[: _is_a_lull(book, story)]:
+        book.set_flag("secret", secret.name)
+        book.canonise(secret.text)
+        book.update(hooked=book.state.turn)
+        book.note("secret_revealed", who=secret.name, what=secret.text)
+
+
+def _is_a_lull(book: Ledger, story: Story) -> bool:
+    """The heroes only rest, wait, walk a way that they know or talk to the companion, and nothing else happens."""
+    state = book.state
+    if story.phase != "round" or story.busy or book.checks or state.fight or state.ending == "due":
+        return False
+    company = [member.name for member in state.members]
+    steps = (step for act in story.acts for step in act.steps)
+    idle = all(step.do in IDLE or (step.do in FRIENDLY_TALK and step.target in company) for step in steps)
+    calm = all(event.kind in CALM or COMPANION in (event.who, event.whom) for event in book.events)
+    return idle and calm and any(map(state.is_here, story.present))
 
 
 def hook_is_due(state: State) -> bool:

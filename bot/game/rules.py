@@ -52,7 +52,6 @@ from bot.game.state import MAX_ACTIVE_QUESTS, Ally, State
 from bot.game.world import World
 
 SPOTLIT = frozenset({"item_gained", "damaged", "gold_gained", "passed", "talked", "clue_found", "concluded"})
-EVENTFUL = frozenset({"clue_found", "announced", "npc_met", "npc_warmed", "npc_cooled", "npc_noted"})  # secrets wait
 
 
 def apply(world: World, state: State, change: Change, seed: int) -> Outcome:
@@ -167,13 +166,12 @@ def _story(book: Ledger, story: Story, seed: int) -> None:
     _spend_edges(book, story)
     aid.settle(book, story)
     talking = any(event.kind == "talked" for event in book.events)
-    quiet = not (talking or book.state.fighting or book.state.ending == "due")  # what hooks and secrets wait for
+    quiet = not (talking or book.state.fighting or book.state.ending == "due")  # what hooks wait for
     shown = story.phase == "round" and plot.hook_is_due(before) and quiet  # by code, where code wrote the ops
     if shown if story.exact else plot.hook_is_asked_for(before, story):
         plot.spend_hook(book, plot.next_hook(world, before))
     plot.turn_the_page(book, story.chapter_end)
-    if quiet and (story.phase == "epilogue" or not any(event.kind in EVENTFUL for event in book.events)):
-        plot.reveal_what_is_due(book)
+    plot.reveal_what_is_due(book, story)
     lit = {event.who for event in book.events if event.kind in SPOTLIT} | {check.hero for check in book.checks}
     for hero in story.present:
         if hero in lit or hero == plot.overlooked(before, story.present):

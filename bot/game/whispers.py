@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from bot.game import ops, outline, quests
 from bot.game.audience import Audience, Fact, Known
-from bot.game.changes import Act, Story, Whisper
+from bot.game.changes import Act, Intent, Story, Whisper
 from bot.game.conditions import fact
 from bot.game.events import Event, Outcome, Verdict
 from bot.game.facts import facts_of
@@ -41,6 +41,11 @@ def is_open_by_nature(raw: Any) -> bool:
             return op.patch.alive is False
         return isinstance(op, ops.MoveTo | ops.StartCombat | ops.Accuse | ops.UpdateQuest | ops.CompanionMood)
     return False
+
+
+def is_open_step(step: Intent) -> bool:
+    """The same for a reading, so that its player can be told before the round is spent."""
+    return step.do in ("go", "fight", "accuse", "bypass", "help") or (step.do == "try" and bool(step.target))
 
 
 def settle(book: Ledger, story: Story, rule: Rule) -> None:

@@ -19,6 +19,9 @@ ROW = 5  # buttons, at most
 
 def story_blocks(words: Words, state: State, scene: Scene) -> list[Block]:
     """Who did what, and the narration."""
+    if scene.previously:
+        before = block(*map(_told, scene.previously), heading=words("recap.previously"))
+        return [before, *story_blocks(words, state, scene.but(previously=()))]
     if scene.groups:
         return by_place(words, state, scene, partial(story_blocks, words, state))
     deeds = [Line(label=f"{state.name_of(s.speaker)}:", text=words("scene.quoted", text=s.text)) for s in scene.said]
@@ -26,17 +29,17 @@ def story_blocks(words: Words, state: State, scene: Scene) -> list[Block]:
         deeds.append(Line(label=f"{words.listed(map(state.name_of, act.heroes))}:", text=act.text))
         for check in (check for check in scene.checks if check.hero in act.heroes):
             deeds.append(Line(text=_roll(words, check), style="aside"))
-    blocks = [
-        block(*scene.previously, heading=words("recap.previously")),
-        block(*deeds),
-        block(scene.narration) if scene.narration else block(),
-    ]
+    blocks = [block(*deeds), block(_told(scene.narration)) if scene.narration else block()]
     for passage in scene.passages:
-        spoken = Line(label=f"{passage.speaker}:", text=passage.text, style="quote")
-        blocks.append(block(spoken if passage.speaker else passage.text))
+        spoken = _told(passage.text).but(label=f"{passage.speaker}:", style="quote")
+        blocks.append(block(spoken if passage.speaker else _told(passage.text)))
     if scene.companion_line and state.companion:
-        blocks.append(block(Line(label=f"{state.companion.name}:", text=scene.companion_line, style="quote")))
+        blocks.append(block(_told(scene.companion_line).but(label=f"{state.companion.name}:", style="quote")))
     return [part for part in blocks if part.lines]
+
+
+def _told(text: str) -> Line:
+    return Line(text=text, emphasis=True)
 
 
 def _roll(words: Words, check: Check) -> str:

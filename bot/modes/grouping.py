@@ -38,7 +38,7 @@ def by_place(words: Words, state: State, scene: Scene, told: Callable[[Scene], l
     if paragraphs and not any(places):
         return [*told(whole), legend([*scene.groups])]
     opening = next((n for n, place in enumerate(places) if place), 0)
-    blocks = told(Scene(previously=scene.previously, narration="\n\n".join(paragraphs[:opening])))
+    blocks = told(Scene(narration="\n\n".join(paragraphs[:opening])))
     placed, silent = [*zip(places, paragraphs, strict=True)][opening:], []
     for group in sorted(scene.groups, key=lambda group: (*places, group.place).index(group.place)):
         share = Scene(

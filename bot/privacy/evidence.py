@@ -73,15 +73,15 @@ class Evidence:
             if seat.joining:
                 self._read_hero(seat.joining, seat.hero, NOW)
         for action in table.actions:
-            self._read_words(action.text, action.hero == self.hero, NOW)
+            self._read_words(action.typed, action.hero == self.hero, NOW)
         self.note(self.others, NOW)
 
     def read_turn(self, turn: Turn) -> None:
         self.moment += 1
-        change, scene, at = turn.record.change, turn.record.scene, self.moment
+        change, told, at = turn.record.change, turn.record.scene, self.moment
         if self._is_playing(turn):
             self.played.add(at)
-            self.appeared |= scene is not None
+            self.appeared |= told is not None
         self.read(turn.record, at, titled=False)
         heroes = tuple(hero.but(name="", earlier=()) if hero.id == self.hero else hero for hero in turn.state.heroes)
         self.read(turn.state.but(heroes=heroes), at)
@@ -96,7 +96,7 @@ class Evidence:
             case Clash():
                 for hero, move in change.moves.items():
                     self._read_words(move.words, hero == self.hero, at)
-        if scene:
+        for scene in (told, *told.private.values()) if told else ():
             self.narration.add(scene.narration)
             for act in scene.acts:
                 self._read_words(act.text, act.heroes == (self.hero,), at)

@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from bot.game.changes import Act, Begin, Change, Clash, Correct, Enlist, Story, Typed
+from bot.game.changes import Act, Begin, Change, Clash, Correct, Enlist, Story, Typed, Whisper
 from bot.game.state import Hero, State
 from bot.modes.classic import ClassicMode
 from bot.privacy.quotes import BLANK
@@ -66,12 +66,18 @@ class Rewriter:
 
     def _heroes(self, heroes: tuple[Hero, ...]) -> tuple[Hero, ...]:
         return tuple(
-            self._anonymous(hero).but(aliases=(), earlier=()) if hero.id == self._hero else hero for hero in heroes
+            self._anonymous(hero).but(aliases=(), earlier=(), secrets=()) if hero.id == self._hero else hero
+            for hero in heroes
         )
 
     def _acts(self, acts: tuple[Act, ...]) -> tuple[Act, ...]:
         """An act that heroes share is a button's text."""
         return tuple(act.but(text=BLANK) if act.heroes == (self._hero,) else act for act in acts)
+
+    def _whisper(self, whisper: Whisper) -> Whisper:
+        if whisper.hero != self._hero:
+            return whisper
+        return whisper.but(act=whisper.act and whisper.act.but(text=BLANK), text="")
 
     def _state(self, state: State) -> State:
         state = state.but(heroes=self._heroes(state.heroes))
@@ -87,7 +93,7 @@ class Rewriter:
             case Enlist() if change.hero == self._hero:
                 return self._anonymous(change)
             case Story():
-                return change.but(acts=self._acts(change.acts))
+                return change.but(acts=self._acts(change.acts), whispers=tuple(map(self._whisper, change.whispers)))
             case Clash() if (move := change.moves.get(self._hero)) and move.words:
                 return change.but(moves=change.moves | {self._hero: move.but(words=BLANK)})
             case Correct() if change.subject in ("hp", "mp", "gold", "xp", "item"):
@@ -99,7 +105,8 @@ class Rewriter:
         record = record.but(change=self._change(record.change), events=events)
         if scene := record.scene:
             said = tuple(speech.but(text=BLANK) if speech.speaker == self._hero else speech for speech in scene.said)
-            record = record.but(scene=scene.but(acts=self._acts(scene.acts), said=said))
+            private = {hero: own for hero, own in scene.private.items() if hero != self._hero}
+            record = record.but(scene=scene.but(acts=self._acts(scene.acts), said=said, private=private))
         return self._redactor.model(record)
 
     def _command(self, text: str) -> str:

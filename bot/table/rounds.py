@@ -76,6 +76,9 @@ def open_next(table: TableEdit) -> None:
         table.campaign.fight_post = ""
     elif not table.campaign.fight_post:
         table.campaign.fight_post = new_id()
+    if unheard := [a for a in table.actions if a.secret and state.seen_by(a.hero).fighting]:  # typed before it began
+        table.actions = [action for action in table.actions if action not in unheard]
+        notices.left_behind(table, (), unheard)
     table.round = Round(job=job)
     show_scene(table)
     if job != "round":

@@ -7,7 +7,7 @@ import asyncio
 import logging
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from bot.delivery.outbox_sender import OutboxSender
@@ -16,6 +16,7 @@ from bot.game.refusal import RefusalError
 from bot.game.scene import Scene
 from bot.llm.chat import ModelError
 from bot.memory.book_writer import BookWriter
+from bot.memory.previously import catching_up, is_long_pause
 from bot.modes.mode import Teller, Told
 from bot.monitoring.subject import working_on
 from bot.monitoring.tally import Tally
@@ -31,7 +32,8 @@ from bot.table.cards.scene import draft_card
 from bot.table.editor import TableEditor
 from bot.table.fight_teller import FightTeller
 from bot.table.model_clients import ModelClients
-from bot.table.waiting import elsewhere, speeches, taken_acts
+from bot.table.private_replies import PrivateReplies
+from bot.table.waiting import elsewhere, speeches, taken_acts, taken_whispers
 from bot.table.warming import Warmer
 from bot.timing.clock import Alarms, Clock
 from bot.timing.tasks import Tasks
@@ -53,9 +55,11 @@ class StoryTeller:
     models: ModelClients
     narrator: Narrator
     sender: OutboxSender
+    clock: Clock
+    round_seconds: float
 
     async def tell(self, table: Table, acts: tuple[Act, ...], turn_id: str) -> Told:
-        brief = await self._brief(table, acts)
+        brief = self._completed(table, await self._brief(table, acts))
         client = self.models.for_table(table, table.round.source, turn_id)
         client.on_progress = lambda line: self.preview(table, lambda: Scene(acts=brief.story.acts), line)
         told = await play_turn(brief, self.narrator, client, partial(self.preview, table))
@@ -86,6 +90,18 @@ class StoryTeller:
         )
         return await brief_for(self.store, table, await self.store.turns.get(table.story.parent_id), story, said)
 
+    def _completed(self, table: Table, brief: Brief) -> Brief:
+        """With the round's whispers, and its opening lines after a pause. A retelling has those of the turn retold."""
+        if table.round.job == "retelling" and (turn := table.story) and isinstance(told := turn.record.change, Story):
+            tried = () if turn.id in table.hidden else told.whispers
+            whispers = tuple(whisper.but(ops=(), text="") for whisper in tried if whisper.act)
+            previously = turn.record.scene.previously if turn.record.scene else ()
+        else:
+            pause = self.clock.now() - table.scene.created_at if table.scene else 0
+            long = is_long_pause(pause, table.campaign.options.round_seconds or self.round_seconds)
+            whispers, previously = taken_whispers(table), catching_up(table, brief.history) if long else ()
+        return replace(brief, story=brief.story.but(whispers=whispers), previously=previously)
+
 
 class RoundRunner:
     """It keeps only tasks and alarms, by channel, since a channel has at most one live campaign."""
@@ -100,6 +116,7 @@ class RoundRunner:
         art: Art,
         book_writer: BookWriter,
         warmer: Warmer,
+        private_replies: PrivateReplies,
         fight_teller: FightTeller,
         clock: Clock,
         tasks: Tasks,
@@ -108,6 +125,7 @@ class RoundRunner:
         self._store, self._editor, self._tellers, self._sender, self._budget = store, editor, tellers, sender, budget
         self._art, self._book_writer, self._clock, self._tasks, self._tally = art, book_writer, clock, tasks, tally
         self._warmer, self._fight_teller, self.locked = warmer, fight_teller, editor.locked
+        self._private_replies = private_replies
         self._alarms, self._statuses = Alarms(clock, self.wake), Alarms(clock, self._show_status)
         self._turns: dict[str, tuple[tuple[str, int], asyncio.Task[None]]] = {}
         self._awaiting_posts: set[str] = set()  # channels whose round cannot go on until its scene is posted
@@ -199,7 +217,9 @@ class RoundRunner:
                     rounds.add_turn(table, record, state, turn_id)
                 if whose := self._budget.take_warning(table.campaign.guild_id):
                     table.posts.announce(notices.line(table, f"notice.{whose}_budget"))
+                send_whispers = self._private_replies.prepare(table, table.turns[turn_id])
                 await self.advance(table, began=began)
+            send_whispers()
             self._art.illustrate(table)
 
     async def _fail(self, before: Table, fault: str, detail: str) -> None:

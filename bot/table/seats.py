@@ -36,6 +36,7 @@ class Visitor:
     manages_server: bool = False
     roles: tuple[str, ...] = ()
     parent_id: str = ""  # of a thread
+    overheard: bool = False  # the reply will be posted in the channel
     may_view: Callable[[str], Awaitable[bool]] = _nowhere  # another of the server's channels, by its id
 
 

@@ -1,6 +1,6 @@
 """Whom a round waits for, and what it has."""
 
-from bot.game.changes import Act
+from bot.game.changes import Act, Whisper
 from bot.game.scene import Speech
 from bot.modes.lookup import mode_of
 from bot.store.records import Action
@@ -55,14 +55,22 @@ def pending(table: Table, hero: str) -> list[Action]:
 
 
 def taken_acts(table: Table) -> tuple[Act, ...]:
-    """The closed round's actions in its order. Heroes who pressed the same button share one act."""
-    taken = {a.hero: a for a in table.actions if a.taken and a.kind not in ("say", "pass")}
+    """The closed round's open actions in its order. Heroes who pressed the same button share one act."""
+    taken = {a.hero: a for a in table.actions if a.taken and a.kind not in ("say", "pass") and not a.secret}
     acts: dict[tuple[str, str], Act] = {}
     for action in (taken[hero] for hero in table.round.present if hero in taken):
         same = (action.text, table.state.place_of(action.hero) if action.kind == "choice" else action.hero)
         heroes = (*acts[same].heroes, action.hero) if same in acts else (action.hero,)
         acts[same] = Act(heroes=heroes, text=action.text, intent=action.intent, then=action.then)
     return tuple(acts.values())
+
+
+def taken_whispers(table: Table) -> tuple[Whisper, ...]:
+    taken = {a.hero: a for a in table.actions if a.taken and a.secret}
+    return tuple(
+        Whisper(hero=a.hero, act=Act(heroes=(a.hero,), text=a.secret, intent=a.intent, then=a.then))
+        for a in (taken[hero] for hero in table.round.present if hero in taken)
+    )
 
 
 def speeches(table: Table) -> tuple[Speech, ...]:

@@ -23,6 +23,7 @@ from bot.table.editor import TableEditor
 from bot.table.fight_teller import FightTeller
 from bot.table.limits import CommandLimiter, PlayerLimits
 from bot.table.model_clients import ModelClients
+from bot.table.private_replies import PrivateReplies
 from bot.table.runner import RoundRunner, StoryTeller
 from bot.table.warming import Warmer
 from bot.table.world_library import WorldLibrary
@@ -57,6 +58,7 @@ class Parts:
     art: Art
     book_writer: BookWriter
     warmer: Warmer
+    private_replies: PrivateReplies
     fight_teller: FightTeller
     forgetting: Forgetting
     sweep: Sweep
@@ -78,10 +80,15 @@ def wire(
     models = ModelClients(model, narrator.mode, store.payloads, budget, watch, clock, tally, config.prompt_tokens, lull)
     art = Art(store, models, sender, display, painter, clock, tasks)
     book_writer = BookWriter(store, models.for_table, editor.edit, narrator.mode, clock, tasks)
-    tellers: dict[ModeName, Teller] = {"story": StoryTeller(store, models, narrator, sender), "classic": caves}
+    tellers: dict[ModeName, Teller] = {
+        "story": StoryTeller(store, models, narrator, sender, clock, config.round_seconds),
+        "classic": caves,
+    }
     warmer, fight_teller = Warmer(store, models), FightTeller(models, editor)
+    private_replies = PrivateReplies(editor, clock, tasks)
     runner = RoundRunner(
-        store, editor, tellers, sender, budget, art, book_writer, warmer, fight_teller, clock, tasks, tally
+        *(store, editor, tellers, sender, budget, art, book_writer, warmer, private_replies, fight_teller),
+        *(clock, tasks, tally),
     )
     sender.on_drained, sender.on_lost = runner.all_posted, partial(depart, store, runner, sender)
     return Parts(
@@ -93,6 +100,7 @@ def wire(
         art=art,
         book_writer=book_writer,
         warmer=warmer,
+        private_replies=private_replies,
         fight_teller=fight_teller,
         forgetting=Forgetting(store, locks, watch, partial(unseat, editor, runner, book_writer), clock, tasks),
         sweep=Sweep(store, clock, tasks, config.payload_days),

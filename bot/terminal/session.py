@@ -25,6 +25,7 @@ from bot.table.commands import (
     rolling,
     safety_card,
     typed,
+    whispers,
 )
 from bot.table.seats import Visitor
 from bot.table.wiring import Parts
@@ -109,6 +110,11 @@ async def _reset(p: Parts, visitor: Visitor, text: str) -> Card:
     return await lobby.ask_to_reset(p.store, p.library, visitor, "fresh" if mode == "fresh" else "continue", world)
 
 
+async def _whisper(p: Parts, visitor: Visitor, text: str) -> Card | None:
+    reply = await whispers.whisper(p.store, p.runner, p.models, p.limits, visitor, text)
+    return None if reply.receipt else reply
+
+
 async def _accuse(p: Parts, visitor: Visitor, text: str) -> None:
     """The scene follows at once."""
     await play.accuse(p.store, p.runner, p.limits, visitor, text)
@@ -127,6 +133,7 @@ async def _pin(p: Parts, visitor: Visitor, text: str) -> Card:
 # Each has a line under terminal.command in the catalogues, for /help.
 COMMANDS: dict[str, Command] = {
     "act": lambda p, visitor, text: typed.act(p.store, p.runner, p.models, p.limits, visitor, text),
+    "whisper": _whisper,
     "accuse": _accuse,
     "say": lambda p, visitor, text: play.say(p.store, p.runner, visitor, text),
     "ooc": lambda p, visitor, text: asides.ask(p.store, p.models, p.limits, visitor, text),
@@ -171,10 +178,12 @@ def local_player() -> Visitor:
 class Session:
     def __init__(self, parts: Parts, screen: Screen, player: Visitor) -> None:
         self._parts, self._screen, self._player = parts, screen, player
+        self._private: list[Card] = []  # printed after the scene that they belong to
 
     async def enter(self, line: str) -> None:
         """Do what a line asks, and return when the game is ready for the next."""
         visitor, line = replace(self._player, request_id=new_id()), line.strip()
+        self._parts.private_replies.note(visitor.channel_id, visitor.user_id, self._keep)
         try:
             card = await self._do(visitor, line) if line else None
         except RefusalError as refusal:
@@ -185,6 +194,12 @@ class Session:
 
     async def settle(self) -> None:
         await self._parts.tasks.idle()
+        while self._private:
+            self._screen.print(self._private.pop(0))
+
+    async def _keep(self, card: Card) -> bool:
+        self._private.append(card)
+        return True
 
     async def _do(self, visitor: Visitor, line: str) -> Card | None:
         """Returns what is worth printing: a lone player's receipt is not, since the scene follows at once."""

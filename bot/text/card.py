@@ -1,19 +1,22 @@
 """What a message says, apart from how Discord or a terminal draws it. Every string in a card is plain text."""
 
 import re
+from collections.abc import Callable
 from typing import Literal
 
 from bot.game.frozen import Frozen
 
 Verb = Literal[
     "choose", "write", "pass", "onward", "move", "retry", "flip", "end", "reset", "undo", "halt", "journal", "meant",
-    "sequel", "hero", "level", "boon", "rejoin", "rounds",
+    "sequel", "unseal", "hero", "level", "boon", "rejoin", "rounds",
 ]  # fmt: skip
 CONFIRMATIONS: tuple[Verb, ...] = ("end", "reset", "undo", "halt")
 Tone = Literal["story", "fight", "notice", "trouble", "faded"]
 # Marks, overrides, embeddings and isolates, which reorder the text around them. A display drops them. Right-to-left
 # languages read correctly without, and keep the joiners that they do need.
 DIRECTION_CONTROLS = re.compile(r"[\u061c\u200e\u200f\u202a-\u202e\u2066-\u206f]")
+EMPHASIS = re.compile(r"(?<![A-Za-z0-9*_])(\*{1,3}|_)([^\s*_](?:[^*_\n]*[^\s*_])?)\1(?![A-Za-z0-9*_])")
+ITALICS = "\N{INVISIBLE SEPARATOR}"  # stands for their mark while the text is escaped
 
 
 class Line(Frozen):
@@ -22,6 +25,7 @@ class Line(Frozen):
     text: str = ""
     label: str = ""
     style: Literal["plain", "quote", "aside", "code"] = "plain"
+    emphasis: bool = False  # it is a narrator's, so what stands between stars or underscores is in italics
 
 
 class Block(Frozen):
@@ -53,6 +57,12 @@ class Card(Frozen):
     rows: tuple[tuple[Button, ...], ...] = ()
     ping: tuple[str, ...] = ()  # heroes' ids
     link: str = ""  # the id of a message in this channel to point at
+
+
+def with_italics(text: str, escape: Callable[[str], str]) -> str:
+    """As Markdown. Bold becomes italics too, since bold is how the bot names a speaker."""
+    marked = EMPHASIS.sub(rf"{ITALICS}\2{ITALICS}", text.replace(ITALICS, ""))
+    return escape(marked).replace(ITALICS, "*")
 
 
 def block(*lines: Line | str, heading: str = "") -> Block:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import discord
 
-from bot.text.card import Card, Line, Tone
+from bot.text.card import Card, Line, Tone, with_italics
 from bot.text.catalogue import Words, words_for
 from bot.ui.controls import Control
 from bot.ui.fitting import clip, escape, harmless, pages, pieces, size
@@ -39,7 +39,8 @@ def _markdown(line: Line) -> Iterator[str]:
     label = f"**{escape(clip(line.label, MAX_TITLE))}** " if line.label else ""
     whole = size(escape(line.text)) <= LONG_LINE and line.text.count("\n") < MAX_BREAKS
     for piece in [line.text] if whole else pieces(line.text, PIECE):
-        text, label = f"{label}{escape(piece)}".strip(), ""
+        shown = with_italics(piece, escape) if line.emphasis else escape(piece)
+        text, label = f"{label}{shown}".strip(), ""
         if line.style == "code":  # nothing can be escaped in a code block, so a fence is broken up instead
             yield "```\n" + FENCE.sub("`\u200b", harmless(piece)) + "\n```"
         elif line.style == "quote":

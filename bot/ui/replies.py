@@ -1,8 +1,9 @@
 """Private answers to interactions. This is the one place where a command's errors become words."""
 
+import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from typing import Protocol, cast
@@ -54,7 +55,7 @@ def visitor_of(source: discord.Interaction | discord.Message) -> Visitor:
         parent_id=str(source.channel.parent_id) if isinstance(source.channel, discord.Thread) else "",
     )
     if isinstance(source, discord.Message):
-        return visitor
+        return replace(visitor, overheard=True)
     return replace(visitor, may_view=partial(cast("Host", source.client).visibility.may_view, user))
 
 
@@ -127,13 +128,17 @@ async def answer(
     `posts` says that the work leads to public messages. Work that returns None has answered for itself.
     """
     parts = cast("Host", interaction.client).parts
-    sender = parts.sender
-    with _may_be_lost(interaction):
+    sender, answered = parts.sender, asyncio.Event()
+    with _may_be_lost(interaction), ExitStack() as finally_:
+        finally_.callback(answered.set)
         await _acknowledge(interaction)
         try:
             if posts:
                 await _require_posting(sender, interaction)
             visitor = visitor_of(interaction)
+            if posts:
+                follow_up = partial(_follow_up, interaction.followup, words_of(interaction), answered)
+                parts.private_replies.note(visitor.channel_id, visitor.user_id, follow_up)
             barred = sender.barred(visitor.channel_id)
             if barred and not missing(interaction.app_permissions, interaction.channel):
                 sender.reopen(visitor.channel_id)
@@ -145,6 +150,18 @@ async def answer(
             card = apology(words_of(interaction), error, interaction)
         if card:
             await show(interaction, card)
+
+
+async def _follow_up(webhook: discord.Webhook, words: Words, answered: asyncio.Event, card: Card) -> bool:
+    """It waits for the first answer, whose place an earlier follow-up would take."""
+    await answered.wait()
+    try:
+        for part in range(len(descriptions(card))):
+            await webhook.send(embed=embed_of(card, part, words=words), ephemeral=True)
+    except (discord.HTTPException, *NETWORK) as error:
+        log.warning("A private follow-up could not be sent (%s)", type(error).__name__)
+        return False
+    return True
 
 
 async def ask(interaction: discord.Interaction, form: Callable[[Visitor], Awaitable[discord.ui.Modal]]) -> bool:

@@ -43,7 +43,7 @@ async def test_a_round_shows_who_has_acted_and_closes_when_everyone_has(server):
     await server.start(server.mira, server.odo)
 
     assert "Waiting for Mira and Odo" in await server.click(server.rhen, "Ring the bell")
-    assert "✅ Rhen  ⏳ Mira  ⏳ Odo\n⏱️ <t:" in text_of(server.scene)
+    assert "✅ Ready: Rhen\n⏳ Waiting for Mira and Odo\n⏱️ <t:" in text_of(server.scene)
     await server.slash(server.mira, "say", words="Wait for me")
     await server.act(server.mira, "climb the fence", "The fence holds.")
     await server.click(server.odo, "Pass")

@@ -161,7 +161,7 @@ async def test_six_quick_actions_cost_no_edit_and_a_pause_shows_who_has_acted(ga
     assert len(game.display.edits) + len(game.display.messages) - calls <= 2
     await game.act("Rhen", "whistle")
     await game.wait(3)
-    assert "✅\u00a0Rhen" in game.cards[-1].status
+    assert "✅ Ready: Rhen" in game.cards[-1].status
 
 
 @pytest.mark.parametrize(

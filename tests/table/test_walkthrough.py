@@ -9,7 +9,7 @@ WOLF = {"op": "start_combat", "enemies": [{"name": "Grey Wolf", "threat": 0.4}]}
 async def test_two_friends_explore_fight_retell_and_go_home(game):
     await game.open("Rhen", "Mira")
     await game.press("Rhen", "Ring the bell")
-    assert "✅ Rhen ⏳ Mira" in " ".join(game.text.split())
+    assert "✅ Ready: Rhen ⏳ Waiting for Mira" in " ".join(game.text.split())
 
     await game.act(
         "Mira", "search the ditch", "Mira finds 7 gold.", state_ops=[{"op": "add_gold", "target": "Mira", "amount": 7}]

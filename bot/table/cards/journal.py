@@ -92,12 +92,14 @@ def sections(table: Table, state: State) -> Sections:
     quests = [line for quest in adventure.active(state) for line in _quest(table, state, quest)]
     quests += [Line(text=words(f"journal.{q.status}", name=q.name)) for q in state.quests if q.status != "active"]
     listed = {quest_log.outcome_of(quest) for quest in state.quests}
+    secrets = [Line(text=secret.text, emphasis=True) for hero in state.heroes for secret in hero.secrets]
     return {
         "quests": quests,
         **({"clocks": timers} if (timers := _clocks(table, state)) else {}),
         "places": _places(table, state),
         "people": [_person(words, state, npc) for npc in people(state)],
         "clues": _clues(table, state),
+        **({"secrets": secrets} if secrets else {}),
         "canon": [Line(text=fact.text) for fact in state.canon if fact.text not in listed],
     }
 

@@ -43,17 +43,17 @@ def _step(words: Words, step: Intent) -> str:
 def read_as(table: Table, action: Action) -> list[Line]:
     """Nothing for a button, which says so itself."""
     meant = action.move or ((action.intent, *action.then) if action.intent and action.kind == "typed" else ())
-    reading = worded(table, meant, action.text) if meant and not action.unread else action.text
-    return [Line(text=table.words("reply.read_as", reading=reading), style="aside")] * (reading != action.text)
+    reading = worded(table, meant, action.typed) if meant and not action.unread else action.typed
+    return [Line(text=table.words("reply.read_as", reading=reading), style="aside")] * (reading != action.typed)
 
 
 def which_card(table: Table, action: Action) -> Card:
-    labels = (worded(table, meant, action.text) for meant in action.doubts)
+    labels = (worded(table, meant, action.typed) for meant in action.doubts)
     rows = tuple(
         (Button(label=label[:1].upper() + label[1:], verb="meant", ref=action.id, arg=str(n), style="main"),)
         for n, label in enumerate(labels)
     )
-    return Card(blocks=(block(Line(text=action.text, style="quote")), block(table.words("reply.which"))), rows=rows)
+    return Card(blocks=(block(Line(text=action.typed, style="quote")), block(table.words("reply.which"))), rows=rows)
 
 
 def answer_card(table: Table, question: str, answer: str) -> Card:

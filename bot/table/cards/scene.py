@@ -44,5 +44,6 @@ def with_status(table: Table, card: Card) -> Card:
         return card.but(status=words(f"scene.paused_{table.campaign.paused}", name=table.name_of(table.campaign.host)))
     if table.round.status != "open" or not done:
         return card
-    marks = [words("scene.acted" if hero in done else "scene.awaited", name=table.name_of(hero)) for hero in heroes]
-    return card.but(status="  ".join(marks), closes_at=table.round.deadline if timed_side(table) == fight else None)
+    groups = {"acted": [h for h in heroes if h in done], "awaited": [h for h in heroes if h not in done]}
+    lines = (words(f"scene.{key}", names=words.listed(map(table.name_of, who))) for key, who in groups.items() if who)
+    return card.but(status="\n".join(lines), closes_at=table.round.deadline if timed_side(table) == fight else None)

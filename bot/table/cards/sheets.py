@@ -38,7 +38,8 @@ def sheet_card(table: Table, hero: Hero) -> Card:
     words = table.words
     skills = [f"{words(f'skill.{skill}')} {bonus:+d}" for skill, bonus in hero.skills.items() if bonus]
     numbers: list[Line | str] = [
-        Line(label=gauge(hero.hp, hero.max_hp), text=_vitals(words, hero)),
+        Line(label=gauge(hero.hp, hero.max_hp), text=words("sheet.health", **dict(hero))),
+        words("sheet.means", **dict(hero)),
         words("sheet.stats", attack=hero.attack, defence=hero.defence, xp=hero.xp, needed=xp_needed(hero.level)),
         " · ".join(skills),
     ]
@@ -63,7 +64,7 @@ def sheet_card(table: Table, hero: Hero) -> Card:
 
 
 def party_card(table: Table) -> Card:
-    words, state, blocks = table.words, table.state, []
+    words, state, blocks = table.words, table.known_to(), []
     if table.classic:  # nobody has a sheet there
         return Card(title=words("party.title"), blocks=(block(*(table.name_of(seat.hero) for seat in table.seated)),))
     for seat in (seat for seat in table.seated if state.has_hero(seat.hero)):

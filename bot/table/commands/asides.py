@@ -31,7 +31,7 @@ async def ask(store: Store, models: ModelClients, limits: PlayerLimits, visitor:
         return notices.line(table, "reply.what_do_you_need")
     limits.action(visitor.user_id, table.server)
     client = models.for_table(table, "ooc", asker=visitor.user_id)
-    state = table.known_to(visitor.user_id)
+    state = table.known_to("" if visitor.overheard else visitor.user_id)
     known = [sheets.party_card(table), sheets.journal_card(table, state)]
     if seat and table.state.has_hero(seat.hero):
         known.insert(0, sheets.sheet_card(table, state.hero(seat.hero)))

@@ -12,7 +12,8 @@ from bot.exports.split_upload import fit
 from bot.game import adventure
 from bot.game.audience import texts
 from bot.game.refusal import RefusalError
-from bot.memory.history import Past, as_told, heading_of, scenes, summaries
+from bot.memory.history import as_told, heading_of, scenes, summaries
+from bot.memory.previously import gist
 from bot.store import Store
 from bot.store.table import Table
 from bot.table.commands import campaigns
@@ -37,10 +38,6 @@ async def _story(store: Store, visitor: Visitor, campaign_id: str = "") -> Table
     return table
 
 
-def _gist(past: Past, tokens: int) -> str:
-    return clipped(" ".join([past.scene.narration, *(passage.text for passage in past.scene.passages)]).strip(), tokens)
-
-
 def _now(table: Table) -> list[str]:
     words, state = table.words, table.state
     quests = [quest.name for quest in adventure.active(state)[:QUESTS_NAMED]]
@@ -58,9 +55,13 @@ async def recap(store: Store, visitor: Visitor) -> Card:
     chapters = [as_told(table, chapter) for chapter in await store.memory.chapters(table.campaign.id, CHAPTERS_LISTED)]
     first = min(summary.last + 1 if summary else 1, state.turn)
     lately = await scenes(store, table, max(first, state.turn - SCENES_LISTED + 1), state.turn)
-    gists = [_gist(past, LAST_SCENE_TOKENS if past is lately[-1] else SCENE_TOKENS) for past in lately]
+    gists = [gist(past, LAST_SCENE_TOKENS if past is lately[-1] else SCENE_TOKENS) for past in lately]
     numbered = zip(lately, gists, strict=True)
-    told = [Line(label=words("logs.turn", turn=past.number) + ":", text=gist) for past, gist in numbered if gist]
+    told = [
+        Line(label=words("logs.turn", turn=past.number) + ":", text=text, emphasis=True)
+        for past, text in numbered
+        if text
+    ]
     blocks = (
         block(summary.text if summary else clipped(table.world.premise, STORY_TOKENS)),
         block(*(heading_of(words, chapter) for chapter in chapters if chapter.title), heading=words("recap.chapters")),
@@ -77,7 +78,7 @@ async def previously(store: Store, table: Table) -> Block | None:
         return None
     summary, turn = next(iter(await summaries(store, table)), None), table.state.turn
     older = clipped(summary.text if summary else table.world.premise, PREVIOUSLY_TOKENS, keep_end=bool(summary))
-    last = [_gist(past, PREVIOUSLY_TOKENS) for past in await scenes(store, table, turn - 1, turn - 1)]
+    last = [gist(past, PREVIOUSLY_TOKENS) for past in await scenes(store, table, turn - 1, turn - 1)]
     return block(*filter(None, (older, *last, " ".join(_now(table)))), heading=table.words("recap.previously"))
 
 

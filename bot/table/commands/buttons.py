@@ -3,7 +3,7 @@
 from typing import assert_never
 
 from bot.game.refusal import RefusalError
-from bot.table.commands import fighting, growth, heroes, history, lobby, play, rejoining
+from bot.table.commands import fighting, growth, heroes, history, lobby, play, rejoining, whispers
 from bot.table.seats import Visitor
 from bot.table.wiring import Parts
 from bot.text.card import Card, Verb
@@ -44,6 +44,8 @@ async def press(parts: Parts, visitor: Visitor, verb: Verb, ref: str, arg: str) 
             return await lobby.play_on(store, parts.editor, runner, parts.models, limits, visitor, ref)
         case "journal":
             return await heroes.journal(store, visitor, int(arg.partition(":")[0]), ref)
+        case "unseal":
+            return await whispers.unseal(store, visitor, int(arg), ref)
         case "level":
             return await growth.level(store, visitor)
         case "boon":

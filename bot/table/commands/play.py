@@ -8,6 +8,7 @@ from bot.game.combat import check_move
 from bot.game.fight import Move
 from bot.game.names import one_line
 from bot.game.refusal import RefusalError
+from bot.game.whispers import is_open_step
 from bot.modes.lookup import classic_mode
 from bot.store import Store
 from bot.store.edit import TableEdit
@@ -65,6 +66,8 @@ def require_story(table: Table) -> Table:
 
 
 def understood(table: Table, action: Action, meant: Reading | Move) -> Action:
+    if action.secret and (isinstance(meant, Move) or any(map(is_open_step, meant))):
+        raise RefusalError("not_unseen")
     if isinstance(meant, Move):
         return action.but(kind="move", move=check_move(table.world, table.state, action.hero, meant), doubts=())
     return action.but(intent=meant[0], then=meant[1:], doubts=())
@@ -252,16 +255,17 @@ def declare(table: TableEdit, action: Action, before: tuple[Block, ...]) -> Card
         return notice(line).but(receipt=True)
     mine = pending(table, action.hero)
     if current.status != "failed" and any(old.but(id=action.id, taken=False) == action for old in mine):
-        raise RefusalError("already_declared", text=action.text)
+        raise RefusalError("already_declared", text=action.typed)
     table.actions = [*(other for other in table.actions if action.unread or other not in mine), action]
     table.posts.may_wait = True
     if current.status == "failed" and current.job == "round":
         current.status, current.deadline = "open", None
     elif current.status == "failed":
         rounds.start_writing(table)
-    lines = [Line(label=words("reply.declared", name=table.name_of(action.hero)), text=action.text)]
+    label = words("whisper.declared" if action.secret else "reply.declared", name=table.name_of(action.hero))
+    lines = [Line(label=label, text=action.typed)]
     lines += readings.read_as(table, action)
-    lines += [Line(text=words("reply.replaces", text=old.text), style="aside") for old in mine]
+    lines += [Line(text=words("reply.replaces", text=old.typed), style="aside") for old in mine]
     waiting = [table.name_of(hero) for hero in awaited(table, in_fight(table, action.hero)) if hero not in acted(table)]
     if table.campaign.paused:
         lines.append(Line(text=words(f"scene.paused_{table.campaign.paused}", name=table.name_of(table.campaign.host))))

@@ -8,10 +8,11 @@ from bot.game.changes import Story
 from bot.game.combat import check_move
 from bot.game.fight import Move
 from bot.game.refusal import RefusalError
+from bot.game.view import CHANNEL, kept_from
 from bot.llm.chat import ModelError
 from bot.store import Store
 from bot.store.edit import TableEdit
-from bot.store.records import Action
+from bot.store.records import Action, NarratorName
 from bot.store.table import Table
 from bot.table import rounds
 from bot.table.cards import notices, readings
@@ -40,6 +41,7 @@ async def act(
     visitor: Visitor,
     text: str,
     for_fight: bool = False,
+    unseen: bool = False,
 ) -> Card:
     """While the model is writing, it goes into the next round, unless it was typed `for_fight`."""
     if prefix := OUT_OF_CHARACTER.match(text):
@@ -51,7 +53,10 @@ async def act(
                 await runner.advance(table)
                 return late
             before = await play.welcome(store, table, visitor)
-            action = await _admitted(store, limits, table, visitor, text, guided=models.mode == "guided")
+            action = Action(
+                id=visitor.request_id, hero=await play.actor(store, table, visitor), kind="typed", text=text
+            )
+            action = _admitted(limits, table, visitor, _whispered(table, action) if unseen else action, models.mode)
             if action.unread and pending(table, action.hero) and rounds.is_closing(table, action.hero):
                 raise RefusalError("round_closing", text=text)  # or chatter could hold a round open for ever
             receipt = play.declare(table, action, before)
@@ -78,13 +83,19 @@ async def act(
     return card.but(blocks=(*card.blocks, *before))
 
 
-async def _admitted(
-    store: Store, limits: PlayerLimits, table: TableEdit, visitor: Visitor, text: str, guided: bool
+def _whispered(table: Table, action: Action) -> Action:
+    if in_fight(play.require_story(table), action.hero):
+        raise RefusalError("whisper_in_a_fight")
+    return action.but(text=table.words("whisper.withheld"), secret=action.text)
+
+
+def _admitted(
+    limits: PlayerLimits, table: TableEdit, visitor: Visitor, action: Action, narrator: NarratorName
 ) -> Action:
-    action = Action(id=visitor.request_id, hero=await play.actor(store, table, visitor), kind="typed", text=text)
+    text = action.text
     if not in_fight(table, action.hero):
         play.admit(limits, table, visitor, action)
-        return action.but(unread=guided and not table.classic)
+        return action.but(unread=narrator == "guided" and not table.classic)
     if move := commanded(table.words, table.world, table.state, action.hero, text):
         return _as_move(table, action, move)
     limits.action(visitor.user_id, table.server)
@@ -106,9 +117,10 @@ async def _heard(
         async with asyncio.timeout(LOADING_SECONDS):
             await client.model.prepare(client.on_progress)
         async with asyncio.timeout(READING_SECONDS):
-            brief = (await brief_for(store, table, table.head, Story(present=table.present))).seen_by(action.hero)
-            heard = await (hear_move if action.move else hear)(brief, action.hero, action.text, client)
-            return heard, await free_answer(brief, action.hero, action.text, heard.question, client)
+            known = table.head.but(state=kept_from(table.state, CHANNEL if visitor.overheard else action.hero))
+            brief = (await brief_for(store, table, known, Story(present=table.present))).seen_by(action.hero)
+            heard = await (hear_move if action.move else hear)(brief, action.hero, action.typed, client)
+            return heard, await free_answer(brief, action.hero, action.typed, heard.question, client)
     return None, ""
 
 

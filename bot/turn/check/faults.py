@@ -24,7 +24,9 @@ HARMLESS = (
 class Fault(NamedTuple):
     """`subject` is a name or a topic or, for a refused op, the referee's reason."""
 
-    kind: Literal["refused", "left_out", "repeat", "sum", "lacks", "acts", "dies", "decides", "banned"]
+    kind: Literal[
+        "refused", "left_out", "repeat", "sum", "lacks", "acts", "dies", "decides", "banned", "slip", "unanswered"
+    ]
     subject: str = ""
     quote: str = ""
 

@@ -26,7 +26,9 @@ async def with_whispers(tell: Tell, brief: Brief, client: ModelClient, preview: 
         passages = tuple(
             each.but(text=each.text.replace(HERO_MARK, own.names((hero,)))) for each in told.scene.passages
         )
-        scene = await translated(own, replace(told, scene=told.scene.but(passages=passages, choices=())), client)
+        scene = await translated(
+            own, replace(told, scene=told.scene.but(passages=passages, choices=(), groups=(), told_at=())), client
+        )
         spoken = (f"{each.speaker}: {each.text}" if each.speaker else each.text for each in scene.passages)
         text = " ".join(filter(None, (scene.narration, *spoken)))
         done.append(Whisper(hero=hero, act=told.story.acts[0], ops=told.story.ops, text=text))

@@ -1,12 +1,12 @@
 """One call imagines the turn. The referee rules on its ops, the check reads its prose, and a fault is retold once."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from bot.asking.model_client import ModelClient
 from bot.asking.prompt import Prompt, fixed
 from bot.asking.prompts import phrase
+from bot.game import whispers
 from bot.game.changes import Story
 from bot.game.events import Outcome
 from bot.game.scene import Scene, Speech
@@ -20,12 +20,14 @@ from bot.turn.check import faults
 from bot.turn.check.claims import Claim, claims_in
 from bot.turn.check.faults import Fault
 from bot.turn.check.reconciling import reconcile
-from bot.turn.single import plot_now, prompting
-from bot.turn.single.proposal import Proposal, narrative_so_far, read_proposal
+from bot.turn.discretion import Discretion
+from bot.turn.single import plot_now, prompting, whispering
+from bot.turn.single.proposal import Proposal, narrative_so_far, read_proposal, texts_in
 from bot.turn.single.schema import reply_schema
 
 TEMPERATURE = 0.8
 OPS_TOKENS = 900  # room for all that follows the narrative
+WHISPER_TOKENS = 200
 TOKENS_A_WORD = 3  # generous, for languages that cost more than English
 AFTER_THE_PROSE = '",'  # the end of the first string, from when the reply may end at any moment
 SHOWN_AS_WRITTEN = ("ambushed", "secret_revealed", "announced")  # the game master cannot have told these
@@ -58,13 +60,22 @@ class SingleNarrator:
     mode: NarratorName = "single"
 
     async def tell(self, brief: Brief, client: ModelClient, preview: Preview) -> Telling:
+        guard = Discretion(brief, brief.story.whispers, brief.state)
+
         def show(narration: str) -> Scene:
-            return Scene(acts=brief.story.acts, said=brief.said, narration=narration)
+            return Scene(acts=brief.story.acts, said=brief.said, narration=guard.so_far(narration))
 
         tokens = prompting.budget(self.prompt_tokens, len(brief.story.present))
         prompt, began = prompting.build(brief, tokens), client.now()
-        limit = OPS_TOKENS + TOKENS_A_WORD * prompting.narrative_words(brief)
-        schema = reply_schema(bool(brief.world.conclusions), bool(brief.world.clocks))
+        limit = (
+            OPS_TOKENS + WHISPER_TOKENS * len(brief.story.whispers) + TOKENS_A_WORD * prompting.narrative_words(brief)
+        )
+        schema = reply_schema(
+            bool(brief.world.conclusions),
+            bool(brief.world.clocks),
+            whispering.is_possible(brief),
+            plot_now.awaits_a_lull(brief),
+        )
         request = Request((), limit, TEMPERATURE, schema=schema, lull=client.lull, lull_until=AFTER_THE_PROSE)
         proposal = await client.ask(
             prompt, request, read_proposal, lambda text: preview(lambda: show(narrative_so_far(text)))
@@ -85,24 +96,26 @@ class SingleNarrator:
     ) -> Draft:
         """If a retelling cannot be checked, a banned topic still holds, as do claims on the words that it kept."""
         own, passage = len(client.answered) - 1, _passage(brief, proposal)
-        story = brief.story.but(
-            ops=(*plot_now.settled(brief), *proposal.ops),
-            npcs=proposal.npcs,
+        story = whispering.sorted_out(brief, proposal)
+        story = story.but(
+            ops=(*plot_now.settled(brief), *story.ops),
             checks=proposal.checks,
             chapter_end=proposal.chapter_end,
             idle=proposal.idle,
+            busy=plot_now.is_busy(brief, proposal),
         )
         outcome = brief.outcome(story)
         claims = await claims_in(passage, brief, client, seconds) if self.check_prose else None
         claims = [
             c for c in (earlier if claims is None else claims) if c.kind == "banned" or c.stands_in(proposal.narrative)
         ]
-        missing, found = reconcile(brief, outcome, claims)
+        slips = [*whispering.slips(brief, story, outcome, proposal.narrative, claims)]
+        missing, found = reconcile(brief, outcome, whispering.open_claims(claims, slips))
         if missing:
             story = story.but(ops=(*story.ops, *(op for _, op in missing)))
             outcome = brief.outcome(story)
         found += [*faults.refusals(outcome), *faults.omissions(brief, proposal.narrative)]
-        found += faults.repetition(brief, proposal.narrative)
+        found += [*faults.repetition(brief, proposal.narrative), *slips, *whispering.shortfalls(brief, story, outcome)]
         followed = tuple(claim for claim, _ in missing)
         return Draft(tuple(client.answered[own:]), proposal, story, outcome, tuple(claims), followed, tuple(found))
 
@@ -112,16 +125,8 @@ def _passage(brief: Brief, proposal: Proposal) -> str:
     if not brief.server.banned_topics:
         return proposal.narrative
     beside = (proposal.companion_line, proposal.choices, proposal.ops, proposal.npcs, proposal.image_prompt)
-    return f"{proposal.narrative}\n{phrase('check.beside', texts='; '.join(dict.fromkeys(_texts(beside))))}"
-
-
-def _texts(value: object) -> Iterator[str]:
-    if isinstance(value, dict):
-        yield from _texts([inner for name, inner in value.items() if name not in ("op", "target")])
-    elif isinstance(value, list | tuple):
-        yield from (text for inner in value for text in _texts(inner))
-    elif isinstance(value, str) and value:
-        yield value
+    texts = "; ".join(dict.fromkeys(texts_in((beside, proposal.whispers))))
+    return f"{proposal.narrative}\n{phrase('check.beside', texts=texts)}"
 
 
 def _retelling_prompt(prompt: Prompt, draft: Draft) -> Prompt:
@@ -138,7 +143,7 @@ def _publish(brief: Brief, drafts: list[Draft], best: Draft) -> Telling:
     findings += [(f.kind, f.quote or f.subject, "withheld" if best.is_banned else "noted") for f in best.faults]
     used = None if best.is_banned else best
     judged = tuple(
-        Judged(payload, draft is used, () if n else draft.outcome.verdicts)
+        Judged(payload, draft is used, () if n else whispers.verdicts_of(draft.outcome))
         for draft in drafts
         for n, payload in enumerate(draft.payloads)
     )
@@ -153,7 +158,8 @@ def _publish(brief: Brief, drafts: list[Draft], best: Draft) -> Telling:
 
 
 def _scene(brief: Brief, draft: Draft) -> Scene:
-    proposal, outcome = draft.proposal, draft.outcome
+    outcome = draft.outcome
+    proposal = whispering.discreet(brief, draft.story, outcome, draft.proposal, draft.faults)
     state, events = outcome.state, view_of(outcome.state, outcome.events).events
     ideas = choices.suggested(proposal.choices)
     suggestions = choices.with_leads(brief.words, brief.world, state, apart.unaddressed(state, ideas))
@@ -168,5 +174,6 @@ def _scene(brief: Brief, draft: Draft) -> Scene:
         rulings=tuple(dict.fromkeys(filter(None, (*brief.rulings(outcome), *noted)))),
         choices=choices.offer(brief.words, brief.world, state, suggestions),
         image_prompt=proposal.image_prompt,
+        private=whispering.private_scenes(brief, draft.story, outcome),
     )
     return apart.grouped(brief, outcome, scene, ideas)

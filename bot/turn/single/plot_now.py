@@ -4,9 +4,9 @@ from collections.abc import Container, Iterator
 
 from bot.asking.prompt import Section, headed, within
 from bot.asking.prompts import phrase
-from bot.game import adventure, clocks, conclusions, people, places, topics
+from bot.game import adventure, clocks, conclusions, people, places, plot, topics
 from bot.game.facts import is_so
-from bot.game.names import words_of
+from bot.game.names import is_named_in, words_of
 from bot.game.ops import Accuse, Op, RevealClue
 from bot.game.state import State
 from bot.game.topics import NumberedTopic
@@ -15,6 +15,7 @@ from bot.text.catalogue import words_for
 from bot.turn.brief import Brief, aid_ops
 from bot.turn.single import journeys
 from bot.turn.single.dossier import offerings, reward_of
+from bot.turn.single.proposal import Proposal
 
 OPEN_TOKENS, AHEAD_TOKENS, CLUE_TOKENS = 600, 250, 250
 ANSWERS_AHEAD = 2  # of each person who is named
@@ -96,6 +97,20 @@ def _conclusions(world: World, state: State) -> Iterator[str]:
     open_now = conclusions.still_open(world, state)
     if proved := [each for each in open_now if not each.wrong and conclusions.would_be_drawn(state, each)]:
         yield _say("proved", names=" | ".join(dict.fromkeys(each.accuses or each.name for each in proved)))
+
+
+def awaits_a_lull(brief: Brief) -> bool:
+    return brief.story.phase == "round" and bool(plot.secrets_due(brief.world, brief.state))
+
+
+def is_busy(brief: Brief, proposal: Proposal) -> bool:
+    """Whether a scene has no room for a confession. Unless the model says, it has none if anyone else is named."""
+    if proposal.lull is not None:
+        return not proposal.lull
+    ally = brief.state.companion
+    others = (npc for npc in people.nearby(brief.state) if not ally or npc.name != ally.name)
+    told = f"{brief.spoken} {proposal.narrative}"
+    return any(is_named_in(told, npc.name) or (npc.role and is_named_in(brief.spoken, npc.role)) for npc in others)
 
 
 def settled(brief: Brief) -> tuple[Op, ...]:

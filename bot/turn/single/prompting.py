@@ -22,7 +22,7 @@ from bot.text.catalogue import words_for
 from bot.text.events import changes
 from bot.text.tokens import estimate_tokens
 from bot.turn.brief import Brief
-from bot.turn.single import journeys, plot_now
+from bot.turn.single import journeys, plot_now, whispering
 from bot.turn.single.background import Background
 from bot.turn.single.dossier import answers, dossier
 from bot.turn.single.snapshot import Snapshot, lasting
@@ -149,6 +149,7 @@ def _system(brief: Brief, topic_tokens: int) -> Iterator[Section]:
     icons = ", ".join(get_args(Icon))
     shape = phrase("single.format", icons=icons, abilities=", ".join(abilities[:ABILITIES_NAMED]))
     extras = [phrase("single.accuse")] * bool(world.conclusions) + [phrase("single.idle_flag")] * bool(world.clocks)
+    extras += [phrase("whispers.format")] * whispering.is_possible(brief)
     yield fixed("format", "\n".join([shape, *extras]), phrase("single.terse.format"))
     yield brief.house_rules()
 
@@ -195,6 +196,7 @@ def _known(
     return [
         *snapshot.sections(brief.story.present, brief.away, for_state, told),
         *plot_now.sections(brief),
+        whispering.secrets(brief),
         Section("since", headed(phrase("adventure.state.since"), within(news[::-1], room)[::-1]), optional=True),
         Section(
             "refused", headed(phrase("adventure.state.refused"), within(refusals, room)), state.turn, optional=True
@@ -206,6 +208,7 @@ def _asked(brief: Brief) -> list[Section]:
     return [
         Section("actions", "\n".join(_speeches(brief, brief.said))),
         Section("actions", "\n".join(_actions(brief)), vital=True),
+        Section("actions", "\n".join(_whispered(brief)), vital=True),
         Section("direction", "\n".join(filter(None, _direction(brief)))),
         *brief.wishes(),
         fixed("request", phrase("single.reply", words=narrative_words(brief))),
@@ -243,6 +246,11 @@ def _newcomers(state: State) -> Iterator[str]:
             yield phrase(f"single.heir.{old.fate}", old=old.name, hero=hero.name)
 
 
+def _whispered(brief: Brief) -> list[str]:
+    lines = [_action(brief, whisper.act) for whisper in brief.story.whispers if whisper.act]
+    return [phrase("whispers.actions"), *lines] if lines else []
+
+
 def _direction(brief: Brief) -> Iterator[str]:
     world, state, story = brief.world, brief.state, brief.story
     if story.phase == "opening":
@@ -273,6 +281,7 @@ def _direction(brief: Brief) -> Iterator[str]:
             yield phrase("single.beside_a_fight", heroes=brief.names(story.elsewhere), place=state.whole.place)
         yield from dict.fromkeys(line for part in brief.parts for line in journeys.directions(part))
         yield from plot_now.directions(brief)
+        yield phrase("single.lull") if plot_now.awaits_a_lull(brief) else ""
         if plot.hook_is_asked_for(state, story):
             hook = plot.next_hook(world, state)
             yield phrase("single.hook_text", hook=hook) if hook else phrase("single.hook")

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -30,9 +31,11 @@ class Proposal:
     ops: tuple[Any, ...] = ()
     npcs: tuple[Any, ...] = ()
     checks: tuple[tuple[str, str], ...] = ()
+    whispers: tuple[tuple[str, str], ...] = ()  # a name, and what that hero alone is told
     image_prompt: str = ""
     chapter_end: bool = False
     idle: bool = False
+    lull: bool | None = None  # whether the scene ends on a quiet moment, if the model says
     mended: bool = False  # the JSON was broken, and has been repaired
 
 
@@ -54,6 +57,8 @@ def read_proposal(text: str) -> Proposal:
     entities, flags = rest.get("new_entities"), rest.get("flags")
     choices = (choice.get("text") if isinstance(choice, dict) else choice for choice in _items(rest.get("choices")))
     checks = (check for check in _items(rest.get("checks")) if isinstance(check, dict))
+    whispers = (whisper for whisper in _items(rest.get("whispers")) if isinstance(whisper, dict))
+    lull = flags.get("lull") if isinstance(flags, dict) else None
     return Proposal(
         raw=_encodable(text),
         narrative=clipped(narrative, NARRATIVE_TOKENS),
@@ -62,11 +67,23 @@ def read_proposal(text: str) -> Proposal:
         ops=_items(rest.get("state_ops")),
         npcs=_items(entities.get("npcs") if isinstance(entities, dict) else entities),
         checks=tuple((_line(check.get("hero")), _line(check.get("skill"))) for check in checks),
+        whispers=tuple((_line(whisper.get("target")), _line(whisper.get("text"))) for whisper in whispers),
         image_prompt=_line(rest.get("scene_image_prompt")),
         chapter_end=isinstance(flags, dict) and flags.get("chapter_end") is True,
         idle=isinstance(flags, dict) and flags.get("idle") is True,
+        lull=lull if isinstance(lull, bool) else None,
         mended=mended,
     )
+
+
+def texts_in(value: object) -> Iterator[str]:
+    """The words in a part of a reply, without the names of its ops and their targets."""
+    if isinstance(value, dict):
+        yield from texts_in([inner for name, inner in value.items() if name not in ("op", "target")])
+    elif isinstance(value, list | tuple):
+        yield from (text for inner in value for text in texts_in(inner))
+    elif isinstance(value, str) and value:
+        yield value
 
 
 def _encodable(text: str) -> str:

@@ -7,10 +7,12 @@ from bot.asking.shapes import FLAG, TEXT, WHOLE, Schema, listed, one_of, record
 from bot.game.dice import SKILLS
 from bot.game.items import ItemKind
 
+OPEN = ("move_to", "start_combat", "accuse", "add_quest", "update_quest", "companion_mood", "help")  # never private
+
 
 @cache
-def reply_schema(accuse: bool = False, idle: bool = False) -> Schema:
-    """Only a world with conclusions needs `accuse`, and only one with clocks needs `idle`."""
+def reply_schema(accuse: bool = False, idle: bool = False, whispers: bool = False, lull: bool = False) -> Schema:
+    """Only a world with conclusions needs `accuse`, one with clocks `idle`, and one with a secret due `lull`."""
     stats, effect = record(**{"atk": WHOLE, "def": WHOLE}), record(heal=WHOLE, mp=WHOLE)
     kind = one_of(*get_args(ItemKind))
     item = record(name=TEXT, desc=TEXT, iconTag=TEXT, kind=kind, stats=stats, effect=effect, qty=WHOLE)
@@ -37,15 +39,20 @@ def reply_schema(accuse: bool = False, idle: bool = False) -> Schema:
         record(op=one_of("companion_mood"), mood=TEXT),
         *[record(op=one_of("accuse"), target=TEXT, who=TEXT)] * accuse,
     ]
+    if whispers:
+        ops = [
+            op if op["properties"]["op"]["enum"][0] in OPEN else record(**op["properties"], private=FLAG) for op in ops
+        ]
     return record(
         narrative=TEXT,
         companion_line=TEXT,
         choices=listed(TEXT),
+        **({"whispers": listed(record(target=TEXT, text=TEXT))} if whispers else {}),
         state_ops=listed({"anyOf": ops}),
         checks=listed(record(hero=TEXT, skill=one_of(*SKILLS))),
         new_entities=record(
             npcs=listed(record(name=TEXT, role=TEXT, mind=TEXT, aim=TEXT, importance=WHOLE, location=TEXT))
         ),
         scene_image_prompt=TEXT,
-        flags=record(chapter_end=FLAG, idle=FLAG) if idle else record(chapter_end=FLAG),
+        flags=record(**dict.fromkeys(["chapter_end", *["idle"] * idle, *["lull"] * lull], FLAG)),
     )

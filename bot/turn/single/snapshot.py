@@ -6,7 +6,7 @@ from bot.asking.prompt import Section, headed, within
 from bot.asking.prompts import phrase
 from bot.game import adventure, aid, people, places, plot
 from bot.game.adventure import Lead
-from bot.game.audience import GAME_MASTER, Fact, texts
+from bot.game.audience import Fact, texts
 from bot.game.facts import is_so
 from bot.game.groups import groups_of
 from bot.game.heroes import abilities_of
@@ -29,7 +29,7 @@ def _say(line: str, /, **blanks: object) -> str:
 
 
 def _facts(facts: Iterable[Fact]) -> str:
-    return " | ".join(_say("secret", text=fact.text) if fact.audience == GAME_MASTER else fact.text for fact in facts)
+    return " | ".join(_say("secret", text=fact.text) if fact.audience is not None else fact.text for fact in facts)
 
 
 def _abilities(world: World, hero: Hero) -> str:
@@ -158,7 +158,14 @@ class Snapshot:
 
     def _things(self, bag: Bag) -> str:
         def thing(stack: Stack) -> str:
-            notes = (stack.id, f"x{stack.qty}" * (stack.qty > 1), _say("in_use") * stack.equipped, _facts(stack.marks))
+            hidden = phrase("whispers.hidden") * (stack.audience is not None)
+            notes = (
+                stack.id,
+                hidden,
+                f"x{stack.qty}" * (stack.qty > 1),
+                _say("in_use") * stack.equipped,
+                _facts(stack.marks),
+            )
             return f"{stack.name} ({', '.join(filter(None, notes))})"
 
         ranked = sorted(bag[::-1], key=lambda stack: (not stack.equipped, -self._interest(stack.name)))

@@ -1,0 +1,276 @@
+"""/whisper and the game master's private word, under both narrators."""
+
+import io
+from dataclasses import replace
+
+import pytest
+
+from bot.exports.novel import book_of
+from bot.exports.payloads import write_payloads
+from bot.exports.transcript import write_transcript
+from bot.game.changes import Act, Forget, Story, Whisper
+from bot.table.commands import asides, book, heroes, history, safety_card, typed, whispers
+from bot.text.card import plain_text
+from bot.turn.briefing import brief_for
+from tests.privacy.searching import forget, handed_out, holding, stored
+from tests.table.shorthand import OGRE, break_model, gold, refused
+from tests.turn.listeners import guided_game
+
+TRIED, TOLD = "palm the quillwort ring", "The quillwort ring slides up her sleeve."
+RING = {"op": "add_item", "target": "Mira", "item": {"name": "Quillwort Ring"}, "private": True}
+SECRET = {"whispers": [{"target": "Mira", "text": TOLD}], "state_ops": [RING]}
+
+
+def within_reach(game, name, works=True):
+    """What a player is sent in private from now on, as if they had just used a command."""
+    inbox = []
+
+    async def follow_up(card):
+        inbox.append(plain_text(card))
+        return works
+
+    game.parts.private_replies.note(game.channel, game.visitor(name).user_id, follow_up)
+    return inbox
+
+
+async def whispered(game, **reply):
+    await game.open("Rhen", "Mira")
+    inbox = within_reach(game, "Mira")
+    await game.do("Mira", whispers.whisper, TRIED)
+    await game.act("Rhen", "watch the road", **SECRET | reply)
+    return inbox
+
+
+async def written(game, write):
+    await write(game.store, await game.table(), out := io.StringIO())
+    return out.getvalue()
+
+
+async def open_to_rhen(game):
+    """All that he can read, and all that is sent to a model whose answer he could read."""
+    cards = [await game.do("Rhen", command) for command in (heroes.journal, heroes.party, heroes.sheet, book.recap)]
+    await game.do("Rhen", asides.ask, "What has Mira been up to?")
+    shown = [*game.cards, *(page.card for page in game.display.edits), *cards]
+    texts = [card.model_dump_json() for card in shown]
+    texts += [message.content for request in game.model.requests if request.smart for message in request.messages]
+    novel = await book_of(game.store, await game.table())
+    return "\n".join([*texts, str(novel), await written(game, write_transcript)]).lower()
+
+
+async def test_a_whisper_reaches_its_player_in_one_call_and_nobody_else_in_any_way(game):
+    [private] = await whispered(game)
+    assert len(game.model.turns) == 2
+    for n in range(12):  # past a chapter and a summary
+        await game.act("Mira", f"wait {n}")
+        await game.act("Rhen", f"wait {n}")
+        await game.wait(30)
+
+    assert all(text in private for text in (TRIED, TOLD, "gets Quillwort Ring"))
+    assert TOLD in plain_text(await game.do("Mira", heroes.journal))
+    assert "Quillwort Ring" in plain_text(await game.do("Mira", heroes.sheet))
+    assert TOLD in game.model.last_prompt
+    assert "quillwort" not in await open_to_rhen(game)
+    assert "private" not in game.text
+    assert TRIED in await written(game, write_payloads)
+
+
+@pytest.mark.parametrize(
+    "careless",
+    [
+        {"mark": "Mira tucks the quillwort away."},
+        {"mark": "Nobody misses the Quillwort Ring."},
+        {"choices": ["Ask about the quillwort", "Open the gate"], "companion_line": "Nice quillwort."},
+        {"state_ops": [RING | {"private": False}, gold(9, "Mira")]},
+        {"state_ops": [{"op": "mark", "on": "Trestle Square", "note": "Mira took the quillwort from here."}]},
+        {"state_ops": [{"op": "remove_item", "target": "Mira", "itemName": "Quillwort Ring", "private": True}]},
+        {
+            "whispers": [{"target": "Mira", "text": "Quillwort the fence winks."}],
+            "new_entities": {"npcs": [{"name": "Quillwort"}]},
+        },
+    ],
+)
+async def test_a_model_that_is_careless_twice_still_gives_nothing_away(game, careless):
+    await game.open("Rhen", "Mira")
+    party = plain_text(await game.do("Rhen", heroes.party))
+    game.model.will_reply(**SECRET | careless)
+    await game.do("Mira", whispers.whisper, TRIED)
+    await game.act("Rhen", "watch the road", **SECRET | careless)
+
+    assert "tugs at Rhen" in plain_text(next(card for card in game.cards[::-1] if card.tone == "story"))
+    assert "quillwort" not in await open_to_rhen(game)
+    assert plain_text(await game.do("Rhen", heroes.party)) == party
+
+
+async def test_a_secret_gain_that_is_told_in_other_words_is_retold(game):
+    game.model.claims = [{"kind": "gains", "who": "Mira", "what": "trinket", "quote": "pockets a trinket"}]
+    await whispered(game, mark="Mira pockets a trinket.")
+
+    assert "tell it only in whispers" in game.model.last_prompt
+    assert "trinket" not in await open_to_rhen(game)
+
+
+async def test_nothing_is_streamed_in_a_round_with_a_whisper_and_no_hidden_thing_afterwards(game):
+    await whispered(game)
+    table, streamed = await game.table(), []
+    for unseen in ((), (Whisper(hero="h2", act=Act(heroes=("h2",), text="slip it off")),)):
+        brief = await brief_for(game.store, table, table.head, Story(present=table.present, whispers=unseen))
+        game.model.will_reply(
+            narrative="Dust blows. The Quillwort Ring glints. Rhen nods. " + "And " + " ".join(map(str, range(60)))
+        )
+        client = game.parts.models.for_table(table, "normal")
+        await game.narrator.tell(brief, client, lambda scene: streamed.append(scene().narration))
+
+    assert (streamed[0], streamed[-1]) == ("Dust blows. Rhen nods.", "")
+
+
+async def test_an_unasked_word_waits_behind_a_button_that_names_nobody(game):
+    await game.open("Rhen", "Mira")
+    await game.act("Mira", "look about")
+    await game.act("Rhen", "watch the road", **SECRET)
+    await game.restart()
+
+    assert "Mira" not in plain_text(game.cards[-1])
+    assert TOLD in plain_text(await game.press("Mira", "for me"))
+    assert "nothing private" in plain_text(await game.press("Rhen", "for me"))
+    assert "nothing private" in plain_text(await game.press("Stranger", "for me"))
+    assert "quillwort" not in await open_to_rhen(game)
+
+
+@pytest.mark.parametrize("trouble", ["expired", "refused", "restart"])
+async def test_the_button_stands_in_for_a_follow_up_that_cannot_be_sent(game, trouble):
+    await game.open("Rhen", "Mira")
+    inbox = within_reach(game, "Mira", works=trouble != "refused")
+    game.clock.time += 15 * 60 * (trouble == "expired")
+    await game.do("Mira", whispers.whisper, TRIED)
+    if trouble == "restart":
+        await game.restart()
+    await game.act("Rhen", "watch the road", **SECRET)
+
+    assert len(inbox) == (trouble == "refused")
+    assert TOLD in plain_text(await game.press("Mira", "for me"))
+
+
+@pytest.mark.parametrize("way", ["undo", "x"])
+async def test_a_whisper_goes_with_its_scene(game, way):
+    await game.open("Rhen", "Mira")
+    await game.do("Mira", whispers.whisper, TRIED)
+    await game.act("Rhen", "watch the road", **SECRET)
+
+    await (game.confirm("Rhen", history.ask_to_undo) if way == "undo" else game.do("Mira", safety_card.safety_card))
+
+    with refused("whisper_gone"):
+        await game.press("Mira", "for me")
+    await game.act("Mira", "go on")
+    await game.act("Rhen", "go on")
+    assert "quillwort" not in f"{game.model.last_prompt} {await game.hero('Mira')}".lower()
+
+
+async def test_a_retelling_answers_the_same_whisper_again(game):
+    inbox = await whispered(game)
+    game.model.will_reply(whispers=[{"target": "Mira", "text": "It will not budge."}])
+
+    await game.do("Rhen", history.regenerate)
+
+    assert TRIED in game.model.last_prompt
+    assert "It will not budge." in inbox[1]
+    assert [secret.text for secret in (await game.hero("Mira")).secrets] == ["It will not budge."]
+
+
+async def test_the_host_can_strike_out_a_secret(game):
+    await whispered(game)
+
+    await game.do("Rhen", history.correct, Forget(phrase="sleeve"))
+
+    assert not (await game.hero("Mira")).secrets
+
+
+@pytest.mark.parametrize("way", ["failure", "undo", "fight"])
+async def test_a_whisper_that_is_never_played_is_never_shown(game, way):
+    await game.open("Rhen", "Mira")
+    await game.act("Mira", "look about")
+    if way == "fight":
+        game.model.hold()
+    await game.act("Rhen", "look about", state_ops=[OGRE] * (way == "fight"))
+    await game.do("Mira", whispers.whisper, TRIED)
+
+    if way == "failure":
+        break_model(game)
+        await game.act("Rhen", "watch the road")
+    await (game.confirm("Rhen", history.ask_to_undo) if way == "undo" else game.release())
+
+    assert ("Send them again" in game.text) == (way != "failure")
+    assert "quillwort" not in await open_to_rhen(game)
+
+
+async def test_bad_whispers_are_refused(game):
+    await game.open()
+    for text, reason in ((" ", "blank"), ("a" * 1001, "too_long")):
+        with refused(reason):
+            await game.do("Rhen", whispers.whisper, text)
+    await game.act("Rhen", "poke it", state_ops=[OGRE])
+    with refused("whisper_in_a_fight"):
+        await game.do("Rhen", whispers.whisper, TRIED)
+
+
+@pytest.fixture
+async def guided(tmp_path):
+    async with guided_game(tmp_path) as running:
+        await running.open("Rhen", "Mira")
+        yield running
+
+
+async def test_a_small_model_tells_a_whisper_in_a_call_that_the_open_scene_never_sees(guided):
+    inbox = within_reach(guided, "Mira")
+    guided.model.readings, guided.model.replies = ["take quillwort ring", "wait"], ["Mira palms the quillwort ring."]
+    receipt = await guided.do("Mira", whispers.whisper, TRIED)
+    await guided.act("Rhen", "watch the road")
+
+    assert "pick up" in plain_text(receipt)
+    assert all(text in inbox[0] for text in ("Mira palms", "gets Quillwort Ring"))
+    assert "watch the road" in guided.model.last_prompt
+    assert "quillwort" not in f"{guided.model.last_prompt.lower()} {await open_to_rhen(guided)}"
+
+
+async def test_what_is_asked_unseen_is_heard_by_one_hero_and_moves_no_quest(guided):
+    inbox, step = within_reach(guided, "Mira"), (await guided.table()).world.quests[0].steps[0]
+    await guided.do("Mira", whispers.whisper, f"talk {step.target}")
+    await guided.press("Rhen", "Pass")
+
+    assert all(text in inbox[0] for text in (step.text, "Only you know this"))
+    assert step.text[:40] in plain_text(await guided.do("Mira", heroes.journal))
+    assert step.text[:40].lower() not in await open_to_rhen(guided)
+    assert "A quiet moment passes." in guided.text
+    assert (await guided.state()).quests[0].step == 0
+
+
+async def test_a_journey_is_refused_before_it_costs_the_round(guided):
+    with refused("not_unseen"):
+        await guided.do("Mira", whispers.whisper, "go The Spare Chair")
+
+    assert not (await guided.table()).actions
+
+
+async def test_an_open_question_never_lists_a_hidden_thing_but_a_private_one_does(guided):
+    await guided.do("Mira", whispers.whisper, "take quillwort ring")
+    await guided.press("Rhen", "Pass")
+    question = "What is in my bag?"
+
+    guided.model.readings = ["question", "question"]
+    assert "Quillwort" in plain_text(await guided.act("Mira", question))
+    in_chat = replace(guided.visitor("Mira"), overheard=True)
+    answer = plain_text(await guided.call(typed.act, in_chat, question))
+    await guided.call(typed.act, replace(in_chat, request_id="ooc"), f"ooc: {question}")
+
+    assert "Mira carries" in answer
+    assert "quillwort" not in f"{answer.lower()} {await open_to_rhen(guided)}"
+
+
+async def test_forget_me_erases_what_she_whispered_and_what_she_was_told(game):
+    await game.open("Rhen", "Zelphine")
+    await game.do("Zelphine", whispers.whisper, "hum my voxglim lullaby")
+    await game.act("Rhen", "watch the road", whispers=[{"target": "Zelphine", "text": "The kwyjibo stirs."}])
+    await game.do("Zelphine", whispers.whisper, "feed the gruzzle")
+
+    await forget(game, "Zelphine")
+
+    assert not holding(stored(game) | await handed_out(game), ["elphin", "oxglim", "wyjibo", "ruzzle"])
