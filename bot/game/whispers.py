@@ -50,6 +50,8 @@ def is_open_step(step: Intent) -> bool:
 
 def settle(book: Ledger, story: Story, rule: Rule) -> None:
     """Before the open actions, so that each whisper happens where it was typed. `rule` rules on a story's ops."""
+    for hero in (hero for hero in book.state.heroes if hero.secret_gold > hero.gold):  # spent in the open since
+        book.change(hero.id, secret_gold=hero.gold)
     if story.whispers:  # what is due anyway is nobody's secret
         quests.catch_up(book, story.present)
     for whisper in story.whispers:

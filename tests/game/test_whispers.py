@@ -7,7 +7,7 @@ from bot.game.changes import Act, Equip, Give, Story, Whisper
 from bot.game.names import named
 from bot.game.rules import apply
 from bot.game.view import view_of
-from tests.game.valley import SEED, WORLD, party
+from tests.game.valley import SEED, WORLD, by, party, turn
 
 PAIR = party("Rhen", "Mira")
 RING = {"op": "add_item", "target": "Mira", "item": {"name": "Quillwort Ring", "stats": {"def": 1}}}
@@ -103,3 +103,25 @@ def test_a_hidden_thing_stays_hidden_when_it_is_put_on_and_comes_out_when_it_is_
     assert "Quillwort" not in known(apply(WORLD, state, Equip(hero="h2", item="Quillwort Knife"), SEED), "h1")
     given = apply(WORLD, state, Give(hero="h2", to="Rhen", item="Quillwort Knife"), SEED)
     assert named("Quillwort Knife", view_of(given.state).state.hero("h1").bag)
+
+
+def test_money_that_was_gained_unseen_and_then_spent_openly_is_no_longer_held_back():
+    state = whisper({"op": "add_gold", "target": "Mira", "amount": 7}).state
+    state = turn(state, by("spend_gold", state.hero("h2").gold, "Mira")).state
+
+    assert view_of(turn(state, by("add_gold", 3, "Mira")).state).state.hero("h2").gold == 3
+
+
+def test_a_whisper_happens_where_its_hero_stands():
+    apart = turn(PAIR, {"op": "move_to", "target": "Mira", "locationName": "Old Mill"}).state
+
+    outcome = whisper({"op": "talk", "target": "Mira", "npcName": "Bram Finch"}, RING, state=apart)
+
+    assert [verdict.verdict for verdict in outcome.private["h2"].verdicts] == ["applied", "applied"]
+    assert outcome.state.at == apart.at
+
+
+def test_better_gear_that_is_found_in_the_open_does_not_name_the_hidden_thing_that_it_replaces():
+    charm = {"op": "add_item", "target": "Mira", "item": {"name": "Lucky Tooth", "stats": {"atk": 1, "def": 1}}}
+
+    assert "Quillwort" not in known(turn(whisper(RING).state, charm), "h1")

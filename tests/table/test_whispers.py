@@ -10,8 +10,11 @@ from bot.exports.payloads import write_payloads
 from bot.exports.transcript import write_transcript
 from bot.game.changes import Act, Forget, Story, Whisper
 from bot.table.commands import asides, book, heroes, history, safety_card, typed, whispers
+from bot.terminal.screen import Screen
+from bot.terminal.session import Session
 from bot.text.card import plain_text
 from bot.turn.briefing import brief_for
+from tests.harness import Game
 from tests.privacy.searching import forget, handed_out, holding, stored
 from tests.table.shorthand import OGRE, break_model, gold, refused
 from tests.turn.listeners import guided_game
@@ -274,3 +277,41 @@ async def test_forget_me_erases_what_she_whispered_and_what_she_was_told(game):
     await forget(game, "Zelphine")
 
     assert not holding(stored(game) | await handed_out(game), ["elphin", "oxglim", "wyjibo", "ruzzle"])
+
+
+async def test_a_small_model_tells_a_whisper_to_a_hero_who_stands_apart(guided):
+    await guided.act("Mira", "go The Spare Chair")
+    await guided.act("Rhen", "search")
+    inbox = within_reach(guided, "Mira")
+
+    await guided.do("Mira", whispers.whisper, "take quillwort ring")
+    await guided.act("Rhen", "look")
+
+    assert "gets Quillwort Ring" in inbox[0]
+    assert "Trestle Square" not in inbox[0]
+    assert "quillwort" not in await open_to_rhen(guided)
+
+
+async def test_two_whispers_in_a_round_each_reach_their_own_player(game):
+    await game.open("Rhen", "Mira")
+    his, hers = within_reach(game, "Rhen"), within_reach(game, "Mira")
+    mark = {"op": "mark", "on": "Trestle Square", "note": "A chalk gruzzle.", "private": True}
+    told = [*SECRET["whispers"], {"target": "Rhen", "text": "The chalk squeaks."}]
+    game.model.will_reply(whispers=told, state_ops=[mark, RING])
+
+    await game.do("Mira", whispers.whisper, TRIED)
+    await game.do("Rhen", whispers.whisper, "draw a gruzzle")
+
+    assert [("gruzzle." in text, "Quillwort" in text) for text in (*his, *hers)] == [(True, False), (False, True)]
+    assert "gruzzle" not in plain_text(await game.do("Mira", heroes.journal)) + game.text
+
+
+async def test_the_terminal_prints_it_after_the_scene(tmp_path):
+    screen = Screen(out := io.StringIO())
+    async with Game(tmp_path / "game.sqlite3", display=screen) as game:
+        await game.open()
+        game.model.will_reply("The street is empty.", whispers=[{"target": "Rhen", "text": TOLD}])
+
+        await Session(game.parts, screen, game.visitor("Rhen")).enter(f"/whisper {TRIED}")
+
+    assert out.getvalue().index("is empty") < out.getvalue().index("For your eyes only") < out.getvalue().index(TOLD)

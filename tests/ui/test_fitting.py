@@ -139,3 +139,23 @@ def test_other_links_and_right_to_left_text_are_left_as_they_are(text):
 
 def test_direction_marks_are_dropped():
     assert harmless("a\u200eb\u200fc\u061cd") == "abcd"
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("It is *very* old, and _cold_.", "It is <i>very</i> old, and <i>cold</i>."),
+        ("**Run**, she says.", "<i>Run</i>, she says."),
+        ("她*轻声*说。", "她<i>轻声</i>说。"),
+        ("*<@1> [a](http://b.c) ||d||\\*", "<i>&lt;@1&gt; [a](http://b.c) ||d||\\</i>"),
+        ("2 * 3 * 4, a snake_case_name, f*ck*, *half", "2 * 3 * 4, a snake_case_name, f*ck*, *half"),
+    ],
+)
+def test_a_narrators_italics_show_and_a_players_do_not(written, shown):
+    told, typed = (descriptions(notice(Line(text=written, emphasis=emphasis)))[0] for emphasis in (True, False))
+
+    assert (html_of(told), html_of(typed)) == (shown, html.escape(written))
+
+
+def test_italics_cannot_hide_an_invite():
+    assert "/" not in descriptions(notice(Line(text="discord.*gg*/x", emphasis=True)))[0]
