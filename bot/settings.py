@@ -122,6 +122,7 @@ class Settings(BaseModel):
     image_model: str = Field(default="", description="a model's name")
     check_prose: bool = Field(default=True, description="true or false")
     chat_actions: bool = Field(default=False, description="true or false")
+    zork_dir: Path | None = Field(default=None, description="a folder's path, in single quotes if it has backslashes")
     payload_days: int = Field(
         default=0,
         ge=0,

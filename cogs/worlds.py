@@ -80,7 +80,9 @@ class WorldsCog(GameCog):
         await answer(interaction, work)
 
     @world.command(name="import", description="Add a world from a world file, a lorebook or a character card (admins)")
-    @app_commands.describe(file="TOML, JSON, YAML, PNG or CHARX", name="What to call it, if not what the file does")
+    @app_commands.describe(
+        file="TOML, JSON, YAML, PNG, CHARX, or a Z-machine story", name="What to call it, if not what the file does"
+    )
     async def import_file(self, interaction: discord.Interaction, file: discord.Attachment, name: str = "") -> None:
         async def work(visitor: Visitor) -> Card:
             upload = worlds.Upload(file.filename, file.size, lambda: _fetch(file))
@@ -88,7 +90,9 @@ class WorldsCog(GameCog):
             with self._one_at_a_time(visitor):
                 async with self._imports:
                     words = words_of(interaction)
-                    return await worlds.import_file(self.store, self.models, visitor, words, upload, back, name)
+                    return await worlds.import_file(
+                        self.store, self.models, self.library, visitor, words, upload, back, name
+                    )
 
         await answer(interaction, work)
 

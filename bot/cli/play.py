@@ -14,17 +14,18 @@ from anyio.from_thread import BlockingPortal, start_blocking_portal
 from bot.cli.reporting import explained, show_progress
 from bot.cli.saved_games import SavedGames
 from bot.cli.wiring import at_the_keyboard, open_parts
-from bot.game.names import key
 from bot.game.refusal import RefusalError
-from bot.modes.caves import CAVE_ID
+from bot.game.world import World
+from bot.modes.zmachine.files import is_story_file
 from bot.settings import Settings, SetupError
 from bot.store import StoreError
 from bot.store.claim import claimed
+from bot.store.worlds import Listing
 from bot.table import wiring
 from bot.table.commands import hosting, lobby, worlds
 from bot.table.seats import Visitor
 from bot.table.wiring import Parts
-from bot.table.world_library import is_reserved
+from bot.table.world_library import is_reserved, mode_for
 from bot.terminal.screen import Screen
 from bot.terminal.session import NO_BARD, Session, local_player
 from bot.text.card import notice
@@ -33,7 +34,7 @@ from bot.worldfiles.checks import abridged
 from bot.worldfiles.importing import Imported
 from bot.worldfiles.library import DEFAULT_WORLD, id_of
 from bot.worldfiles.reader import WorldError
-from bot.worldfiles.sandbox import import_path
+from bot.worldfiles.sandbox import import_safely, read_path
 
 T = TypeVar("T")
 QUIT = ("/quit", "/exit")
@@ -46,6 +47,16 @@ class _Game:
     parts: Parts
     screen: Screen
     player: Visitor
+
+
+@dataclass(frozen=True)
+class _StoryFile:
+    name: str
+    data: bytes
+    world: World
+
+
+_File = Imported | _StoryFile
 
 
 def play(settings: Settings, options: argparse.Namespace) -> int:
@@ -87,7 +98,7 @@ def _play_new(settings: Settings, saved: SavedGames, options: argparse.Namespace
             saved.discard(file)
 
 
-def _world_file(name: str, words: Words) -> Imported | None:
+def _world_file(name: str, words: Words) -> _File | None:
     """None for what can only be a world's id or name."""
     path, is_file = Path(name), False
     with suppress(OSError, RuntimeError):
@@ -96,7 +107,9 @@ def _world_file(name: str, words: Words) -> Imported | None:
     if not is_file and not (name and (path.suffix[1:].isalnum() or len(path.parts) > 1)):
         return None
     try:
-        imported = import_path(path)
+        if is_story_file(path.name, data := read_path(path)):
+            return _StoryFile(path.name, data, worlds.story_world(path.name))
+        imported = import_safely(data, path.name)
     except WorldError as error:
         raise SetupError(f"{name}: {error}") from None
     if imported.problems:
@@ -104,7 +117,7 @@ def _world_file(name: str, words: Words) -> Imported | None:
     return imported
 
 
-def _id_of_file(imported: Imported) -> str:
+def _id_of_file(imported: _File) -> str:
     """An edited copy of a bundled world keeps that world's name."""
     name = imported.world.name
     return id_of(f"my {name}" if is_reserved(name) else name)
@@ -127,23 +140,26 @@ def _opened(settings: Settings, file: Path) -> Iterator[_Game]:
         raise SetupError(str(error)) from None
 
 
-async def _start(game: _Game, world: str, imported: Imported | None, options: argparse.Namespace) -> None:
+async def _start(game: _Game, world: str, imported: _File | None, options: argparse.Namespace) -> None:
     p, player, language = game.parts, game.player, options.language or ""
-    if key(world) != CAVE_ID:
-        if not imported:
-            await _require_known(game, world, words_for(language))
+    words = words_for(language)
+    if isinstance(imported, _StoryFile):
+        story = await p.library.machines.playable(player.guild_id, words, imported.name, imported.data)
+        await p.store.worlds.put(player.guild_id, world, imported.world, story)
+    elif imported:
         await p.models.model.prepare(show_progress)
-    if imported:
-        ready, _ = await worlds.sorted_if_needed(p.models, player, words_for(language), imported)
+        ready, _ = await worlds.sorted_if_needed(p.models, player, words, imported)
         await p.store.worlds.put(player.guild_id, world, ready)
+    elif mode_for(await _known(game, world, words)) == "story":
+        await p.models.model.prepare(show_progress)
     await lobby.start(
         p.store, p.editor, p.runner, p.limits, p.library, player, world, None, language, options.seed, NO_BARD
     )
 
 
-async def _require_known(game: _Game, world: str, words: Words) -> None:
+async def _known(game: _Game, world: str, words: Words) -> Listing:
     try:
-        await game.parts.library.look_up(game.player, world)
+        return await game.parts.library.look_up(game.player, world)
     except RefusalError as refusal:
         raise SetupError(f"{words.refusal(refusal)} {words('terminal.or_a_file')}") from None
 

@@ -10,6 +10,7 @@ from bot.llm.embedded import EmbeddedModel
 from bot.llm.embedder import LocalEmbedder
 from bot.llm.images import RemotePainter
 from bot.llm.remote import RemoteModel
+from bot.modes.zmachine.zorks import ZorkFiles
 from bot.settings import Settings, SetupError
 from bot.store import Store, StoreError
 from bot.store.shards import Shards
@@ -69,6 +70,7 @@ def config_for(settings: Settings) -> Config:
         prompt_tokens=_prompt_tokens(settings),
         payload_days=settings.payload_days,
         discord_share=shards_for(settings).share,
+        zorks=ZorkFiles(settings.zork_dir, settings.data_dir / "stories"),
     )
 
 

@@ -4,18 +4,16 @@ import asyncio
 import logging
 import tempfile
 from collections import OrderedDict
-from functools import cache
+from collections.abc import Callable
 from pathlib import Path
 
 from bot.game.changes import Act, Typed
-from bot.game.kit import completed
 from bot.game.refusal import RefusalError
 from bot.game.scene import Scene
-from bot.game.world import World
 from bot.modes.adventure.cave import ENGINE_VERSION, Cave, has_words
 from bot.modes.adventure.smoke import run_smoke
 from bot.modes.adventure.wordless import wordless
-from bot.modes.classic import ClassicMode, answered, chosen
+from bot.modes.classic import ANSWERS, COMMANDS, ClassicMode, answered, chosen
 from bot.modes.mode import Told
 from bot.store import Store
 from bot.store.table import Table
@@ -27,22 +25,19 @@ WARM_CAVES = 64
 log = logging.getLogger(__name__)
 
 
-@cache
-def cave_world() -> World:
-    """The table needs a world to seat its players in. The game itself never reads it."""
-    return completed(World(name=CAVE_NAME, premise="The 350-point Adventure."))
-
-
 class CaveMode(ClassicMode):
     help = "cave.help"
 
-    def check(self, command: str) -> None:
+    def check(self, table: Table, command: str, by_host: bool) -> None:
         if not has_words(command):
             raise RefusalError("blank")
 
     def wordless(self, command: str) -> str:
-        """The commands are the game's state, so each keeps its effect."""
         return wordless(command)
+
+    def forgotten(self, change: Typed, answer: str, theirs: bool, redact: Callable[[str], str]) -> tuple[Typed, str]:
+        """The commands are the game's state, so each keeps its effect. The answers hold only the game's own words."""
+        return change.but(text=wordless(change.text)) if theirs else change, answer
 
 
 def _smoke() -> list[str]:
@@ -76,7 +71,7 @@ class Caves:
         if len(self._warm) > WARM_CAVES:
             self._warm.popitem(last=False)
         change = Typed(text=acts[0].text if acts else "", finished=cave.finished, engine=ENGINE_VERSION)
-        return answered(table, change, Scene(acts=acts, narration=text), cave.asking)
+        return answered(table, change, Scene(acts=acts, narration=text), ANSWERS if cave.asking else COMMANDS)
 
     async def _replay(self, table: Table) -> Cave:
         records = await self._store.turns.records(table.campaign.id, 0, table.head.depth)

@@ -2,12 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
+from collections.abc import Callable
 
 from bot.game.changes import Act, Typed
+from bot.game.kit import completed
 from bot.game.names import words_of
 from bot.game.rules import apply
 from bot.game.scene import Choice, Scene
 from bot.game.state import State
+from bot.game.world import World
 from bot.modes.cards import ROW
 from bot.modes.mode import Told
 from bot.store.records import Steering, Turn, record_of
@@ -23,12 +26,16 @@ class ClassicMode(ABC):
     help: str  # the catalogue's key for what `OOC:` answers
 
     @abstractmethod
-    def check(self, command: str) -> None:
+    def check(self, table: Table, command: str, by_host: bool) -> None:
         """Raise `RefusalError` for a line that the game could not be given."""
 
     @abstractmethod
     def wordless(self, command: str) -> str:
-        """What may be kept of a forgotten player's command."""
+        """What may be kept of a waiting command that names a forgotten player."""
+
+    @abstractmethod
+    def forgotten(self, change: Typed, answer: str, theirs: bool, redact: Callable[[str], str]) -> tuple[Typed, str]:
+        """A move and its answer once a player is forgotten. It is `theirs` if they typed it, or it names them."""
 
     def steering(self, table: Table) -> Steering:
         return table.campaign.options.steering
@@ -46,7 +53,10 @@ class ClassicMode(ABC):
         if buttons:
             buttons.append(Button(label=words("cave.write"), verb="write", ref=turn.id, style="main"))
         rows = tuple(tuple(buttons[at : at + ROW]) for at in range(0, len(buttons), ROW))
-        return Card(blocks=(block(*_typed(table, turn)), block(*_answer(turn))), rows=rows, tone="story")
+        change = turn.record.change
+        assert isinstance(change, Typed)
+        blocks = (block(*_typed(table, turn)), block(*_answer(turn)))
+        return Card(title=change.place, blocks=blocks, footer=change.status, rows=rows, tone="story")
 
     def transcribed(self, table: Table, turn: Turn) -> Card:
         if turn.id in table.hidden:
@@ -60,7 +70,10 @@ def _typed(table: Table, turn: Turn) -> list[Line]:
 
 
 def _answer(turn: Turn) -> list[Line]:
-    return [Line(text=turn.record.scene.narration, style="code")] if turn.record.scene else []
+    """The game's own text, and then anything that the bot has to add."""
+    scene = turn.record.scene or Scene()
+    said = [Line(text=scene.narration, style="code")] if scene.narration else []
+    return [*said, *(Line(text=note) for note in scene.rulings)]
 
 
 def chosen(acts: tuple[Act, ...]) -> Act:
@@ -71,9 +84,13 @@ def chosen(acts: tuple[Act, ...]) -> Act:
     return Act(heroes=tuple(backers), text=winner.text)
 
 
-def answered(table: Table, change: Typed, scene: Scene, asking: bool) -> Told:
-    """The turn in which a game gave an answer. It is `asking` if that was a yes-or-no question."""
-    offered = () if change.finished else ANSWERS if asking else COMMANDS
-    scene = scene.but(choices=tuple(Choice(text=command) for command in offered))
+def answered(table: Table, change: Typed, scene: Scene, offered: tuple[str, ...]) -> Told:
+    """The turn in which a game gave an answer. The `offered` commands become buttons, unless it is over."""
+    scene = scene.but(choices=tuple(Choice(text=command) for command in offered if not change.finished))
     outcome = apply(table.world, table.state, change, table.campaign.seed)
     return record_of(change, outcome, scene), outcome.state, ()
+
+
+def classic_world(name: str) -> World:
+    """The table needs a world to seat its players in. The game itself never reads it."""
+    return completed(World(name=name, premise="A classic text adventure."))

@@ -22,7 +22,8 @@ class Rewriter:
 
     def turn(self, turn: Turn) -> Turn:
         self._redactor.stand_at(turn.state)
-        record = self._classic_record(turn.record) if turn.kind == "classic" else self._record(turn.record)
+        mode = self._classic if turn.is_told else None
+        record = self._classic_record(mode, turn.record) if mode else self._record(turn.record)
         return turn.but(record=record, state=self._state(turn.state))
 
     def is_told_in(self, turn: Turn, rewritten: Turn) -> bool:
@@ -58,7 +59,8 @@ class Rewriter:
 
     def _action(self, action: Action) -> Action:
         if self._classic:
-            return action.but(text=self._command(action.text))
+            names_them = self._redactor.text(action.text) != action.text
+            return action.but(text=self._classic.wordless(action.text)) if names_them else action
         return self._redactor.model(action).but(id=action.id)
 
     def _anonymous(self, hero: H) -> H:
@@ -109,18 +111,12 @@ class Rewriter:
             record = record.but(scene=scene.but(acts=self._acts(scene.acts), said=said, private=private))
         return self._redactor.model(record)
 
-    def _command(self, text: str) -> str:
-        return text if self._redactor.text(text) == text else self._wordless(text)
-
-    def _wordless(self, text: str) -> str:
-        assert self._classic is not None
-        return self._classic.wordless(text)
-
-    def _classic_record(self, record: Record) -> Record:
-        """The game's answers hold only its own words."""
-        change, scene = record.change, record.scene
-        if not isinstance(change, Typed) or scene is None or not scene.acts:
+    def _classic_record(self, mode: ClassicMode, record: Record) -> Record:
+        change, scene, redact = record.change, record.scene, self._redactor.text
+        if not isinstance(change, Typed) or scene is None:
             return record
-        [act] = scene.acts
-        text = self._wordless(change.text) if self._hero in act.heroes else self._command(change.text)
-        return record.but(change=change.but(text=text), scene=scene.but(acts=self._acts((act.but(text=text),))))
+        theirs = any(self._hero in act.heroes or redact(act.text) != act.text for act in scene.acts)
+        change, answer = mode.forgotten(change, scene.narration, theirs, redact)
+        acts = tuple(act.but(text=change.text or BLANK) if theirs else act for act in scene.acts)
+        scene = scene.but(acts=self._acts(acts), narration=answer, rulings=tuple(map(redact, scene.rulings)))
+        return record.but(change=change, scene=scene)

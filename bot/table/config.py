@@ -3,6 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from bot.modes.zmachine.workers import WORK_SECONDS
+from bot.modes.zmachine.zorks import ZorkFiles
+
 
 @dataclass(frozen=True)
 class Config:
@@ -17,6 +20,8 @@ class Config:
     prompt_tokens: int | None = None
     payload_days: int = 0  # how long model payloads are kept
     discord_share: float = 1  # of the bot's requests a second, which its processes divide as they do its shards
+    zorks: ZorkFiles = field(default_factory=ZorkFiles)
+    move_seconds: float = WORK_SECONDS  # of processor time, for a Z-machine story's move
 
     def allows(self, guild_id: str) -> bool:
         return not self.allowed_guilds or guild_id in self.allowed_guilds

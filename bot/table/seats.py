@@ -49,11 +49,15 @@ def require_admin(server: ServerOptions, visitor: Visitor) -> None:
         raise RefusalError("admins_only")
 
 
-def require_host(table: Table, visitor: Visitor) -> None:
+def may_host(table: Table, visitor: Visitor) -> bool:
     seat = table.seat_of(visitor.user_id)
     # With no heir, a host who is removed is still named in the campaign.
     hosting = seat and seat.hero == table.campaign.host and seat.status not in REMOVED
-    if not hosting and not is_admin(table.server, visitor):
+    return bool(hosting) or is_admin(table.server, visitor)
+
+
+def require_host(table: Table, visitor: Visitor) -> None:
+    if not may_host(table, visitor):
         raise RefusalError("host_only", name=table.name_of(table.campaign.host))
 
 

@@ -9,6 +9,8 @@ from bot.llm.chat import Model, Painter
 from bot.memory.book_writer import BookWriter
 from bot.modes.caves import Caves
 from bot.modes.mode import Teller
+from bot.modes.zmachine.mode import Machines
+from bot.modes.zmachine.workers import Workers
 from bot.monitoring.tally import Tally
 from bot.privacy.forgetting import Forgetting
 from bot.privacy.sweep import Sweep
@@ -54,6 +56,7 @@ class Parts:
     limits: PlayerLimits
     command_limiter: CommandLimiter
     library: WorldLibrary
+    workers: Workers
     world_maker: WorldMaker
     art: Art
     book_writer: BookWriter
@@ -80,9 +83,12 @@ def wire(
     models = ModelClients(model, narrator.mode, store.payloads, budget, watch, clock, tally, config.prompt_tokens, lull)
     art = Art(store, models, sender, display, painter, clock, tasks)
     book_writer = BookWriter(store, models.for_table, editor.edit, narrator.mode, clock, tasks)
+    workers = Workers(config.move_seconds)
+    machines = Machines(store, workers)
     tellers: dict[ModeName, Teller] = {
         "story": StoryTeller(store, models, narrator, sender, clock, config.round_seconds),
         "classic": caves,
+        "zmachine": machines,
     }
     warmer, fight_teller = Warmer(store, models), FightTeller(models, editor)
     private_replies = PrivateReplies(editor, clock, tasks)
@@ -95,7 +101,8 @@ def wire(
         *(config, store, clock, tasks, locks, tally, sender, editor, runner, models, budget),
         limits=PlayerLimits(clock, config.actions_per_minute),
         command_limiter=CommandLimiter(clock),
-        library=WorldLibrary(store.worlds, narrator.mode, caves),
+        library=WorldLibrary(store.worlds, store.programs, narrator.mode, caves, machines, config.zorks),
+        workers=workers,
         world_maker=WorldMaker(store, models, display, clock, tasks),
         art=art,
         book_writer=book_writer,
@@ -123,5 +130,6 @@ async def stop(parts: Parts) -> None:
     await parts.tasks.stop()
     await parts.warmer.tasks.stop()
     await parts.fight_teller.tasks.stop()
+    await parts.workers.close()
     for part in (parts.runner, parts.book_writer, parts.forgetting, parts.sweep):
         part.stop()

@@ -5,15 +5,20 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from bot.game.kit import completed
 from bot.game.names import MAX_NAME, key, one_line
 from bot.game.refusal import RefusalError
 from bot.game.world import World
-from bot.modes.caves import CAVE_ID, CAVE_NAME, Caves, cave_world
+from bot.modes.caves import CAVE_ID, CAVE_NAME, Caves
+from bot.modes.classic import classic_world
+from bot.modes.zmachine.mode import Machines
+from bot.modes.zmachine.zorks import ZORKS, ZorkFiles
 from bot.store import Store
 from bot.store.pacing import paced
-from bot.store.records import NarratorName
+from bot.store.programs import Programs
+from bot.store.records import ModeName, NarratorName
 from bot.store.worlds import MAX_WORLDS, Listing, Worlds, blurb_of
 from bot.table.seats import Visitor
 from bot.text.card import Block, Card, Line, block
@@ -26,8 +31,23 @@ from bot.worldfiles.subjects import introduced
 from bot.worldfiles.unnamed import unnamed, unnamed_text
 
 
+class Playable(NamedTuple):
+    """What a campaign starts from."""
+
+    id: str
+    world: World
+    mode: ModeName = "story"
+    program: str = ""
+
+
 def bundled() -> list[Listing]:
-    return [Listing(world_id, world.name, blurb_of(world)) for world_id, world in bundled_worlds().items()]
+    stories = [Listing(world_id, world.name, blurb_of(world)) for world_id, world in bundled_worlds().items()]
+    zorks = [Listing(world_id, zork.name, "", program=zork.hash) for world_id, zork in ZORKS.items()]
+    return [*stories, Listing(CAVE_ID, CAVE_NAME, ""), *zorks]
+
+
+def mode_for(listing: Listing) -> ModeName:
+    return "zmachine" if listing.program else "classic" if listing.id == CAVE_ID else "story"
 
 
 @cache
@@ -37,30 +57,36 @@ def _bundled_world(world_id: str, hero: str) -> World:
 
 def is_reserved(name: str) -> bool:
     """Whether a name could be taken for one of the game's own worlds."""
-    own = [CAVE_ID, *(known for listing in bundled() for known in (listing.id, listing.name))]
+    own = [known for listing in bundled() for known in (listing.id, listing.name)]
     return not {key(name), key(id_of(name))}.isdisjoint(map(key, own))
 
 
 @dataclass(frozen=True)
 class WorldLibrary:
     own: Worlds  # those that servers have added
+    programs: Programs
     narrator: NarratorName
     caves: Caves
+    machines: Machines
+    zorks: ZorkFiles
 
-    async def playable(
-        self, visitor: Visitor, name: str, language: str = "", seed: int | None = None
-    ) -> tuple[str, World]:
-        """A world's id, and the world ready for the narrator to play. `seed` picks the adventure of one with none."""
-        if key(name) == CAVE_ID:
-            await self.caves.check()
-            return CAVE_ID, cave_world()
+    async def playable(self, visitor: Visitor, name: str, language: str = "", seed: int | None = None) -> Playable:
+        """A world, ready for the narrator to play. `seed` picks the adventure of one with none."""
         listing = await self.look_up(visitor, name)
+        if (mode := mode_for(listing)) != "story":
+            await (self._fetch(visitor, listing) if listing.program else self.caves.check())
+            return Playable(listing.id, classic_world(listing.name), mode, listing.program)
         words, seed = words_for(language), secrets.randbits(31) if seed is None else seed
         if not listing.hash:
             world = _bundled_world(listing.id, words("imported.hero"))
-            return listing.id, furnished(world, seed) if self.narrator == "guided" else world
+            return Playable(listing.id, furnished(world, seed) if self.narrator == "guided" else world)
         world = await self.stored(visitor, listing)
-        return listing.id, await asyncio.to_thread(_playable, world, self.narrator, words, seed)
+        return Playable(listing.id, await asyncio.to_thread(_playable, world, self.narrator, words, seed))
+
+    async def _fetch(self, visitor: Visitor, listing: Listing) -> None:
+        """A Zork joins the server's story files when it is first played there, so a backup holds all of a game."""
+        if not listing.hash and not await self.programs.get(visitor.guild_id, listing.program):
+            await self.programs.keep(visitor.guild_id, await self.zorks.get(ZORKS[listing.id]))
 
     async def look_up(self, visitor: Visitor, name: str) -> Listing:
         """The bundled world or the server's own that goes by an id or a name. An exact id wins."""
@@ -68,7 +94,7 @@ class WorldLibrary:
         exact = [listing for listing in known if listing.id == id_of(name)]
         if found := exact or [listing for listing in known if key(name) in (key(listing.id), key(listing.name))]:
             return found[0]
-        options = ", ".join([*(listing.id for listing in known), CAVE_ID])
+        options = ", ".join(listing.id for listing in known)
         raise RefusalError("no_such_world", name=one_line(name, MAX_NAME), options=options)
 
     async def stored(self, visitor: Visitor, listing: Listing) -> World:
@@ -86,6 +112,10 @@ class WorldLibrary:
 
 async def list_worlds(store: Store, visitor: Visitor, words: Words, news: Sequence[str] = ()) -> Card:
     def about(listing: Listing) -> str:
+        if listing.program:
+            return words(f"zmachine.{'blurb' if listing.hash else listing.id}")
+        if listing.id == CAVE_ID:
+            return words("worlds.classic_blurb")
         return unnamed_text(listing.blurb, words("imported.hero"))
 
     def section(heading: str, listings: list[Listing]) -> list[Block]:
@@ -94,9 +124,8 @@ async def list_worlds(store: Store, visitor: Visitor, words: Words, news: Sequen
         return [block(first, heading=heading), *map(block, rest)]
 
     own = await store.worlds.listed(visitor.guild_id)
-    classic = Listing(CAVE_ID, CAVE_NAME, words("worlds.classic_blurb"))
     blocks = (
-        *section(words("worlds.bundled"), [*bundled(), classic]),
+        *section(words("worlds.bundled"), bundled()),
         *section(words("worlds.own", count=len(own), limit=MAX_WORLDS), own),
         *map(block, news),
     )

@@ -86,8 +86,9 @@ class Screen:
 
     def _wrapped(self, line: Line) -> str:
         """`one_line` also drops control characters, with which a model could drive the terminal."""
-        if line.style == "code":  # the cave's own text
-            return line.text.rstrip()
+        if line.style == "code":  # a classic game's own text, whose rows keep their indents
+            rows = line.text.rstrip().split("\n")
+            return "\n".join(textwrap.fill(row, self._width, break_on_hyphens=False) for row in rows)
         indent = "  " if line.style in ("quote", "aside") else ""
         rows = [one_line(row, len(row) + 1) for row in f"{line.label} {line.text}".splitlines()]
         return "\n".join(

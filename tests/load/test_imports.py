@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-HEAVY = {"numpy", "huggingface_hub", "xllamacpp", "gguf", "safetensors", "PIL", "json_repair", "yaml"}
+HEAVY = {"numpy", "huggingface_hub", "xllamacpp", "gguf", "safetensors", "PIL", "fernz", "json_repair", "yaml"}
 
 
 def test_the_bot_imports_no_heavy_library():

@@ -128,7 +128,7 @@ async def test_a_bundled_world_can_be_copied_under_another_name_but_not_overwrit
     assert "comes with the game" in await refusal(game.do("Rhen", worlds.removable, DEFAULT_WORLD))
     assert world_library.is_reserved("The Colossal Cave")
     await bring(game, inbox.files[0].data, name="Second Helpings")
-    _, copy = await game.parts.library.playable(game.visitor("Rhen"), "second-helpings")
+    copy = (await game.parts.library.playable(game.visitor("Rhen"), "second-helpings")).world
     assert copy == bundled_worlds()[DEFAULT_WORLD].but(name="Second Helpings")
 
 

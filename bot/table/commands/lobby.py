@@ -11,7 +11,6 @@ from bot.game.names import one_line
 from bot.game.refusal import RefusalError
 from bot.game.rules import carried_over
 from bot.game.state import MAX_HEROES
-from bot.game.world import World
 from bot.llm.chat import ModelError
 from bot.modes.caves import CAVE_ID
 from bot.store import Store
@@ -25,7 +24,7 @@ from bot.table.limits import PlayerLimits
 from bot.table.model_clients import ModelClients
 from bot.table.runner import RoundRunner
 from bot.table.seats import Visitor
-from bot.table.world_library import WorldLibrary
+from bot.table.world_library import Playable, WorldLibrary
 from bot.text.card import Button, Card
 from bot.worldfiles.generating.sequels import sequel_to
 from bot.worldfiles.generating.writing import Writer
@@ -59,9 +58,9 @@ async def start(
         players = {visitor.user_id: visitor.name} | {u: n for u, n in (friends or {}).items() if u != visitor.user_id}
         if len(players) > MAX_HEROES:
             raise RefusalError("too_many_players", limit=MAX_HEROES)
-        world_id, chosen = await library.playable(visitor, world or DEFAULT_WORLD, language, seed)
+        chosen = await library.playable(visitor, world or DEFAULT_WORLD, language, seed)
         limits.action(visitor.user_id, server)
-        table = editor.new(_new_campaign(visitor, world_id, one_line(language, MAX_LANGUAGE)), chosen, server)
+        table = editor.new(_new_campaign(visitor, chosen, one_line(language, MAX_LANGUAGE)), chosen.world, server)
         table.campaign.options = options or Options()
         if seed is not None:
             table.campaign.seed = abs(seed)
@@ -70,9 +69,9 @@ async def start(
             seats.sit(table, user_id, name)
         await _open(runner, table)
     if table.classic:
-        return notices.line(table, "reply.started_classic", world=chosen.name)
+        return notices.line(table, "reply.started_classic", world=chosen.world.name)
     host = table.campaign.host
-    return offers.on_receipt(table, host, notices.line(table, "reply.started", world=chosen.name))
+    return offers.on_receipt(table, host, notices.line(table, "reply.started", world=chosen.world.name))
 
 
 async def ask_to_end(store: Store, visitor: Visitor) -> Card:
@@ -95,10 +94,10 @@ async def end(runner: RoundRunner, visitor: Visitor, campaign_id: str) -> Card:
 
 async def ask_to_reset(store: Store, library: WorldLibrary, visitor: Visitor, mode: ResetMode, world: str = "") -> Card:
     table = await _resettable(store, visitor)
-    world_id, chosen = await _next_world(library, visitor, table, world)
-    arg = f"{mode}:{world_id if world else ''}"
+    chosen = await _next_world(library, visitor, table, world)
+    arg = f"{mode}:{chosen.id if world else ''}"
     sure = Button(label=table.words("button.reset"), verb="reset", ref=table.campaign.id, arg=arg, style="danger")
-    return notices.line(table, f"confirm.{mode}", world=chosen.name).but(rows=((sure,),))
+    return notices.line(table, f"confirm.{mode}", world=chosen.world.name).but(rows=((sure,),))
 
 
 async def reset(
@@ -116,8 +115,8 @@ async def reset(
         old = await editor.open((await _resettable(store, visitor)).campaign.id)
         if old.campaign.id != campaign_id:
             raise RefusalError("overtaken")
-        world_id, chosen = await _next_world(library, visitor, old, world)
-        return await _follow(editor, runner, visitor, old, mode, world_id, chosen)
+        chosen = await _next_world(library, visitor, old, world)
+        return await _follow(editor, runner, visitor, old, mode, chosen)
 
 
 async def play_on(
@@ -141,7 +140,7 @@ async def play_on(
     chosen = await asyncio.to_thread(sequel.world)
     async with editor.locked(visitor.channel_id) as old:
         _require_ended(old, visitor, campaign_id)
-        return await _follow(editor, runner, visitor, old, "sequel", old.campaign.world_id, chosen)
+        return await _follow(editor, runner, visitor, old, "sequel", Playable(old.campaign.world_id, chosen))
 
 
 def _require_ended(table: Table, visitor: Visitor, campaign_id: str) -> None:
@@ -156,13 +155,12 @@ async def _follow(
     visitor: Visitor,
     old: TableEdit,
     mode: ResetMode | Literal["sequel"],
-    world_id: str,
-    chosen: World,
+    chosen: Playable,
 ) -> Card:
-    table = editor.new(_new_campaign(visitor, world_id, old.campaign.language), chosen, old.server)
+    table = editor.new(_new_campaign(visitor, chosen, old.campaign.language), chosen.world, old.server)
     options, carried = old.campaign.options, Begin()
     if mode != "fresh" and not old.classic and not table.classic:
-        carried = carried_over(old.world, old.state, chosen, old.campaign.id, sequel=mode == "sequel")
+        carried = carried_over(old.world, old.state, chosen.world, old.campaign.id, sequel=mode == "sequel")
     table.campaign.options = options if mode != "fresh" else Options(**options.model_dump(include=TABLE_HABITS))
     tree.enact(table, carried)
     table.seats = [seat.model_copy(update={"joining": None, "lingering": False}) for seat in old.seats]
@@ -174,7 +172,7 @@ async def _follow(
         if user_id in away and away != players.keys():
             seat.status = "away"
     _archive(old)
-    table.posts.announce(notices.line(table, f"notice.reset_{mode}", world=chosen.name))
+    table.posts.announce(notices.line(table, f"notice.reset_{mode}", world=chosen.world.name))
     await _open(runner, table, old)
     return notices.line(table, "reply.done")
 
@@ -190,12 +188,13 @@ def _check_may_start(server: ServerOptions, visitor: Visitor, seed: int | None) 
         raise RefusalError("start_channel")
 
 
-def _new_campaign(visitor: Visitor, world_id: str, language: str) -> Campaign:
+def _new_campaign(visitor: Visitor, chosen: Playable, language: str) -> Campaign:
     return Campaign(
         guild_id=visitor.guild_id,
         channel_id=visitor.channel_id,
-        mode="classic" if world_id == CAVE_ID else "story",
-        world_id=world_id,
+        mode=chosen.mode,
+        world_id=chosen.id,
+        program=chosen.program,
         seed=secrets.randbits(63),
         language=language,
     )
@@ -228,13 +227,14 @@ async def _resettable(store: Store, visitor: Visitor) -> Table:
     return table
 
 
-async def _next_world(library: WorldLibrary, visitor: Visitor, table: Table, name: str) -> tuple[str, World]:
+async def _next_world(library: WorldLibrary, visitor: Visitor, table: Table, name: str) -> Playable:
     """The named world, or the campaign's own as it is now, or else the copy that the campaign kept."""
-    if name or table.classic:
-        return await library.playable(visitor, name or CAVE_ID, table.campaign.language)
+    campaign = table.campaign
+    if name or campaign.world_id == CAVE_ID:  # which has no copy to fall back on
+        return await library.playable(visitor, name or CAVE_ID, campaign.language)
     with suppress(RefusalError):
-        return await library.playable(visitor, table.campaign.world_id, table.campaign.language)
-    return table.campaign.world_id, table.world
+        return await library.playable(visitor, campaign.world_id, campaign.language)
+    return Playable(campaign.world_id, table.world, campaign.mode, campaign.program)
 
 
 def _archive(table: TableEdit) -> None:

@@ -107,8 +107,7 @@ async def choose(
             await runner.advance(table)
             return whereabouts.own_choices(table, table.turns[scene_id], hero, scene.choices[index])
         action = Action(id=visitor.request_id, hero=hero, kind="choice", text=text, intent=intent)
-        admit(limits, table, visitor, action)
-        card = declare(table, action, before)
+        card = declare(table, admit(limits, table, visitor, action), before)
         await runner.advance(table)
     return card
 
@@ -223,13 +222,15 @@ async def actor(store: Store, table: TableEdit, visitor: Visitor) -> str:
     return hero
 
 
-def admit(limits: PlayerLimits, table: TableEdit, visitor: Visitor, action: Action) -> None:
+def admit(limits: PlayerLimits, table: TableEdit, visitor: Visitor, action: Action) -> Action:
     """A story's action costs a model call, so it is paced. A classic game's is free, but has to be in turn."""
     if not (mode := classic_mode(table)):
-        return limits.action(visitor.user_id, table.server)
+        limits.action(visitor.user_id, table.server)
+        return action
     if mode.is_over(table.state):
         raise RefusalError("cave_finished")
-    mode.check(action.text)
+    action = action.but(by_host=seats.may_host(table, visitor))
+    mode.check(table, action.text, action.by_host)
     if len(table.actions) >= MAX_QUEUED:
         raise RefusalError("queue_full")
     if (due := steersman(table)) and table.story:
@@ -240,7 +241,7 @@ def admit(limits: PlayerLimits, table: TableEdit, visitor: Visitor, action: Acti
             raise RefusalError("not_your_turn", name=table.name_of(due), seconds=math.ceil(wait))
         if due != action.hero:
             rounds.miss(table, next(seat for seat in table.seats if seat.hero == due))
-    return None
+    return action
 
 
 def declare(table: TableEdit, action: Action, before: tuple[Block, ...]) -> Card:

@@ -4,7 +4,6 @@ from typing import Literal, assert_never
 
 from bot.game import aid, conclusions
 from bot.game.heroes import abilities_of
-from bot.modes.caves import CAVE_ID, CAVE_NAME
 from bot.store import Store
 from bot.store.table import Table
 from bot.table.commands.heroes import hero_of
@@ -19,7 +18,6 @@ async def suggest(store: Store, library: WorldLibrary, visitor: Visitor, topic: 
     """Values by their labels, which hold what has been typed so far."""
     if topic == "world":
         offered = {listing.name: listing.id for listing in await library.listings(visitor)}
-        offered[CAVE_NAME] = CAVE_ID
     else:
         table = await store.tables.live(visitor.channel_id)
         offered = {name: name for name in _names(table, visitor, topic)} if table else {}

@@ -94,7 +94,7 @@ def _admitted(
 ) -> Action:
     text = action.text
     if not in_fight(table, action.hero):
-        play.admit(limits, table, visitor, action)
+        action = play.admit(limits, table, visitor, action)
         return action.but(unread=narrator == "guided" and not table.classic)
     if move := commanded(table.words, table.world, table.state, action.hero, text):
         return _as_move(table, action, move)

@@ -5,11 +5,13 @@ import io
 import zipfile
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from pathlib import PurePath
 
-from bot.game.names import MAX_NAME, key, one_line
+from bot.game.names import MAX_NAME, one_line
 from bot.game.refusal import RefusalError
 from bot.game.world import World
-from bot.modes.caves import CAVE_ID, CAVE_NAME
+from bot.modes.classic import classic_world
+from bot.modes.zmachine.files import is_story_file
 from bot.store import Store
 from bot.store.records import ServerOptions
 from bot.store.worlds import MAX_WORLDS, Listing
@@ -58,53 +60,97 @@ class Handover:
 
 
 async def import_file(
-    store: Store, models: ModelClients, visitor: Visitor, words: Words, upload: Upload, back: Handover, name: str = ""
+    store: Store,
+    models: ModelClients,
+    library: WorldLibrary,
+    visitor: Visitor,
+    words: Words,
+    upload: Upload,
+    back: Handover,
+    name: str = "",
 ) -> Card:
     """A different world with the same id is replaced, but only once the visitor has been sent it as a file."""
     await _require_admin(store, visitor)
-    imported = await _read(upload)
-    world = imported.world.but(name=_cleaned(name, MAX_NAME) or imported.world.name)
-    if world_library.is_reserved(world.name):
-        raise RefusalError("world_reserved", name=world.name)
-    world, found = await sorted_if_needed(models, visitor, words, imported.but(world=world))
-    world_id, closing = id_of(world.name), []
-    before = await store.worlds.get(visitor.guild_id, world_id)
-    if before and before != world:
-        backup = await asyncio.to_thread(_download, world_id, before, back.room)
-        if backup is None:
-            raise RefusalError("world_in_the_way", name=before.name)
-        await back.send(notice(words("worlds.exported", name=before.name)), backup)
-        closing.append(words("worlds.replaced"))
-    await store.worlds.put(visitor.guild_id, world_id, world)
+    data = await _fetched(upload)
+    if is_story_file(upload.name, data):
+        world = _named(story_world(upload.name), name)
+        story = await library.machines.playable(visitor.guild_id, words, one_line(upload.name, MAX_NAME), data)
+        closing = await _put(store, library, visitor, words, back, world, story)
+        told = (block(words("zmachine.read_as", version=story[0])), block(*closing))
+        return Card(title=words("worlds.imported", name=world.name), blocks=told)
+    imported = await _read(upload.name, data)
+    world, found = await sorted_if_needed(models, visitor, words, imported.but(world=_named(imported.world, name)))
+    closing = await _put(store, library, visitor, words, back, world)
     blocks = (
         block(words("worlds.read_as", format=imported.format), *contents(words, world), *found),
         block(*imported.notes, heading=words("worlds.left_out")),
         block(*abridged(imported.solved.warnings).splitlines(), heading=words("worlds.warnings")),
-        block(*closing, words("worlds.play", id=world_id)),
+        block(*closing),
     )
     return Card(title=words("worlds.imported", name=world.name), blocks=blocks)
+
+
+def story_world(filename: str) -> World:
+    """A story file does not say what it is called."""
+    return classic_world(_cleaned(PurePath(filename).stem.replace("_", " "), MAX_NAME) or "Z-machine")
+
+
+def _named(world: World, name: str) -> World:
+    world = world.but(name=_cleaned(name, MAX_NAME) or world.name)
+    if world_library.is_reserved(world.name):
+        raise RefusalError("world_reserved", name=world.name)
+    return world
+
+
+async def _put(
+    store: Store,
+    library: WorldLibrary,
+    visitor: Visitor,
+    words: Words,
+    back: Handover,
+    world: World,
+    story: bytes = b"",
+) -> list[str]:
+    """Returns what to tell the visitor."""
+    world_id, closing = id_of(world.name), []
+    listing = next((each for each in await store.worlds.listed(visitor.guild_id) if each.id == world_id), None)
+    if listing and (before := await _source(library, visitor, listing)) != (story or world):
+        backup = await asyncio.to_thread(_download, listing, before, back.room)
+        if backup is None:
+            raise RefusalError("world_in_the_way", name=listing.name)
+        await back.send(_attached(words, listing), backup)
+        closing.append(words("worlds.replaced"))
+    await store.worlds.put(visitor.guild_id, world_id, world, story)
+    return [*closing, words("worlds.play", id=world_id)]
+
+
+async def _source(library: WorldLibrary, visitor: Visitor, listing: Listing) -> World | bytes:
+    if listing.program:
+        return await library.programs.get(visitor.guild_id, listing.program)
+    return await library.stored(visitor, listing) if listing.hash else bundled_file(listing.id)
+
+
+def _attached(words: Words, listing: Listing) -> Card:
+    return notice(words("zmachine.exported" if listing.program else "worlds.exported", name=listing.name))
 
 
 async def export(
     store: Store, library: WorldLibrary, visitor: Visitor, words: Words, name: str, back: Handover
 ) -> None:
-    """Send the world as TOML, zipped if there is no room for that."""
+    """Send the world as TOML or as its story file, zipped if there is no room for that."""
     await _require_admin(store, visitor)
-    if key(name) == CAVE_ID:
-        raise RefusalError("world_has_no_file", name=CAVE_NAME)
     listing = await library.look_up(visitor, name)
-    source = await library.stored(visitor, listing) if listing.hash else bundled_file(listing.id)
-    download = await asyncio.to_thread(_download, listing.id, source, back.room)
+    if not listing.hash and world_library.mode_for(listing) != "story":
+        raise RefusalError("world_has_no_file", name=listing.name)
+    download = await asyncio.to_thread(_download, listing, await _source(library, visitor, listing), back.room)
     if download is None:
         raise RefusalError("world_too_large", name=listing.name)
-    await back.send(notice(words("worlds.exported", name=listing.name)), download)
+    await back.send(_attached(words, listing), download)
 
 
 async def removable(store: Store, library: WorldLibrary, visitor: Visitor, name: str) -> Listing:
     """The world that the visitor would remove."""
     await _require_admin(store, visitor)
-    if key(name) == CAVE_ID:
-        raise RefusalError("world_bundled", name=CAVE_NAME)
     listing = await library.look_up(visitor, name)
     if not listing.hash:
         raise RefusalError("world_bundled", name=listing.name)
@@ -148,10 +194,17 @@ def _cleaned(text: str, limit: int) -> str:
     return one_line(Macros().expand(text), limit)
 
 
-async def _read(upload: Upload) -> Imported:
+async def _fetched(upload: Upload) -> bytes:
     try:
         check_size(upload.size)
-        imported = await asyncio.to_thread(import_safely, await upload.read(), upload.name)
+    except WorldError as error:
+        raise RefusalError("bad_world_file", why=str(error)) from error
+    return await upload.read()
+
+
+async def _read(filename: str, data: bytes) -> Imported:
+    try:
+        imported = await asyncio.to_thread(import_safely, data, filename)
     except WorldError as error:
         raise RefusalError("bad_world_file", why=str(error)) from error
     if imported.problems:
@@ -171,11 +224,12 @@ async def sorted_if_needed(
     return result.world, lines if result.finished else [*lines, words("worlds.unsorted")]
 
 
-def _download(world_id: str, source: World | bytes, room: int) -> Download | None:
-    plain = Download(f"{world_id}.toml", write_world(source) if isinstance(source, World) else source)
+def _download(listing: Listing, source: World | bytes, room: int) -> Download | None:
+    data = write_world(source) if isinstance(source, World) else source
+    plain = Download(f"{listing.id}.z{data[0]}" if listing.program else f"{listing.id}.toml", data)
     if len(plain.data) <= room:
         return plain
     zipped = io.BytesIO()
     with zipfile.ZipFile(zipped, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(plain.name, plain.data)
-    return Download(f"{world_id}.zip", zipped.getvalue()) if zipped.tell() <= room else None
+    return Download(f"{listing.id}.zip", zipped.getvalue()) if zipped.tell() <= room else None
