@@ -21,7 +21,7 @@ from typing import Any
 from aiohttp import web
 
 from tests.llm.server import DONE, delta, event
-from tests.rig.discord_server import TOKEN, DiscordServer
+from tests.rig.discord_server import EPHEMERAL, TOKEN, DiscordServer
 from tests.rig.limits import Json
 from tests.rig.model_server import TURN_MODEL, ModelServer
 from tests.rig.stage import Stage
@@ -93,6 +93,11 @@ class SceneryServer(ModelServer):
         return response
 
 
+def is_scene(answer: Any) -> bool:
+    """A private reply may have buttons too, as a newcomer's does."""
+    return "components" in (answer or ()) and bool(buttons(answer)) and not answer["flags"] & EPHEMERAL
+
+
 class TimedDiscord(DiscordServer):
     """Notes when each interaction is acknowledged, and when each message first has buttons."""
 
@@ -116,7 +121,7 @@ class TimedDiscord(DiscordServer):
             self.acks.append(time.monotonic() - self._sent.pop(path[2]))
             if self.acks[-1] > ACK_SECONDS:
                 self.refusals.append("acknowledged too late")
-        elif "components" in (answer or ()) and buttons(answer) and answer["id"] not in self._with_buttons:
+        elif is_scene(answer) and answer["id"] not in self._with_buttons:
             self._with_buttons.add(answer["id"])
             self.scenes[answer["channel_id"]].put_nowait(time.monotonic())
         return answer

@@ -72,6 +72,7 @@ async def test_a_fight_and_a_story_go_on_side_by_side(game):
     await game.press("Rhen", "Ring the bell")
     state = await game.state()
     assert (state.turn, state.fight.round, state.fight.stance("h1")) == (4, 1, None)
+    assert showing(game, "Fight, round") == game.cards[-1:]
     with refused("far_from_fight"):
         await game.press("Rhen", "Attack")
     with refused("busy_fighting"):
