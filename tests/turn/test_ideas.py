@@ -189,11 +189,11 @@ async def test_a_person_or_a_place_cannot_be_pocketed(game, name):
     assert (await game.hero("Rhen")).bag == before.bag
 
 
-async def test_one_heros_failed_gift_does_not_stop_the_partys_journey(game):
+async def test_one_heros_failed_gift_does_not_stop_anothers_journey(game):
     await game.open("Rhen", "Mira")
     await say(game, "onward", "go Crock Lane")
     await say(game, "give 99 money to Cuthbert Loame", name="Mira")
-    assert (await game.state()).place == "Crock Lane"
+    assert (await game.state()).seen_by("h1").place == "Crock Lane"
 
 
 async def test_a_tip_is_not_taken_for_the_price_of_what_was_bought(game):
