@@ -14,6 +14,7 @@ from bot.text.card import Block, Card, Line, block
 from bot.text.catalogue import Words
 from bot.text.scene_changes import by_hero
 
+TITLED = 2  # places that a title names, at most
 ROW = 5  # buttons, at most
 
 
@@ -56,6 +57,7 @@ def told_card(table: Table, turn: Turn) -> Card:
     if turn.id in table.hidden:
         return Card(blocks=(block(words("scene.hidden")),), footer=footer, tone="faded")
     events = (e for e in turn.record.events if (e.kind, e.what) != ("moved", state.place))  # the title says so
+    events = (e for e in events if not (e.kind == "went" and scene.groups))  # and so do the headings
     listed: list[Line | str] = [*by_hero(words, state, events), *(words("scene.ruling", text=r) for r in scene.rulings)]
     phase = turn.record.change.phase if isinstance(turn.record.change, Story) else "round"
     for timer in clocks.shown(table.world, state):
@@ -64,6 +66,7 @@ def told_card(table: Table, turn: Turn) -> Card:
         footer = f"{footer} · {words('scene.how_to_join')}"
     titles = {"opening": table.world.name, "epilogue": words("scene.the_end", world=table.world.name)}
     places = [state.name_of(group.place) for group in scene.groups] or [state.place]
+    places = places if len(places) <= TITLED else [words("scene.apart", count=len(places))]
     return Card(
         title=" · ".join(filter(None, (titles.get(phase), *places))) or table.world.name,
         blocks=(*story_blocks(words, state, scene), block(*listed)),

@@ -8,7 +8,7 @@ from bot.game.state import State
 from bot.text.card import Block, Line, block
 from bot.text.catalogue import Words
 
-SIGNS = "🔵🔶🟩🔺⭐💜⚪⬛"  # no two share a colour
+SIGNS = "🔴⭐🟩⬜🔶💜🖤🔷"  # each stands out on a button, and from the others
 
 
 def _sign(scene: Scene, place: str) -> str:

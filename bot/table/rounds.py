@@ -86,7 +86,9 @@ def open_next(table: TableEdit) -> None:
     elif mode_of(table).is_over(state):
         table.actions = []
     elif plays_by_post(table.round_seconds) and not queues(table) and len(table.present) > 1:
-        notices.ping(table, "notice.your_move", awaited(table))
+        notices.ping(
+            table, "notice.your_move", [hero for hero in awaited(table) if not (state.fight and hero in acted(table))]
+        )
 
 
 def start_writing(table: TableEdit) -> None:
@@ -167,7 +169,9 @@ def add_turn(table: TableEdit, record: Record, state: State, turn_id: str) -> No
     stale = [a for a in table.actions if a.kind == "typed" and not is_same_scene(table.state, state, a.hero)]
     table.actions = [a.but(intent=None, then=(), doubts=()) if a in stale else a for a in table.actions]  # read again
     held = table.round.deadline
-    tree.grow(table, record, state, turn_id)
+    if tree.grow(table, record, state, turn_id).is_beside_a_fight:  # or each scene would push the fight further up
+        table.posts.show(table.campaign.fight_post, notices.line(table, "notice.fight_below").but(tone="faded"))
+        table.campaign.fight_post = new_id()
     table.campaign.story_post = table.round.id
     spent = [action for action in table.actions if action.taken]
     _finish(table, spent, table.round.present if table.round.job == "round" else ())

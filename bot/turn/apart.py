@@ -40,16 +40,26 @@ def _share(groups: int) -> int:
 
 
 def _offer(brief: Brief, state: State, group: Group, ideas: Sequence[Choice] | None) -> list[Choice]:
-    """There is no room for rival conclusions, which are shown all together or not at all."""
+    """What can be done on the spot, and then a way on. The way to friends has a button of its own, which takes no turn.
+
+    There is no room for rival conclusions, which are shown all together or not at all.
+    """
     words, world, seen = brief.words, brief.world, state.seen_from(group.place)
+    friends = {state.seen_by(hero).place for hero in brief.story.playing}
     if ideas is None:
-        first = choices.from_world(words, world, seen, group.heroes)
+        listed = [each for each in choices.from_world(words, world, seen, group.heroes) if _goal(each) not in friends]
+        first = sorted(listed, key=lambda each: bool(_goal(each)))
+        first = [*first[: choices.FEWEST - 1], *[each for each in first[choices.FEWEST - 1 :] if _goal(each)], *first]
     else:
         first = choices.with_leads(words, world, seen, [idea for idea in ideas if idea.at == group.place])
     rivals = leads.verdicts(world, seen)
     without = rivals if len(rivals) > 1 else []
-    listed = choices.topped_up(words, world, seen, [choice for choice in first if choice not in without], without)
-    return [choice.but(at=group.place) for choice in listed]
+    first = choices.distinct(choice for choice in first if choice not in without and _goal(choice) not in friends)
+    return [choice.but(at=group.place) for choice in choices.topped_up(words, world, seen, first, without)]
+
+
+def _goal(choice: Choice) -> str | None:
+    return choice.intent.target if choice.intent and choice.intent.do == "go" else None
 
 
 def _addressed(state: State, suggestions: Sequence[Choice], groups: Sequence[Group]) -> Iterator[Choice]:

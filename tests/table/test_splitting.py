@@ -33,11 +33,11 @@ async def test_a_scene_is_grouped_by_place_and_each_place_has_its_buttons(game):
     told = "Mira ducks under the lintel.\n\nRhen leans on the pump, and thinks."
     await part(game, "Rhen", "Mira", narrative=told, choices=["Mira: order ale", "Rhen: Work the handle"])
     text = plain_text(game.cards[-1])
-    order = [f"🔶 {INN}", "Mira looks about", "ducks under", f"🔵 {SQUARE}", "Rhen looks about", "leans on"]
+    order = [f"⭐ {INN}", "Mira looks about", "ducks under", f"🔴 {SQUARE}", "Rhen looks about", "leans on"]
     assert sorted(order, key=text.index) == order
-    assert {"🔶 Order ale", "🔵 Work the handle", "Rejoin the others"} <= {*labels(game.cards[-1])}
+    assert {"⭐ Order ale", "🔴 Work the handle", "Rejoin the others"} <= {*labels(game.cards[-1])}
     reply = await game.press("Rhen", "Order ale")
-    assert "🔵 Work the handle" in labels(reply)
+    assert "🔴 Work the handle" in labels(reply)
     assert not (await game.table()).actions
 
 
@@ -190,7 +190,10 @@ async def test_under_guided_each_place_has_its_own_words_people_and_way_back(tmp
         await say(game, f"go {INN}", name="Mira")
         text, world = plain_text(game.cards[-1]), (await game.table()).world
         inn = next(place for place in world.places if place.name == INN)
-        assert text.index(f"🔶 {INN}") < text.index(inn.description)
+        assert text.index(f"⭐ {INN}") < text.index(inn.description)
+        offered = [label for label in labels(game.cards[-1]) if label.startswith("⭐")]
+        assert [label for label in offered if "Go to" in label] == offered[-1:]
+        assert SQUARE not in " ".join(offered)
         for name in ("Rhen", "Mira"):
             await say(game, "buy Dumpling", name=name)
         bags = [{stack.name for stack in hero.bag} for hero in (await game.state()).heroes]
