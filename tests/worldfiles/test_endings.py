@@ -90,7 +90,7 @@ class Party:
             card = self._newest("move")
             for label in pick_move(self.world, state, hero):
                 card = await self.game.press(hero.name, label, card)
-            if card.rows:
+            if card.rows and card.rows[0][0].verb == "move":
                 targets = [button.label for row in card.rows for button in row]
                 await self.game.press(hero.name, min(targets, key=self._hp_on), card)
 
