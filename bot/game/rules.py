@@ -183,6 +183,7 @@ def _unseen(book: Ledger, story: Story, before: State, seed: int) -> None:
     judge(book, story, before, seed)
     _show_checks(book, story, seed, before)
     _spend_edges(book, story)
+    aid.settle(book, story)
 
 
 def _show_checks(book: Ledger, story: Story, seed: int, before: State) -> None:

@@ -111,12 +111,12 @@ async def test_the_game_master_gets_pronouns(game):
     assert "(they/them)" in game.model.last_prompt
 
 
-async def test_a_small_model_gets_pronouns_beside_the_outcome(tmp_path):
+async def test_a_small_model_gets_pronouns_beside_the_name(tmp_path):
     async with guided_game(tmp_path) as game:
         await game.open()
         await game.join("Rhen", pronouns="she/her")
         await say(game, "act")
-        assert any("Rhen is she/her.\nOutcome:" in turn.messages[-1].content for turn in game.model.turns)
+        assert any("Rhen (she/her) types" in turn.messages[-1].content for turn in game.model.turns)
 
 
 async def test_assist_is_the_rounds_action_and_needs_no_op_from_the_model(game):

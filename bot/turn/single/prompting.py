@@ -263,8 +263,10 @@ def _direction(brief: Brief) -> Iterator[str]:
         yield brief.ending and phrase("single.ending", ending=brief.ending)
     elif story.phase == "aftermath" and (fight := state.fight):
         foes = ", ".join(phrase(f"fight.{foe.gone}", name=foe.name) if foe.gone else foe.name for foe in fight.foes)
-        yield phrase("single.aftermath", foes=foes, result=phrase(f"single.result.{fight.result}"))
-        if dead := tuple(hero.id for hero in state.heroes if hero.dead):
+        dead = tuple(hero.id for hero in state.heroes if hero.dead)
+        result = "slain" if dead and fight.result == "lost" else fight.result
+        yield phrase("single.aftermath", foes=foes, result=phrase(f"single.result.{result}"))
+        if dead:
             yield phrase("single.died", heroes=brief.names(dead))
         yield phrase("fight.helped", names=brief.names(fight.helpers)) if fight.helpers else ""
         yield phrase("single.far_from_it", heroes=brief.names(story.elsewhere)) if story.elsewhere else ""
