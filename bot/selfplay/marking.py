@@ -65,7 +65,9 @@ async def mark(store: Store, table: Table, stopwatch: Stopwatch, end: str) -> Ma
         if parent and turn.kind == "story":
             entry.faults.extend([*_checked(turn), *repeats.of(scene)])
         if entry.offers_choices:
-            entry.faults.extend(Fault("poor_choices", why) for why in choice_faults([c.text for c in scene.choices]))
+            for place in [group.place for group in scene.groups] or [""]:
+                texts = [choice.text for choice in scene.choices if choice.at == place]
+                entry.faults.extend(Fault("poor_choices", why) for why in choice_faults(texts))
         marked.append(entry)
     return MarkedGame(table, marked, calls, len(stopwatch.failures), end)
 

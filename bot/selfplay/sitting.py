@@ -2,14 +2,16 @@
 
 import random
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
 from bot.game.changes import Story
+from bot.game.refusal import RefusalError
 from bot.selfplay.players import Player, follower, sensible_move
 from bot.store.records import Round, Turn, new_id
 from bot.store.table import Table
-from bot.table.commands import lobby, play, typed
+from bot.table.commands import lobby, play, rejoining, typed
 from bot.table.editor import look
 from bot.table.seats import Visitor
 from bot.table.waiting import acted, awaited, in_fight
@@ -18,6 +20,7 @@ from bot.text.catalogue import words_for
 
 CHANNEL = "selfplay"
 MAX_FIGHT_ROUNDS = 60
+REJOINING_SHARE = 0.75  # of the rounds that a hero begins apart from the party
 MAX_FREE_LINES = 2  # that take no turn, before a player presses a button instead
 
 End = Literal["played", "ending", "failed", "stuck"]
@@ -100,6 +103,10 @@ class Sitting:
         parts, scene, hero, who = self.parts, table.campaign.story_id, table.state.hero(hero_id), visitor(name)
         dice = random.Random(f"{self.seed}/{table.campaign.world_id}/{table.head.depth}/{hero_id}{'+' * free_lines}")
         self.on_wait()
+        if not table.state.is_here(hero_id) and dice.random() < REJOINING_SHARE:
+            with suppress(RefusalError):  # the way is barred
+                await rejoining.rejoin(parts.runner, parts.limits, who, table.campaign.id, "")
+                return True
         if in_fight(table, hero_id):
             await play.make_move(parts.store, parts.runner, who, table.scene.id, sensible_move(table, hero, dice))
             return True
