@@ -148,3 +148,15 @@ async def test_an_unknown_world_is_refused_in_one_line(stage):
 
     assert (status, out) == (1, "")
     assert ["late-for-supper" in line for line in errors.splitlines()] == [True]
+
+
+async def test_a_level_is_chosen_by_number_and_a_hero_can_retire(terminal):
+    for n in range(2):
+        terminal.model.will_reply(state_ops=[{"op": "gain_xp", "target": "Rhen", "amount": 50}])
+        await terminal.type(f"train {n}")
+    assert "1. " not in await terminal.type("/sheet")  # the numbers still stand for the scene's choices
+    assert "3. " in await terminal.type("/level")
+    assert "Rhen chooses" in await terminal.type("2")
+    assert "Rhen retires" in await terminal.type("/retire Kestrel, Mage, she/her")
+    assert "Heroes can die" in await terminal.type("/settings death on")
+    assert "death off" in await terminal.type("/settings")
