@@ -87,7 +87,7 @@ class CampaignCog(GameCog):
         bard="Whether the channel gets each chapter's title, the whole chapter, or none is written (host)",
         harm_between_heroes="Whether heroes can harm and rob each other (host)",
         death="Whether heroes die who are down when a fight is lost or fled (host)",
-        steering="Who gives the commands in Colossal Cave (host)",
+        steering="Who gives the commands in a classic game (host)",
         rating="How dark stories may get (admins)",
         banned_topics="What no story may touch (admins)",
         admin_role="A role that counts as admin here (admins)",

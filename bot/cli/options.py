@@ -47,7 +47,11 @@ def parser() -> argparse.ArgumentParser:
 
 def _add_play_options(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
-    add("--world", metavar="W", help="a world's id, or a world file, lorebook or card (default: the fantasy one)")
+    add(
+        "--world",
+        metavar="W",
+        help="a world's id, or a world file, lorebook, card or story file (default: the fantasy one)",
+    )
     add("--language", metavar="L", help="the language to play in, such as zh or French (default: English)")
     add("--seed", metavar="N", type=int, help="fix the dice")
     about = "continue a saved game, by its name or its world's (default: the one played last)"

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from bot.worldfiles.library import bundled_file
+from tests.modes.inform import compiled, needs_inform
 from tests.rig.stage import PATIENCE, Stage
 
 PLAY = [sys.executable, "-P", "-m", "bot.cli", "play"]
@@ -110,3 +111,18 @@ async def test_an_edited_world_file_is_played_in_a_language_and_resumed_without_
     assert "Turnip Square" in new
     for shown in ("Turnip Square", "这里没有这个命令", "玩法说明"):
         assert shown in resumed
+
+
+@needs_inform
+async def test_a_story_file_is_played_and_resumed_and_a_wrong_zork_is_refused(tmp_path):
+    for name in ("shed.z5", "zork1.z3"):
+        (tmp_path / name).write_bytes(compiled())
+    async with Stage(tmp_path) as stage:
+        await stage.play([*PLAY, "--world", "shed.z5"], "north\ntake trowel\n")
+        _, resumed, _ = await stage.play([*PLAY, "--resume"], "inventory\n")
+        status, _, errors = await stage.play([*PLAY, "--world", "zork-1"], "", ZORK_DIR=str(tmp_path))
+        assert not stage.model.requests
+
+    assert "── Shed · Score: 5 · Moves: 3 ──" in resumed
+    assert status == 1
+    assert "The zork1.z3 in ZORK_DIR is damaged" in errors
