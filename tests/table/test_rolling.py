@@ -88,7 +88,7 @@ async def test_a_roll_shows_its_dice_and_the_heros_skill_to_everyone(game):
 
     reply = await game.do("Mira", rolling.roll, "d20 + MIGHT with advantage # the door")
 
-    shape = r"🎲 Mira rolls (\d+) the door\nd20 \[(\d+), dropped (\d+)\] \+ Might \[(-?\d+)\], with advantage"
+    shape = r"🎲 Mira rolls (\d+) \(the door\)\nd20 \[(\d+), dropped (\d+)\] \+ Might \[(-?\d+)\], with advantage"
     total, kept, dropped, bonus = map(int, re.fullmatch(shape, plain_text(game.cards[-1])).groups())
     assert (total, bonus) == (kept + bonus, (await game.hero("Mira")).bonus("might"))
     assert kept >= dropped

@@ -33,7 +33,8 @@ async def roll(editor: TableEditor, limits: PlayerLimits, visitor: Visitor, text
         )
         limits.chatter(visitor.user_id, table.server)
         name = hero.name if hero else one_line(visitor.name, MAX_NAME)
-        result = Line(label=words("roll.total", name=name, total=rolled.total), text=one_line(purpose, MAX_PURPOSE))
+        about = words("roll.purpose", text=line) if (line := one_line(purpose, MAX_PURPOSE)) else ""
+        result = Line(label=words("roll.total", name=name, total=rolled.total), text=about)
         table.posts.announce(notice(result, _working(words, rolled)))
     return notice(words("roll.done", total=rolled.total))
 
