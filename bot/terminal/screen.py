@@ -92,7 +92,10 @@ class Screen:
         indent = "  " if line.style in ("quote", "aside") else ""
         rows = [one_line(row, len(row) + 1) for row in f"{line.label} {line.text}".splitlines()]
         return "\n".join(
-            textwrap.fill(row, self._fitting(row), initial_indent=indent, subsequent_indent=indent) for row in rows
+            textwrap.fill(
+                row, self._fitting(row), initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
+            )
+            for row in rows
         )
 
     def _fitting(self, text: str) -> int:
