@@ -37,9 +37,9 @@ async def test_use_equip_give_and_rest_need_no_model(server):
     await server.slash(server.rhen, "gm set", what="hp", value="3", name="Mira")
     await server.slash(server.mira, "rest")
 
-    assert "HP 26/26 · MP 14/14 · Gold 10" in await server.slash(server.rhen, "sheet")
+    assert "HP 26/26\nMP 14/14 · Gold 10" in await server.slash(server.rhen, "sheet")
     sheet = await server.slash(server.mira, "sheet")
-    assert "HP 22/22 · MP 12/12 · Gold 20" in sheet
+    assert "HP 22/22\nMP 12/12 · Gold 20" in sheet
     assert "Healing Tonic" not in sheet
     assert len(server.model.requests) == calls
 

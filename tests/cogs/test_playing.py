@@ -43,6 +43,7 @@ async def test_a_round_shows_who_has_acted_and_closes_when_everyone_has(server):
     await server.start(server.mira, server.odo)
 
     assert "Waiting for Mira and Odo" in await server.click(server.rhen, "Ring the bell")
+    await server.wait(3)
     assert "✅ Ready: Rhen\n⏳ Waiting for Mira and Odo\n⏱️ <t:" in text_of(server.scene)
     await server.slash(server.mira, "say", words="Wait for me")
     await server.act(server.mira, "climb the fence", "The fence holds.")

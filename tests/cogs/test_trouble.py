@@ -109,13 +109,13 @@ async def test_markup_from_players_and_the_model_stays_text(server):
 
     named = MARKUP.replace("<@1> <t:1:R>", "someone 1970-01-01 00:00 UTC")
     assert f"__*Zed*__: {named}" in text_of(server.scene)
-    assert f"# {MARKUP}" in text_of(server.scene)
+    assert f"# {MARKUP.replace('**', '')}" in text_of(server.scene)
     assert "\\<@1>" in server.scene.embeds[0].description
     assert not server.pinged
 
 
 async def test_a_long_scene_spans_messages_whole_with_its_buttons_on_the_last(server):
-    sentences = [f"Rhen counts *{n}* 🐑." for n in range(350)]
+    sentences = [f"Rhen counts |{n}| 🐑." for n in range(350)]
     await server.start()
 
     await server.act(server.rhen, "count sheep", narrative=" ".join(sentences))

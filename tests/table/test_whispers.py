@@ -315,3 +315,14 @@ async def test_the_terminal_prints_it_after_the_scene(tmp_path):
         await Session(game.parts, screen, game.visitor("Rhen")).enter(f"/whisper {TRIED}")
 
     assert out.getvalue().index("is empty") < out.getvalue().index("For your eyes only") < out.getvalue().index(TOLD)
+
+
+async def test_an_open_action_that_replaces_a_whisper_does_not_repeat_it(game):
+    await game.open("Rhen", "Mira")
+    await game.do("Mira", whispers.whisper, TRIED)
+
+    receipt = plain_text(await game.act("Mira", "think better of it"))
+    await game.act("Rhen", "watch the road")
+
+    assert "This replaces" in receipt
+    assert "quillwort" not in receipt + game.model.last_prompt

@@ -266,7 +266,8 @@ def declare(table: TableEdit, action: Action, before: tuple[Block, ...]) -> Card
     label = words("whisper.declared" if action.secret else "reply.declared", name=table.name_of(action.hero))
     lines = [Line(label=label, text=action.typed)]
     lines += readings.read_as(table, action)
-    lines += [Line(text=words("reply.replaces", text=old.typed), style="aside") for old in mine]
+    replaced = (old.typed if action.secret else old.text for old in mine)  # a reply to a chat message is public
+    lines += [Line(text=words("reply.replaces", text=text), style="aside") for text in replaced]
     waiting = [table.name_of(hero) for hero in awaited(table, in_fight(table, action.hero)) if hero not in acted(table)]
     if table.campaign.paused:
         lines.append(Line(text=words(f"scene.paused_{table.campaign.paused}", name=table.name_of(table.campaign.host))))

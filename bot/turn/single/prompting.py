@@ -149,7 +149,7 @@ def _system(brief: Brief, topic_tokens: int) -> Iterator[Section]:
     icons = ", ".join(get_args(Icon))
     shape = phrase("single.format", icons=icons, abilities=", ".join(abilities[:ABILITIES_NAMED]))
     extras = [phrase("single.accuse")] * bool(world.conclusions) + [phrase("single.idle_flag")] * bool(world.clocks)
-    extras += [phrase("whispers.format")] * whispering.is_possible(brief)
+    extras += [phrase("whispers.format")]
     yield fixed("format", "\n".join([shape, *extras]), phrase("single.terse.format"))
     yield brief.house_rules()
 

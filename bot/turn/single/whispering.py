@@ -25,7 +25,7 @@ CHANGES = ("gains", "loses", "hurt", "healed")
 
 
 def is_possible(brief: Brief) -> bool:
-    """A lone player has nobody to keep a secret from, so the game master is told of whispers only if they try one."""
+    """A lone player has nobody to keep a secret from, so a reply has room for whispers only if they try one."""
     return len(brief.story.present) > 1 or bool(brief.story.whispers)
 
 
