@@ -4,6 +4,7 @@ import pytest
 
 from bot.table.commands import heroes, history, safety_card
 from bot.text.card import plain_text
+from bot.turn.single import SingleNarrator
 from tests.table.shorthand import OGRE, everyone_acts, fight_it_out, refused, showing, turn_number
 from tests.turn.listeners import guided_game, say
 
@@ -201,3 +202,19 @@ async def test_under_guided_each_place_has_its_own_words_people_and_way_back(tmp
         await say(game, "wait")
         await say(game, "follow", name="Mira")
         assert await where(game) == [SQUARE] * 2
+
+
+async def test_under_guided_a_line_far_from_a_fight_is_a_story_action(tmp_path):
+    game = guided_game(tmp_path)
+    guided, game.narrator = game.narrator, SingleNarrator()
+    game.model.will_reply()  # the opening
+    async with game:
+        await fight_at_the_inn(game, "Rhen", "Mira")
+        game.narrator = guided
+        await game.restart()
+        await say(game, f"go {LANE}", told="Rhen strolls off.")
+        state, scene = await game.state(), showing(game, "Rhen strolls off.")[0]
+        assert (await where(game), state.fight.round, state.fighting) == ([LANE, INN], 0, True)
+        assert "Run to the fight" in labels(scene)
+        await fight_it_out(game, "Mira")
+        assert ((await game.state()).fight, await where(game)) == (None, [LANE, INN])
