@@ -15,7 +15,7 @@ from bot.store.database import Database
 from bot.store.pacing import WorkPacer, paced
 from bot.store.packing import digest, pack, unpack
 
-MAX_WORLDS = 20  # with the bundled ones, as many as autocomplete can show
+MAX_WORLDS = 20  # autocomplete can show them all, and the first few bundled ones
 MAX_BLURB = 120
 
 
