@@ -13,6 +13,7 @@ from bot.game.names import key
 from bot.game.ops import Mark
 from bot.game.scene import Choice, Scene
 from bot.game.view import kept_from
+from bot.game.whispers import verdicts_of
 from bot.llm.chat import ModelError, Request
 from bot.store.records import NarratorName
 from bot.store.table import Judged
@@ -69,7 +70,9 @@ class GuidedNarrator:
             so_far = setting_of(brief, outcome.state).then("user", Section("draft", prose))
             offered += await _suggestions(client, so_far)
             scene = scene.but(choices=choices.offer(brief.words, brief.world, outcome.state, choices.distinct(offered)))
-        judged = tuple(Judged(call, True, outcome.verdicts * (n == told_by)) for n, call in enumerate(client.answered))
+        judged = tuple(
+            Judged(call, True, verdicts_of(outcome) * (n == told_by)) for n, call in enumerate(client.answered)
+        )
         return Telling(story, outcome, scene, "guided", findings, judged)
 
     async def _banned(self, brief: Brief, prose: str, client: ModelClient) -> tuple[tuple[str, str, str], ...]:
