@@ -152,10 +152,25 @@ async def test_a_deed_of_the_kind_that_leaves_a_trace_must_be_given_one(game, ki
 
     game.model.embedder.embed = typical_of_its_kind
     await say(game, "zzz", "act")
-    [told] = (request for request in game.model.turns if "Trace" in request.grammar)
-    assert ('"none"' not in told.grammar) == forced
+    [told] = (request for request in game.model.turns if request.grammar)
+    assert ("Trace" in told.grammar, '"none"' in told.grammar) == (forced, False)
 
 
 async def test_a_risk_is_not_turned_into_a_journey_on_the_embedding_models_word(game):
     await say(game, "lets go head to walk over to", torn("try", " might", "go", share=0.2))
     assert readings_asked_for(game) == 1
+
+
+async def test_a_lead_in_that_stops_at_a_comma_is_a_whole_sentence(game):
+    await say(game, "talk Cuthbert Loame", told="Cuthbert Loame looks up,")
+    assert (await scene(game)).narration == "Cuthbert Loame looks up."
+
+
+async def test_an_idea_against_what_cannot_be_forced_is_told_as_a_failure(tmp_path):
+    async with guided_game(tmp_path) as game:
+        await game.open(world="lighter-by-morning")
+        await say(game, "go Galley")
+        await say(game, "bypass Voice Room by might", told="Rhen heaves at the seal.")
+        assert (await scene(game)).narration == "Rhen heaves at the seal."
+        assert "The attempt fails" in game.model.turns[-1].messages[-1].content
+        assert (await scene(game)).rulings[0].startswith("No trick")

@@ -37,7 +37,10 @@ class Beat:
 
 
 def beats_of(brief: Brief, deeds: list[Deed], outcome: Outcome) -> list[Beat]:
-    """Told of a boast or a refused deed, a small model makes it come true, so those are left to the rulings."""
+    """Told of a boast or a refused deed, a small model makes it come true, so those are left to the rulings.
+
+    An idea against what cannot be forced is told, as a failure.
+    """
     state, story = brief.state, brief.story
     if story.phase == "epilogue":
         lost = (ending := endings.reached(brief.world, state)) and ending.loss  # which no happy later life follows
@@ -62,7 +65,9 @@ def beats_of(brief: Brief, deeds: list[Deed], outcome: Outcome) -> list[Beat]:
             there = there or deed.intent.do == "go"
         whole = all(other in done for other in deeds if other.act == deed.act)
         beats += [_joined(steps, whole)] if steps else []
-    return beats
+    told = {deed.act for deed in done}
+    vain = (deed.act for deed in deeds if deed.intent.do == "bypass" and deed.act not in told)
+    return beats + [Beat(brief.names(act.heroes), act.text, _line("in_vain")) for act in dict.fromkeys(vain)]
 
 
 def _joined(steps: list[Beat], whole: bool) -> Beat:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
@@ -72,19 +73,21 @@ def prompt_for(brief: Brief, state: State, beat: Beat, lasting: bool) -> Prompt:
     return setting_of(brief, state).then("user", *brief.wishes(), Section("actions", "\n".join(said)), asked)
 
 
-async def _is_lasting(beat: Beat, client: ModelClient) -> bool:
-    """Left to itself, a small model says that an arrow scratched on a wall leaves no trace."""
+async def _is_lasting(beat: Beat, client: ModelClient) -> bool | None:
+    """None leaves it to the model. A small one finds no trace in an arrow scratched on a wall, and one in a song."""
     if beat.mark_on and beat.typed and not beat.eventful and client.model.embedder and is_embedded(client):
         with suppress(ModelError):
             return await alters(client.model.embedder, beat.typed)
-    return False
+    return None
 
 
 async def tell_beat(
     brief: Brief, state: State, beat: Beat, client: ModelClient, seen: Collection[str], on_text: Callable[[str], None]
 ) -> Told:
     """`seen` holds the keys of sentences that the table has read lately. If nothing can be kept, it is asked again."""
-    lasting = await _is_lasting(beat, client)
+    if (known_to_last := await _is_lasting(beat, client)) is False:
+        beat = replace(beat, mark_on="")
+    lasting = bool(known_to_last)
     prompt, label = prompt_for(brief, state, beat, lasting), phrase("guided.trace")
     most = 1 if beat.brief else max(1, SENTENCES[brief.options.length] + beat.eventful)
     grammar = _grammar(beat, most, lasting) if is_english(brief.language) else ""
@@ -96,7 +99,8 @@ async def tell_beat(
         request = Request((), room, temperature, may_run_out=True, grammar=grammar)
         reply = await client.ask(prompt, request, plain, lambda text: on_text(text.partition(f"\n{label[0]}")[0]))
         prose, _, trace = stand_in.sub(lambda _: beat.who, cleaned(reply)).partition(label)
-        if prose := sound(finished(prose.strip()), known, seen, beat.typed * beat.speech):
+        prose = re.sub(r",\Z", ".", prose.strip())  # a lead-in ends with its first clause, or it would run on
+        if prose := sound(finished(prose), known, seen, beat.typed * beat.speech):
             trace = "" if key(trace) == key(phrase("guided.no_trace")) else sound(trace.strip(), known, ())
             return Told(prose, trace if beat.mark_on else "")
     return Told("", "")
@@ -108,6 +112,7 @@ def _grammar(beat: Beat, most: int, lasting: bool) -> str:
     opener = beat.opener or beat.who
     names = any_of(dict.fromkeys((opener, opener.split()[0] if beat.opener else opener)))
     body = 'clause [.,] " \\"" [^"\\n*0-9]+ "\\""' if beat.speech else f'rest (" " rest){{0,{most - 1}}}'
+    body = '" " [^.,;!?:"“”()*0-9\\n]+ [.,]' if beat.opener and beat.brief else body
     note = "rest" if lasting else f"({literal(phrase('guided.no_trace'))} | rest)"
     trace = f"{literal(chr(10) + phrase('guided.trace') + ' ')} {note}" if beat.mark_on else ""
     return f'root ::= ({names}) {body} {trace}\nrest ::= clause "."\nclause ::= [^.!?:"“”()*0-9\\n]+'
