@@ -9,7 +9,7 @@ PACK = {"op": "start_combat", "enemies": [{"name": "Grey Wolf", "threat": 0.4}, 
 
 
 async def test_start_posts_one_scene_whose_buttons_carry_the_choices(server):
-    assert "you are Rhen" in await server.start()
+    assert "You play Rhen" in await server.start()
 
     [scene] = server.public
     assert [button.label for button in buttons(scene)] == [

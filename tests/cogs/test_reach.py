@@ -4,6 +4,7 @@ import discord
 import pytest
 from simcord.backend.models.channel import Overwrite, OverwriteType
 
+from bot.table.runner import STATUS_PAUSE
 from tests.cogs.server import text_of
 
 SEND = discord.Permissions(send_messages=True).value
@@ -179,6 +180,8 @@ async def test_the_cap_on_editing_old_messages_delays_an_edit_and_copies_nothing
     server.env.inject_error("PATCH", "/channels/*/messages/*", status=400, code=30046)
 
     await server.act(server.rhen, "knock")
+    await server.wait(STATUS_PAUSE)
+    assert ["✅" in text_of(message) for message in server.public] == [False]
     await server.wait(1)
 
     assert ["✅" in text_of(message) for message in server.public] == [True]

@@ -54,7 +54,7 @@ async def test_older_texts_and_the_names_of_things_stay(game, way):
 
     table = await game.table()
     assert (await turns(game, first))[: len(older)] == older
-    assert table.state == before.state.with_(before.state.hero("h2").but(name="Nameless", aliases=()))
+    assert table.state == before.state.with_(before.state.hero("h2").but(name="Nameless", aliases=(), earlier=()))
     assert table.pins == before.pins
     scene = table.story.record.scene
     assert sorted(act.text for act in scene.acts) == ["poke the Wyvern Keeper", "…"]

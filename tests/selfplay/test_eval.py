@@ -236,7 +236,7 @@ async def test_followers_reach_the_ending_with_no_false_alarm_and_no_bard(tmp_pa
     progress = found["total"]["progress"]
     assert found["games"][0]["end"] == "ending"
     assert found["games"][0]["turns"][-1]["phase"] == "epilogue"
-    assert progress["main_steps_done"] >= progress["main_steps"] - 1 > 0  # a lost finale leads to another ending
+    assert progress["main_steps_done"] == progress["main_steps"] > 0
     assert progress["fights"]
     assert progress["secrets_revealed"]
     assert not fired(found) & {"illegal_changes", "leaked_secrets"}

@@ -38,8 +38,10 @@ def contents(folder):
 
 
 def damage(file):
-    """Only the last page, so that the file still opens."""
-    file.write_bytes(file.read_bytes()[:-4096] + b"\xff" * 4096)
+    """Only the first page of the turns, so that the file still opens."""
+    [(page,)] = sql(file, "SELECT rootpage FROM sqlite_master WHERE name = 'turn'")
+    whole = file.read_bytes()
+    file.write_bytes(whole[: (page - 1) * 4096] + b"\xff" * 4096 + whole[page * 4096 :])
 
 
 @pytest.fixture

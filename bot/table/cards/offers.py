@@ -3,7 +3,7 @@
 from bot.game import boons
 from bot.game.boons import Boon
 from bot.game.names import named
-from bot.game.state import Hero
+from bot.game.state import Hero, State
 from bot.store.packing import digest
 from bot.store.table import Table
 from bot.text.card import Button, Card, Line, block
@@ -16,13 +16,19 @@ def with_offers(table: Table, hero: Hero | None, card: Card) -> Card:
     if table.classic:
         return card
     words, lines, row = table.words, [], []
-    if hero is None or not (hero.shaped or hero.dead or table.state.turn - hero.since >= NEW_FOR):
+    if hero is None or _is_new(table.state, hero):
         lines.append(words("offer.hero", name=hero.name, calling=hero.calling) if hero else words("offer.joining"))
         row.append(Button(label=words("offer.hero_button"), verb="hero", ref=table.campaign.id, style="main"))
     if hero and not hero.dead and (level := boons.next_level(hero)):
         lines.append(words("offer.level", level=level))
         row.append(Button(label=words("offer.level_button"), verb="level", ref=table.campaign.id, style="main"))
     return card.but(blocks=(*card.blocks, block(*lines)), rows=(*card.rows, tuple(row))) if row else card
+
+
+def _is_new(state: State, hero: Hero) -> bool:
+    """In a fight, where a calling cannot be changed, only someone who has just come is asked."""
+    turns = 1 if state.seen_by(hero.id).fighting else NEW_FOR
+    return not (hero.shaped or hero.dead) and state.turn - hero.since < turns
 
 
 def on_receipt(table: Table, hero: str, card: Card) -> Card:
