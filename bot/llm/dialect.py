@@ -172,7 +172,9 @@ def _ladders(provider: str, names: str, request: Request) -> dict[str, list[Fiel
         "limit": [{name: request.max_tokens} for name in limits],
         "temperature": [{"temperature": request.temperature}],
         "stop": [{"stop": list(request.stop)}] if request.stop else [],
-        "format": [] if request.schema is None else _formats(request.schema),
+        "format": []
+        if request.schema is None or (provider == "embedded" and request.grammar)
+        else _formats(request.schema),
         "effort": THINKING_OFF.get(provider, EFFORTS),
         "template": [] if provider in HOSTED else [{"chat_template_kwargs": {"enable_thinking": False}}],
         "cache": [] if provider in ("anthropic", "embedded") else cache_fields(names, request.messages),

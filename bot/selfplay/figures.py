@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, get_args
 
-from bot.game import places, plot
+from bot.game import endings, places, plot
 from bot.game.names import named
 from bot.selfplay.marking import MarkedGame, Measure
 from bot.selfplay.sitting import is_round
@@ -55,7 +55,14 @@ def results(games: Mapping[tuple[str, str], MarkedGame]) -> Figures:
     found: Figures = {
         "models": sorted({call.heading.model for game in games.values() for call in game.calls}),
         "games": [
-            {"world": world, "narrator": narrator, "end": game.end, **each[world, narrator], "turns": _turns(game)}
+            {
+                "world": world,
+                "narrator": narrator,
+                "end": game.end,
+                "ending": _ending(game),
+                **each[world, narrator],
+                "turns": _turns(game),
+            }
             for (world, narrator), game in games.items()
         ],
         "narrators": {mode: figures([game for name, game in games.items() if name[1] == mode]) for mode in narrators},
@@ -69,6 +76,11 @@ def results(games: Mapping[tuple[str, str], MarkedGame]) -> Figures:
             for time in TIMES
         }
     return found
+
+
+def _ending(game: MarkedGame) -> str | None:
+    reached = endings.reached(game.table.world, game.table.state)
+    return reached.name if reached else None
 
 
 def _turns(game: MarkedGame) -> list[Figures]:

@@ -18,13 +18,13 @@ from bot.llm.chat import Request
 from bot.text.catalogue import is_english
 from bot.text.sentences import finished, sentence_spans
 from bot.turn.brief import Brief
-from bot.turn.check.claims import claims_in
+from bot.turn.check.claims import is_fit_to_show
 from bot.turn.debris import cleaned, sound
 
 MAX_NOTES, MAX_TYPED = 6, 2  # given all of a large party's round, a model lists it
 MAX_SENTENCES, MAX_LENGTH = 2, 400
 REPLY_TOKENS, TYPED_TOKENS, PLACE_TOKENS = 90, 50, 40
-TEMPERATURE = 0.5
+TEMPERATURE = 0.3
 CHECK_SECONDS = 30
 GRAMMAR = 'root ::= rest (" " rest)?\nrest ::= [^.!?:"“”()*\\n]+ "."'
 NUMBERED = re.compile(r" [0-9]$")  # as foes of one name are
@@ -49,17 +49,14 @@ async def tell_round(brief: Brief, moves: Mapping[str, Move], events: Sequence[E
     prose = finished(one_line(cleaned(await client.ask(prompt, request, plain, retry=False)), MAX_LENGTH))
     prose = prose[: max((end for _, end in sentence_spans(prose)[:MAX_SENTENCES]), default=0)]
     prose = sound(prose, set(words_of(prompt.messages[-1].content)) if english else None, ())
-    if prose and brief.server.banned_topics:
-        claims = await claims_in(prose, brief, client, CHECK_SECONDS, background=True)
-        return "" if claims is None or any(claim.kind == "banned" for claim in claims) else prose
-    return prose
+    return prose if prose and await is_fit_to_show(prose, brief, client, CHECK_SECONDS, background=True) else ""
 
 
 def _prompt(brief: Brief, state: State, notes: str) -> Prompt:
     here = state.here
     about = start_of(places.description_of(brief.world, here), PLACE_TOKENS) if here else ""
     heroes = map(state.hero, brief.story.present)
-    party = (f"{hero.name}: {hero.pronouns or 'they/them'}; {hero.calling}" for hero in heroes)
+    party = (f"{hero.name}: {hero.pronouns or phrase('table.pronouns')}; {hero.calling}" for hero in heroes)
     return lesson().then(
         "user",
         brief.house_rules(),

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import pytest
 
+from bot.game.endings import all_of
 from bot.game.events import Event
 from bot.llm.chat import ModelError, Reply
 from bot.selfplay.evaluation import RETRIES, Evaluation, Plan
@@ -235,6 +236,7 @@ async def test_followers_reach_the_ending_with_no_false_alarm_and_no_bard(tmp_pa
 
     progress = found["total"]["progress"]
     assert found["games"][0]["end"] == "ending"
+    assert found["games"][0]["ending"] in [each.name for each in all_of(bundled_worlds()["late-for-supper"])]
     assert found["games"][0]["turns"][-1]["phase"] == "epilogue"
     assert progress["main_steps_done"] == progress["main_steps"] > 0
     assert progress["fights"]

@@ -15,6 +15,7 @@ from bot.game import people, places
 from bot.game.names import is_named_in, words_of
 from bot.game.ops import Amount, Loose, MaybeName, Note, without_nulls
 from bot.llm.chat import ModelError, Request
+from bot.llm.grammars import any_of
 from bot.turn.brief import Brief
 
 Kind = Literal["gains", "loses", "hurt", "healed", "travels", "dies", "acts", "decides", "banned"]
@@ -34,6 +35,14 @@ SHAPE = shapes.record(
         )
     )
 )
+# The same shape for the embedded model. Held only to the schema, it indents its JSON and lists every sentence.
+GRAMMAR = "\n".join([
+    r'root ::= "{\"claims\":[" (claim ("," claim){0,2})? "]}"',
+    r'claim ::= "{\"quote\":" text ",\"kind\":\"" kind "\",\"who\":" text ",\"what\":" text ",\"amount\":" sum "}"',
+    f"kind ::= {any_of(get_args(Kind))}",
+    r'text ::= "\"" [^"\\\n]{0,80} "\""',
+    'sum ::= "0" | [1-9] [0-9]{0,5}',
+])  # fmt: skip
 
 log = logging.getLogger(__name__)
 
@@ -57,7 +66,7 @@ async def claims_in(
     passage: str, brief: Brief, client: ModelClient, seconds: float, background: bool = False
 ) -> list[Claim] | None:
     """None if the call is slow, fails or cannot be read."""
-    request = Request((), REPLY_TOKENS, temperature=0, schema=SHAPE, fast=True, background=background)
+    request = Request((), REPLY_TOKENS, temperature=0, schema=SHAPE, grammar=GRAMMAR, fast=True, background=background)
     try:
         async with asyncio.timeout(seconds):
             claims = await client.ask(prompt_for(passage, brief), request, read_claims, source="check", retry=False)
@@ -65,6 +74,14 @@ async def claims_in(
         log.warning("The passage stands unchecked (%s)", str(error) or "the check was too slow")
         return None
     return [claim for claim in claims if claim.stands_in(passage)]
+
+
+async def is_fit_to_show(
+    passage: str, brief: Brief, client: ModelClient, seconds: float, background: bool = False
+) -> bool:
+    """For prose that can be done without: where topics are banned, only if the check answers and finds none."""
+    claims = await claims_in(passage, brief, client, seconds, background) if brief.server.banned_topics else []
+    return claims is not None and not any(claim.kind == "banned" for claim in claims)
 
 
 def prompt_for(passage: str, brief: Brief) -> Prompt:

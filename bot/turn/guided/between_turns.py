@@ -10,7 +10,7 @@ from bot.game.changes import Intent
 from bot.game.view import view_of
 from bot.turn import round_telling
 from bot.turn.brief import Brief
-from bot.turn.check.claims import claims_in
+from bot.turn.check.claims import is_fit_to_show
 from bot.turn.guided import telling
 from bot.turn.guided.beats import Beat
 from bot.turn.guided.narrator import CHECK_SECONDS
@@ -36,8 +36,7 @@ async def free_answer(brief: Brief, hero: str, text: str, question: Intent | Non
     name = brief.state.name_of(hero)
     beat = Beat(name, text, phrase("guided.line.question", who=name))
     told = await telling.tell_beat(brief, view_of(brief.state, viewer=hero).state, beat, client, (), lambda text: None)
-    claims = await claims_in(told.prose, brief, client, CHECK_SECONDS) if brief.server.banned_topics else []
-    fit = told.prose and claims is not None and not any(claim.kind == "banned" for claim in claims)
+    fit = told.prose and await is_fit_to_show(told.prose, brief, client, CHECK_SECONDS)
     return told.prose if fit else brief.words("answer.unknown", name=name)
 
 
