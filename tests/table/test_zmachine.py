@@ -2,13 +2,17 @@
 
 import asyncio
 import random
+import sys
 from dataclasses import replace
 
 import pytest
 
 from bot.modes.zmachine.engine import MAX_TEXT
+from bot.modes.zmachine.workers import QUICK_SHARE
 from bot.store import servers
+from bot.store.backups import back_up, restore
 from bot.store.programs import hash_of
+from bot.store.shards import Shards
 from bot.table import world_library
 from bot.table.commands import history, lobby, options, typed, worlds
 from bot.table.config import Config
@@ -109,7 +113,7 @@ async def test_save_and_restore_outlast_a_restart_of_the_game_and_of_the_bot(gam
     assert "a trowel" in await play(game, "restore", "inventory")
 
 
-@pytest.mark.parametrize("way", [["look. restart", "y"], ["look then q", "yes"], ["homeward"]])
+@pytest.mark.parametrize("way", [["look. restart", "y"], ["look then q", "yes"], ["die", "what?", "y"], ["vanish"]])
 async def test_only_the_host_or_an_admin_restarts_or_quits_by_any_way(game, way):
     game.admins = ("Rhen", "Oskar")
     await begin(game, "Mira")
@@ -121,14 +125,21 @@ async def test_only_the_host_or_an_admin_restarts_or_quits_by_any_way(game, way)
     assert ("THE POTTING SHED" if "restart" in way[0] else "This game is over") in shown
 
 
+async def test_anyone_may_play_the_move_with_which_a_story_ends_itself(game):
+    await begin(game, "Mira")
+    shown = await play(game, "homeward", by="Mira")
+    assert "You go home" in shown
+    assert "This game is over" in shown
+
+
 async def test_a_vote_to_quit_needs_the_host_behind_it_and_can_be_undone(game):
     await begin(game, "Mira", "Oskar")
     game.admins = ()
     await game.do("Rhen", options.settings, {"steering": "vote"})
-    for hosts in ("look", "homeward"):
-        for name, line in [("Rhen", hosts), ("Mira", "homeward"), ("Oskar", "Homeward")]:
+    for hosts in ("look", "vanish"):
+        for name, line in [("Rhen", hosts), ("Mira", "vanish"), ("Oskar", "Vanish")]:
             await game.act(name, line)
-        assert ("You go home" in game.text) == (hosts == "homeward")
+        assert ("game is over" in game.text) == (hosts == "vanish")
     assert "game is over" in await refusal(game.act("Rhen", "look"))
     await game.confirm("Rhen", history.ask_to_undo)
     assert (await game.state()).ending == "ahead"
@@ -163,18 +174,23 @@ async def test_a_command_that_misbehaves_costs_only_itself(tmp_path, command, to
         assert "Taken" in await play(game, command, "take trowel")
 
 
-async def test_no_other_table_waits_for_a_story_that_hangs(tmp_path):
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no timer of processor time")
+async def test_no_other_table_waits_for_the_stories_that_hang(tmp_path):
     async with Game(tmp_path / "game.sqlite3", config=Config(move_seconds=600)) as game:
-        await begin(game)
-        other = replace(game, channel="200")
-        other.store, other.parts = game.store, game.parts
-        await other.open(world="shed")
+        await bring(game, compiled("lamp", 3), "lamp.z3")
+        await bring(game, compiled())
+        *hanging, other = [replace(game, channel=str(200 + n)) for n in range(QUICK_SHARE + 1)]
+        for table in (*hanging, other):
+            table.store, table.parts = game.store, game.parts
+            await table.open(world="lamp" if table is other else "shed")
         answered, drained = asyncio.Event(), game.parts.sender.on_drained
-        game.parts.sender.on_drained = lambda channel: (drained(channel), "twine" in other.text and answered.set())
-        await game.call(typed.act, game.visitor("Rhen"), "hang")
-        await other.call(typed.act, other.visitor("Rhen"), "north")
+        game.parts.sender.on_drained = lambda channel: (drained(channel), "is lit" in other.text and answered.set())
+        for table in hanging:
+            await table.call(typed.act, table.visitor("Rhen"), "hang")
+        await other.call(typed.act, other.visitor("Rhen"), "light")
         await answered.wait()
-        assert (await game.table()).writing
+        assert all([(await table.table()).writing for table in hanging])
+        assert "was stopped" not in "".join(table.text for table in hanging)
 
 
 async def test_what_a_story_prints_is_capped_and_harmless_and_it_writes_no_file(game, tmp_path, monkeypatch):
@@ -263,6 +279,15 @@ async def test_a_forgotten_players_words_go_and_the_game_stands_where_it_did(gam
     assert not any(turn.record.change.snapshot for turn in turns)
     await play(game, "light")
     assert game.cards[-1].footer == "Score 3 · Moves 4"
+    assert "played again" not in game.text
+
+
+async def test_the_table_is_told_once_if_the_game_depended_on_a_forgotten_word(game):
+    await begin(game, "Zelphine")
+    assert "The hatch swings open" in await play(game, "north", "knock zorblat", by="Zelphine")
+    await forget(game, "Zelphine")
+    assert "gave another answer to “knock _”" in await play(game, "look")
+    assert "played again" not in await play(game, "look")
 
 
 async def test_a_replay_after_forgetting_keeps_the_dice_the_keys_and_the_saved_game(game):
@@ -273,6 +298,21 @@ async def test_a_replay_after_forgetting_keeps_the_dice_the_keys_and_the_saved_g
     await game.confirm("Rhen", history.ask_to_undo)
     assert await play(game, "dice") == rolled
     assert "a trowel" in await play(game, "restore", "inventory")
+    assert "played again" not in game.text
+
+
+async def test_a_backup_holds_a_whole_game_and_a_split_gives_its_story_to_one_database(tmp_path):
+    async with Game(tmp_path / "game.sqlite3") as game:
+        await begin(game)
+        await play(game, "north")
+        await remove(game)
+    backup, own, other = back_up(game.path), tmp_path / "own" / "db", tmp_path / "other" / "db"
+    for shard, path in enumerate((own, other)):
+        await asyncio.to_thread(restore, backup, path, Shards((shard,), 2))
+
+    assert compiled()[2000:2100] not in other.read_bytes()
+    async with Game(own) as game:
+        assert "Taken" in await play(game, "take trowel")
 
 
 async def test_erasing_a_server_erases_its_story_files(tmp_path):

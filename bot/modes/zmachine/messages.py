@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 Fault = Literal["hung", "greedy", "crashed", "unreadable", "too_long", "damaged"]
+SLOW = b"\n"  # comes before the answer to an order that is taking long
 
 
 class Order(NamedTuple):

@@ -25,6 +25,8 @@ SEEDS = 2**31
 LAST_LETTER = "\u1fff"  # of the alphabets that a story may have a table for
 HOSTS_COMMANDS = ("restart", "quit", "q")
 KEYS = ("enter", "space")
+LEAVING = {*HOSTS_COMMANDS, "yes", "y"}
+Notes = tuple[str, ...]  # what the bot adds to a story's answer
 OFFERS = {"command": COMMANDS, "question": ANSWERS, "key": KEYS, "ending": ("restart", "restore", "quit")}
 # Single quotes, double quotes and dashes as phones type them, and a Chinese keyboard's stops.
 STRAIGHT = str.maketrans(
@@ -74,17 +76,17 @@ class Machines:
         if table.round.job != "round":
             answer = await self._ask(table)
             return _unplayed(table, (), "", answer.fault) if answer.fault else _played(table, (), "", answer)
-        act, snapshot = chosen(acts), await self._snapshot(table)
+        act, (snapshot, notes) = chosen(acts), await self._snapshot(table)
         if not snapshot:
             return _unplayed(table, (act,), "", "crashed")
         command = straightened(act.text)
         answer = await self._ask(table, snapshot, command)
         if answer.fault:
-            return _unplayed(table, (act,), snapshot, answer.fault)
+            return _unplayed(table, (act,), snapshot, answer.fault, notes)
         by_host = any(action.by_host for action in table.actions if action.taken and action.hero in act.heroes)
-        if (answer.restarted or answer.quit) and not by_host:
-            return _unplayed(table, (act,), snapshot, "host_only")
-        return _played(table, (act,), command, answer)
+        if not by_host and (answer.restarted or (answer.quit and not _is_its_own_end(table, command, answer))):
+            return _unplayed(table, (act,), snapshot, "host_only", notes)
+        return _played(table, (act,), command, answer, notes)
 
     async def playable(self, guild_id: str, words: Words, name: str, upload: bytes) -> bytes:
         """The story in an uploaded file, once it has been seen to start. Raises `RefusalError`."""
@@ -105,17 +107,35 @@ class Machines:
         program = Program(campaign.program, partial(self._store.programs.get, campaign.guild_id, campaign.program))
         return await self._workers.ask(campaign.guild_id, program, Order(campaign.seed % SEEDS, snapshot, command))
 
-    async def _snapshot(self, table: Table) -> str:
-        """The newest or, after /forget-me or a change of engine, one made again from the seed and the commands."""
-        last = _last(table)
+    async def _snapshot(self, table: Table) -> tuple[str, Notes]:
+        """The newest or, after /forget-me or a change of engine, one made again from the seed and the commands.
+
+        The table is told of the first move that the story then answers in another way.
+        """
+        last, notes = _last(table), list[str]()
         if last.snapshot and last.engine == ENGINE:
-            return last.snapshot
+            return last.snapshot, ()
         snapshot = (await self._ask(table)).snapshot
         for _, _, record in await self._store.turns.records(table.campaign.id, 0, table.head.depth):
-            if snapshot and isinstance(record.change, Typed) and record.change.text:
-                answer = await self._ask(table, snapshot, record.change.text)
+            if snapshot and isinstance(record.change, Typed) and (command := record.change.text):
+                answer = await self._ask(table, snapshot, command)
                 snapshot = snapshot if answer.fault or answer.quit else answer.snapshot
-        return snapshot
+                if not notes and record.scene and not _is_retold(record.scene.narration, answer):
+                    notes.append(table.words("zmachine.diverged", command=record.change.known))
+        return snapshot, tuple(notes)
+
+
+def _is_retold(stored: str, answer: Answer) -> bool:
+    """Whether the story said the same again, but for words that were erased or cut short since."""
+    before, now = (re.findall(r"\w+", text.lower()) for text in (stored, answer.text))
+    pairs = zip(before, now, strict=False)
+    return not answer.fault and len(before) == len(now) and all("_" in (a, b) or a.startswith(b) for a, b in pairs)
+
+
+def _is_its_own_end(table: Table, command: str, answer: Answer) -> bool:
+    """A story that stops at a win or a death tells of it. One that is asked to quit asks first, or says nothing."""
+    was_asked = _offered(table) not in (COMMANDS, KEYS) or not LEAVING.isdisjoint(re.findall(r"\w+", command.lower()))
+    return bool(answer.text) and not was_asked
 
 
 def _last(table: Table) -> Typed:
@@ -134,7 +154,7 @@ def _status(words: Words, answer: Answer) -> str:
     return words("zmachine.time", time=answer.time) if answer.time else answer.status
 
 
-def _played(table: Table, acts: tuple[Act, ...], command: str, answer: Answer) -> Told:
+def _played(table: Table, acts: tuple[Act, ...], command: str, answer: Answer, notes: Notes = ()) -> Told:
     change = Typed(
         text=command,
         finished=answer.quit,
@@ -144,13 +164,13 @@ def _played(table: Table, acts: tuple[Act, ...], command: str, answer: Answer) -
         place=one_line(answer.place, MAX_COMMAND),
         status=_status(table.words, answer),
     )
-    notes = [table.words(f"zmachine.{key}") for key, holds in (("cut", answer.cut), ("over", answer.quit)) if holds]
-    return answered(table, change, Scene(acts=acts, narration=answer.text, rulings=tuple(notes)), OFFERS[answer.prompt])
+    notes += tuple(table.words(f"zmachine.{key}") for key, due in (("cut", answer.cut), ("over", answer.quit)) if due)
+    return answered(table, change, Scene(acts=acts, narration=answer.text, rulings=notes), OFFERS[answer.prompt])
 
 
-def _unplayed(table: Table, acts: tuple[Act, ...], snapshot: str, why: str) -> Told:
+def _unplayed(table: Table, acts: tuple[Act, ...], snapshot: str, why: str, notes: Notes = ()) -> Told:
     """A turn that leaves the game where it was. Its change has no text, so an undo and a replay pass over it."""
     change = _last(table).but(text="", known="", finished=not snapshot, engine=ENGINE, snapshot=snapshot)
     reason = table.words(f"zmachine.{why}", name=table.name_of(table.campaign.host))
-    notes = (reason, table.words("zmachine.unplayed" if snapshot else "zmachine.over"))
+    notes += (reason, table.words("zmachine.unplayed" if snapshot else "zmachine.over"))
     return answered(table, change, Scene(acts=acts, rulings=notes), _offered(table))

@@ -2,14 +2,16 @@
 
 import base64
 import json
+import os
 import signal
 import sys
 
 from bot.modes.zmachine import engine
-from bot.modes.zmachine.messages import Order
+from bot.modes.zmachine.messages import SLOW, Order
 from bot.worldfiles.children import set_limits
 
 MEMORY = 192 * 2**20
+QUICK_SECONDS = 0.5  # of processor time. Zork takes a twentieth of that, and a small Inform story under half
 FORBIDDEN = ("open", "os.", "socket.", "subprocess.", "ctypes.", "shutil.")  # how Python's audit events begin
 
 
@@ -30,6 +32,13 @@ def _allow(seconds: float) -> None:
         signal.setitimer(signal.ITIMER_PROF, seconds)
 
 
+def _report_after(seconds: float) -> None:
+    """Tell the bot once so much processor time has gone. 0 calls that off."""
+    if sys.platform != "win32":
+        signal.signal(signal.SIGVTALRM, lambda *_: os.write(sys.stdout.fileno(), SLOW))
+        signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+
+
 def serve(seconds: float) -> None:
     """Answer orders until the bot closes the pipe."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the bot's to deal with
@@ -37,7 +46,9 @@ def serve(seconds: float) -> None:
     data = base64.b64decode(sys.stdin.buffer.readline())
     for line in sys.stdin.buffer:
         _allow(seconds)
+        _report_after(QUICK_SECONDS)
         answer = engine.answer(data, Order(*json.loads(line)))
+        _report_after(0)
         sys.stdout.buffer.write(json.dumps(answer).encode() + b"\n")
         sys.stdout.buffer.flush()
 
