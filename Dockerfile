@@ -1,8 +1,8 @@
 FROM python:3.12-slim
 
-# The embedded model's wheel needs libgomp.
+# The embedded model's wheel needs libgomp, and a map needs fonts for names that are not in plain Latin letters.
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends libgomp1 \
+    && apt-get install -y --no-install-recommends libgomp1 fonts-dejavu-core fonts-wqy-microhei \
     && rm -rf /var/lib/apt/lists/*
 
 WORKDIR /app

@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 
 from bot.exports.map.chart import MAX_SHOWN, Chart, Spot, chart_of
+from bot.exports.map.fonts import SYSTEM_FONTS, Fonts
 from bot.exports.map.layout import positions
 from bot.exports.map.picture import MAX_PIXELS, draw
 from bot.game.state import Site, State
@@ -91,14 +92,21 @@ def test_any_world_gets_a_cell_for_each_place_and_a_picture_of_bounded_size(size
     assert width * height <= MAX_PIXELS * 1.01
 
 
-def pictured(name, hero="Rhen"):
-    return draw(Chart((Spot("a", 1, name, True, False, (hero,), ()),), 0), {"a": (0, 0)})
+def pictured(name, hero="Rhen", fonts=SYSTEM_FONTS):
+    return draw(Chart((Spot("a", 1, name, True, False, (hero,), ()),), 0), {"a": (0, 0)}, fonts)
 
 
-def test_chinese_is_drawn_and_a_name_that_the_font_lacks_leaves_only_its_number():
+@pytest.mark.skipif(not Fonts(SYSTEM_FONTS).legible("龙"), reason="install fonts-wqy-microhei")
+def test_chinese_is_drawn_in_a_font_of_the_system():
     assert pictured("龙王庙") != pictured("藏经阁")
     assert pictured("Hayloft 🐎") == pictured("Hayloft")
     assert pictured("سوق قديم") == pictured("🐎")
+
+
+def test_with_no_font_installed_latin_names_are_drawn_and_others_leave_their_number():
+    bare = Fonts(["absent.ttf"])
+    assert [bare.legible(name) for name in ("Old Kiln 🐎", "Černý Les", "龙王庙")] == ["Old Kiln", "Cerny Les", ""]
+    assert pictured("Old Kiln", fonts=()) != pictured("龙王庙", fonts=()) == pictured("", fonts=())
 
 
 def test_long_names_stay_on_the_paper():

@@ -1,15 +1,14 @@
-"""A chart as a PNG. It blocks, and only a bot that has drawn a map has Pillow and the font in memory."""
+"""A chart as a PNG. It blocks, and only a bot that has drawn a map has Pillow in memory."""
 
 import io
 import math
 import textwrap
-import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from noto_cjk_sans_jp_regular import FONT_PATH  # type: ignore[import-untyped]
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 from bot.exports.map.chart import Chart, Spot
+from bot.exports.map.fonts import SYSTEM_FONTS, Fonts
 from bot.exports.map.layout import Cell
 
 Point = tuple[float, float]
@@ -24,12 +23,12 @@ CURVE_POINTS = 48
 PAPER, CARD, INK, FAINT, GOLD, RED, BLUE = "#efe6d2", "#fffdf6", "#2f2a24", "#6f6657", "#ffdf8e", "#b3261e", "#1d4f8c"
 
 
-def draw(chart: Chart, cells: Mapping[str, Cell]) -> bytes:
+def draw(chart: Chart, cells: Mapping[str, Cell], fonts: Sequence[str] = SYSTEM_FONTS) -> bytes:
     spots = {spot.number: spot for spot in chart.spots}
     centres = {n: (cells[spot.id][0] * ACROSS, cells[spot.id][1] * DOWN) for n, spot in spots.items()}
     ways = {(a, b): _way(a, b, centres) for a, spot in spots.items() for b in spot.ways if a < b}
     corners = [(x + s * HALF_WIDTH, y + s * HALF_HEIGHT) for x, y in centres.values() for s in (-1, 1)]
-    sheet = _Sheet([*corners, *(point for way in ways.values() for point in way)])
+    sheet = _Sheet([*corners, *(point for way in ways.values() for point in way)], Fonts(fonts))
     for (a, b), way in ways.items():
         ends = (spots[a], spots[b])
         if any(end.barred for end in ends):
@@ -61,7 +60,7 @@ def _way(a: int, b: int, centres: Mapping[int, Point]) -> list[Point]:
 class _Sheet:
     """Paper that holds some points. Every measure that it is given is in the finished picture's pixels."""
 
-    def __init__(self, points: list[Point]) -> None:
+    def __init__(self, points: list[Point], fonts: Fonts) -> None:
         xs, ys = zip(*points, strict=True)
         width, height = max(max(xs) - min(xs), 4 * ACROSS) + 2 * MARGIN, max(ys) - min(ys) + 2 * MARGIN
         self._left, self._top = (min(xs) + max(xs) - width) / 2, min(ys) - MARGIN
@@ -69,7 +68,7 @@ class _Sheet:
         self._image = Image.new("RGB", (round(width * self._scale), round(height * self._scale)), PAPER)
         self._size = (round(width), round(height)) if self._scale > 1 else self._image.size
         self._pen = ImageDraw.Draw(self._image)
-        self._fonts: dict[int, ImageFont.FreeTypeFont] = {}
+        self._fonts = fonts
 
     def png(self) -> bytes:
         out = io.BytesIO()
@@ -92,7 +91,7 @@ class _Sheet:
         edge = RED if spot.barred else INK if spot.visited else FAINT
         fill = GOLD if spot.heroes else CARD if spot.visited else PAPER
         self._box(centre, HALF_WIDTH, HALF_HEIGHT, 18, fill, edge, 5 if spot.visited else 2)
-        if name := self._legible(spot.name):
+        if name := self._fonts.legible(spot.name):
             self._name(name, centre, edge)
         corner = (x - HALF_WIDTH + 2, y - HALF_HEIGHT - 2) if name else centre
         self._box(corner, 20, 20, 20, edge, edge, 1)
@@ -116,7 +115,7 @@ class _Sheet:
 
     def _heroes(self, heroes: tuple[str, ...]) -> str:
         """As many names as fit, and a count of the others."""
-        names, room = [self._legible(name) or "●" for name in heroes], 2 * HALF_WIDTH + 20
+        names, room = [self._fonts.legible(name) or "?" for name in heroes], 2 * HALF_WIDTH + 20
         labels = [
             ", ".join(names),
             *(f"{', '.join(names[:n])} +{len(names) - n}" for n in range(len(names) - 1, 0, -1)),
@@ -124,35 +123,17 @@ class _Sheet:
         labels += [labels[-1].replace(names[0], f"{names[0][:n]}…", 1) for n in range(len(names[0]) - 1, 0, -1)]
         return next((label for label in labels if self._length(label, HERO_SIZE) <= room), labels[-1])
 
-    def _legible(self, text: str) -> str:
-        """Without the symbols and accents that the font lacks. Nothing, if it lacks a letter."""
-        font = self._font(NUMBER_SIZE)
-        blank = bytes(font.getmask("\U0010fffd"))
-
-        def drawable(letter: str) -> str:
-            forms = (letter, unicodedata.normalize("NFKD", letter)[0])
-            return next((form for form in forms if bytes(font.getmask(form)) != blank), "")
-
-        letters = [(letter, drawable(letter)) for letter in unicodedata.normalize("NFC", text)]
-        if any(letter.isalpha() and not drawn for letter, drawn in letters):
-            return ""
-        return " ".join("".join(drawn for _, drawn in letters).split())
-
     def _box(self, centre: Point, across: float, down: float, radius: int, fill: str, edge: str, width: int) -> None:
         x, y = centre
         corners = [self._at((x - across, y - down)), self._at((x + across, y + down))]
         self._pen.rounded_rectangle(corners, self._scaled(radius), fill, edge, self._scaled(width))
 
     def _write(self, text: str, centre: Point, size: int, colour: str) -> None:
-        self._pen.text(self._at((centre[0], centre[1] + size * 0.37)), text, colour, self._font(size), anchor="ms")
+        font = self._fonts.for_text(text, self._scaled(size))
+        self._pen.text(self._at((centre[0], centre[1] + size * 0.37)), text, colour, font, anchor="ms")
 
     def _length(self, text: str, size: int) -> float:
-        return self._font(size).getlength(text) * size / self._scaled(size)
-
-    def _font(self, size: int) -> ImageFont.FreeTypeFont:
-        if size not in self._fonts:
-            self._fonts[size] = ImageFont.truetype(str(FONT_PATH), self._scaled(size))
-        return self._fonts[size]
+        return self._fonts.for_text(text, self._scaled(size)).getlength(text) * size / self._scaled(size)
 
     def _at(self, point: Point) -> Point:
         return (point[0] - self._left) * self._scale, (point[1] - self._top) * self._scale
