@@ -34,6 +34,7 @@ MAX_SHARDS = 4096
 MAX_PAYLOAD_DAYS = 36500
 PRICE = r" *([^=;]+=)? *[0-9]*\.?[0-9]+ *, *[0-9]*\.?[0-9]+ *"
 QUOTES = ('""', "''", "“”", "‘’")
+COMMENT = re.compile(rb"""(?m)^([^"'\n]*?)(?<!\S)#(?=[^\r\n]*[\x80-\xff])[^\r\n]*""")  # one that is not ASCII
 NOT_TEXT = "{} mixes text encodings, or its encoding cannot be told: write it again and save it as UTF-8."
 NO_TOKEN = (
     "DISCORD_TOKEN is not set: write DISCORD_TOKEN=your-bot-token in .env, "
@@ -51,7 +52,7 @@ class Settings(BaseModel):
     A field's description completes the sentence "NAME must be …".
     """
 
-    model_config = ConfigDict(frozen=True, extra="ignore", hide_input_in_errors=True)
+    model_config = ConfigDict(frozen=True, extra="ignore", validate_default=True, hide_input_in_errors=True)
 
     discord_token: SecretStr = Field(
         default=SecretStr(""), description="the token from your Discord application's Bot page, with no spaces in it"
@@ -168,11 +169,11 @@ class Settings(BaseModel):
         parse_headers(secret.get_secret_value())
         return secret
 
-    @field_validator("data_dir")
+    @field_validator("data_dir", "zork_dir")
     @classmethod
-    def _absolute(cls, folder: Path) -> Path:
+    def _absolute(cls, folder: Path | None) -> Path | None:
         try:
-            return folder.expanduser().absolute()
+            return folder and folder.expanduser().absolute()
         except RuntimeError:
             raise ValueError("names an unknown user's home") from None
 
@@ -264,11 +265,14 @@ def checked(values: dict[str, Any]) -> Settings:
         raise SetupError(f"{name.upper()} must be {Settings.model_fields[name].description}.") from None
 
 
-def read_env_text(env_file: Path) -> str:
+def read_env_text(env_file: Path, comments: bool = True) -> str:
     """The file's text, however an editor or PowerShell encoded it, or "" when there is no such file."""
     try:
         # A folder named .env is somebody's virtual environment.
-        return "" if env_file.is_dir() else text_from_child(env_file.read_bytes())
+        data = b"" if env_file.is_dir() else env_file.read_bytes()
+        if not comments and (bare := COMMENT.sub(rb"\1", data)).isascii() and b"\0" not in data:
+            data = bare  # so a comment in any code page does no harm
+        return text_from_child(data)
     except FileNotFoundError:
         return ""
     except OSError as error:
@@ -278,7 +282,7 @@ def read_env_text(env_file: Path) -> str:
 
 
 def _entries(env_file: Path) -> Iterable[tuple[str, str]]:
-    for entry in parse_stream(io.StringIO(read_env_text(env_file))):
+    for entry in parse_stream(io.StringIO(read_env_text(env_file, comments=False))):
         if entry.key and not (entry.key.isascii() and entry.key.isprintable()):  # as after PowerShell's >>
             raise SetupError(NOT_TEXT.format(env_file))
         if entry.error or (entry.key and entry.value is None):

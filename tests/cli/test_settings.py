@@ -57,6 +57,15 @@ def test_a_file_reads_the_same_however_it_was_saved(env_file, saved):
     assert (settings.secrets, settings.llm_model, settings.round_seconds) == (("abc.def.123456",), "modèle:4b", 90)
 
 
+@pytest.mark.parametrize(
+    ("comment", "encoding"),
+    [("Настройки бота для стола", "cp1251"), ("設定ファイルです", "cp932"), ("設定檔案", "big5")],
+)
+def test_a_comment_may_be_in_any_code_page(env_file, comment, encoding):
+    env_file.write_bytes(f"# {comment}\r\nLLM_MODEL=a#1 # {comment}\r\nIMAGE_MODEL='b #2'\r\n".encode(encoding))
+    assert (load_settings().llm_model, load_settings().image_model) == ("a#1", "b #2")
+
+
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("name", ["José", "Müller", "données", "€", "it’s"])
 def test_a_file_of_one_line_keeps_its_letters(env_file, name, encoding):
@@ -136,6 +145,7 @@ def test_the_data_folder_holds_the_database_and_the_models(tmp_path):
     settings = Settings(data_dir="saves")
     assert (settings.database, settings.models) == (tmp_path / "saves/tablekeeper.sqlite3", tmp_path / "saves/models")
     assert Settings(data_dir="~/saves").data_dir == Path.home() / "saves"
+    assert Settings(zork_dir="~/zork").zork_dir == Path.home() / "zork"
 
 
 def test_the_example_file_changes_nothing():
