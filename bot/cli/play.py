@@ -23,6 +23,7 @@ from bot.store.claim import claimed
 from bot.store.worlds import Listing
 from bot.table import wiring
 from bot.table.commands import hosting, lobby, worlds
+from bot.table.editor import look
 from bot.table.seats import Visitor
 from bot.table.wiring import Parts
 from bot.table.world_library import is_reserved, mode_for
@@ -83,9 +84,9 @@ def _play_new(settings: Settings, saved: SavedGames, options: argparse.Namespace
     keep = False
     try:
         with _opened(settings, file) as game:
-            _wait(game.portal.start_task_soon(_start, game, world, imported, options))
+            welcome = _wait(game.portal.start_task_soon(_start, game, world, imported, options))
             keep = not earlier
-            told = [words("terminal.welcome", name=game.player.name), words("terminal.saved", game=file.stem)]
+            told = [welcome, words("terminal.saved", game=file.stem)]
             game.screen.print(notice(*told, *(words("terminal.earlier", game=last.stem) for last in earlier[:1])))
             _wait(game.portal.start_task_soon(game.parts.tasks.idle))
             opening, keep = _wait(game.portal.start_task_soon(_progress, game)), True
@@ -140,7 +141,8 @@ def _opened(settings: Settings, file: Path) -> Iterator[_Game]:
         raise SetupError(str(error)) from None
 
 
-async def _start(game: _Game, world: str, imported: _File | None, options: argparse.Namespace) -> None:
+async def _start(game: _Game, world: str, imported: _File | None, options: argparse.Namespace) -> str:
+    """Returns the words that welcome the player."""
     p, player, language = game.parts, game.player, options.language or ""
     words = words_for(language)
     if isinstance(imported, _StoryFile):
@@ -155,6 +157,8 @@ async def _start(game: _Game, world: str, imported: _File | None, options: argpa
     await lobby.start(
         p.store, p.editor, p.runner, p.limits, p.library, player, world, None, language, options.seed, NO_BARD
     )
+    classic = (await look(p.store, player.channel_id)).classic
+    return words("terminal.welcome_classic") if classic else words("terminal.welcome", name=player.name)
 
 
 async def _known(game: _Game, world: str, words: Words) -> Listing:
@@ -210,5 +214,5 @@ def _next_line() -> str | None:
     except EOFError:
         print()
         return None
-    print("" if sys.stdin.isatty() else f"{line}\n")
+    print("" if sys.stdin.isatty() else f"{line}\n", flush=True)
     return line.encode(errors="replace").decode()

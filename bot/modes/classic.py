@@ -23,6 +23,7 @@ COMMANDS = ("nw", "north", "ne", "up", "in", "west", "look", "east", "down", "ou
 
 class ClassicMode(ABC):
     instant = True
+    reads_numbers = False  # a number alone may be a command
     help: str  # the catalogue's key for what `OOC:` answers
 
     @abstractmethod
@@ -56,7 +57,9 @@ class ClassicMode(ABC):
         change = turn.record.change
         assert isinstance(change, Typed)
         blocks = (block(*_typed(table, turn)), block(*_answer(turn)))
-        return Card(title=change.place, blocks=blocks, footer=change.status, rows=rows, tone="story")
+        return Card(
+            title=change.place, blocks=blocks, footer=change.status, rows=rows, tone="story", typed=self.reads_numbers
+        )
 
     def transcribed(self, table: Table, turn: Turn) -> Card:
         if turn.id in table.hidden:

@@ -3,6 +3,7 @@
 import shutil
 import textwrap
 import unicodedata
+from contextlib import suppress
 from typing import TextIO
 
 from bot.delivery.display import Page
@@ -43,7 +44,10 @@ class Screen:
         return nonce
 
     async def edit(self, page: Page, message_id: str) -> None:
-        card = page.card
+        with suppress(BrokenPipeError):  # the reader has left, as `head` does, and the prompt will end the game
+            self._show(page.card, message_id)
+
+    def _show(self, card: Card, message_id: str) -> None:
         set_aside = message_id in self._shown and card.tone == "faded" and bool(card.status or not card.rows)
         # A round's telling comes while the player types, so it waits to be printed with the next round.
         shown = card.title if card.tone == "fight" else (card.title, card.blocks)
@@ -77,7 +81,9 @@ class Screen:
         for part in (part for part in card.blocks if part.lines):
             paragraphs.append("\n".join(filter(None, (part.heading, *map(self._wrapped, part.lines)))))
         paragraphs.append(one_line(card.status, MAX_STATUS))
-        if offered := [button for row in card.rows for button in row if button.verb not in UNNUMBERED]:
+        if card.typed:
+            self.buttons = []
+        elif offered := [button for row in card.rows for button in row if button.verb not in UNNUMBERED]:
             self.buttons = offered
             paragraphs.append("\n".join(f"  {n}. {button.label}" for n, button in enumerate(offered, 1)))
         wipe = WIPE if self._out.isatty() else ""

@@ -9,7 +9,10 @@ from typing import get_args
 
 from bot.game.changes import Correct, Forget, Subject
 from bot.game.refusal import RefusalError
+from bot.modes.lookup import classic_mode
+from bot.modes.zmachine.mode import KEYS, waits_for_key
 from bot.store.records import Options, new_id
+from bot.store.table import Table
 from bot.table.commands import (
     asides,
     book,
@@ -36,7 +39,7 @@ from bot.text.catalogue import Words, words_for
 Command = Callable[[Parts, Visitor, str], Awaitable[Card | None]]
 NO_BARD = Options(bard="off")  # the prompt waits for all that a turn starts, so a chapter would hold up play
 MAX_DIGITS = 3
-IN_CLASSIC = ("act", "ooc", "roll", "undo", "end", "table", "start", "reset-scenario", "help")  # the rest need a story
+IN_CLASSIC = ("act", "roll", "undo", "end", "table", "start", "reset-scenario", "help")  # the rest need a story
 RECEIPTS = ("choose", "onward", "move", "retry", "meant")
 
 
@@ -54,12 +57,16 @@ async def _words(p: Parts, visitor: Visitor) -> Words:
     return table.words if table else words_for()
 
 
+def _working(table: Table | None) -> list[str]:
+    """The commands that are of use in this game."""
+    return [*(name for name in COMMANDS if name in IN_CLASSIC or not (table and table.classic)), "quit"]
+
+
 async def _help(p: Parts, visitor: Visitor, text: str) -> Card:
     table, words = await p.store.tables.live(visitor.channel_id), await _words(p, visitor)
-    classic = table is not None and table.classic
-    names = [*(name for name in COMMANDS if name in IN_CLASSIC or not classic), "quit"]
-    listed = block(*(words(f"terminal.command.{name}") for name in names), heading=words("terminal.commands"))
-    how = block(words("terminal.how_classic" if classic else "terminal.how"))
+    lines = (words(f"terminal.command.{name}") for name in _working(table))
+    listed = block(*lines, heading=words("terminal.commands"))
+    how = block(words("terminal.how_classic" if table and table.classic else "terminal.how"))
     return Card(title=words("help.title"), blocks=(how, listed))
 
 
@@ -185,7 +192,7 @@ class Session:
         visitor, line = replace(self._player, request_id=new_id()), line.strip()
         self._parts.private_replies.note(visitor.channel_id, visitor.user_id, self._keep)
         try:
-            card = await self._do(visitor, line) if line else None
+            card = await self._do(visitor, line or await self._bare_key())
         except RefusalError as refusal:
             card = notice((await _words(self._parts, visitor)).refusal(refusal))
         if card:
@@ -201,9 +208,21 @@ class Session:
         self._private.append(card)
         return True
 
+    async def _table(self) -> Table | None:
+        return await self._parts.store.tables.live(self._player.channel_id)
+
+    async def _bare_key(self) -> str:
+        """What an empty line stands for: the Enter key, if a story waits for one."""
+        table = await self._table()
+        return KEYS[0] if table and waits_for_key(table) else ""
+
     async def _do(self, visitor: Visitor, line: str) -> Card | None:
         """Returns what is worth printing: a lone player's receipt is not, since the scene follows at once."""
-        offered, number = self._screen.buttons, _number(line)
+        if not line:
+            return None
+        table, offered = await self._table(), self._screen.buttons
+        mode = classic_mode(table) if table else None
+        number = None if mode and mode.reads_numbers and not offered else _number(line)
         if number is not None and not 1 <= number <= len(offered):
             raise RefusalError("terminal_number")
         self._screen.back_to_scene()
@@ -216,5 +235,5 @@ class Session:
             return reply if reply and not reply.receipt else None
         name, _, text = line[1:].partition(" ")
         if name.lower() not in COMMANDS:
-            raise RefusalError("terminal_command", options=", ".join(f"/{known}" for known in (*COMMANDS, "quit")))
+            raise RefusalError("terminal_command", options=", ".join(f"/{known}" for known in _working(table)))
         return await COMMANDS[name.lower()](self._parts, visitor, text.strip())

@@ -54,6 +54,7 @@ class Card(Frozen):
     tone: Tone = "notice"
     draft: bool = False  # it will be replaced
     receipt: bool = False  # it only says that an action was taken
+    typed: bool = False  # its buttons only stand for commands, and a number may be one too
     rows: tuple[tuple[Button, ...], ...] = ()
     ping: tuple[str, ...] = ()  # heroes' ids
     link: str = ""  # the id of a message in this channel to point at

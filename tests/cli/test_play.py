@@ -1,6 +1,7 @@
 """`tablekeeper play` as a process, whose event loop runs beside its prompt."""
 
 import asyncio
+import os
 import signal
 import sys
 
@@ -126,3 +127,42 @@ async def test_a_story_file_is_played_and_resumed_and_a_wrong_zork_is_refused(tm
     assert "── Shed · Score: 5 · Moves: 3 ──" in resumed
     assert status == 1
     assert "The zork1.z3 in ZORK_DIR is damaged" in errors
+
+
+@needs_inform
+async def test_a_story_gets_numbers_and_the_enter_key_and_only_a_question_of_the_bots_is_numbered(tmp_path):
+    (tmp_path / "shed.z5").write_bytes(compiled())
+    lines = ["pause", "7", "pause", "", "", "north", "/undo", "1", "1", "/dance"]
+    async with Stage(tmp_path) as stage:
+        _, out, _ = await stage.play([*PLAY, "--world", "shed.z5"], "\n".join(lines) + "\n")
+
+    opening, _, seven, _, enter, nothing, _, asked, undone, one, unknown, _ = out.split("\n> ")
+    assert "That was key 55" in seven
+    assert "That was key 13" in enter
+    assert not nothing.strip()
+    assert ("1. Undo" in asked, "── Garden" in undone, "not a verb" in one) == (True, True, True)
+    assert [text for text in ("1. ", "/join", "/sheet") if text in opening + unknown] == []
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows reports a closed pipe in another way")
+@pytest.mark.parametrize("mid_turn", [False, True])
+async def test_when_the_reader_leaves_the_game_ends_quietly_and_plays_no_more(tmp_path, mid_turn):
+    reading, writing = os.pipe()
+    pipe = asyncio.subprocess.PIPE
+    async with Stage(tmp_path) as stage, asyncio.timeout(PATIENCE):
+        if mid_turn:
+            stage.model.hold()
+        else:
+            os.close(reading)
+        stage.process = game = await asyncio.create_subprocess_exec(
+            *PLAY, env=stage.environment(), cwd=tmp_path, stdin=pipe, stdout=writing, stderr=pipe
+        )
+        os.close(writing)
+        if mid_turn:
+            await stage.model.called.wait()
+            os.close(reading)
+            stage.model.released.set()
+        _, errors = await game.communicate(b"whistle a jig\n")
+
+    assert (errors, game.returncode) == (b"", 1)
+    assert "whistle a jig" not in str(stage.model.requests)

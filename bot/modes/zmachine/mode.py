@@ -40,6 +40,7 @@ def straightened(command: str) -> str:
 
 class ZMachineMode(ClassicMode):
     help = "zmachine.help"
+    reads_numbers = True
 
     def check(self, table: Table, command: str, by_host: bool) -> None:
         """This spares the table a refusal. What really keeps a restart or a quit to the host is in `tell`."""
@@ -49,7 +50,7 @@ class ZMachineMode(ClassicMode):
             raise RefusalError("too_long", limit=MAX_COMMAND, length=len(command))
         if max(command) > LAST_LETTER:
             raise RefusalError("story_cannot_read")
-        if command.lower().strip(". ") in HOSTS_COMMANDS and not by_host and _offered(table) != KEYS:
+        if command.lower().strip(". ") in HOSTS_COMMANDS and not by_host and not waits_for_key(table):
             raise RefusalError("story_host_only", name=table.name_of(table.campaign.host))
 
     def wordless(self, command: str) -> str:
@@ -146,6 +147,10 @@ def _last(table: Table) -> Typed:
 def _offered(table: Table) -> tuple[str, ...]:
     scene = table.story.record.scene if table.story else None
     return tuple(choice.text for choice in scene.choices) if scene else ()
+
+
+def waits_for_key(table: Table) -> bool:
+    return _offered(table) == KEYS
 
 
 def _status(words: Words, answer: Answer) -> str:
