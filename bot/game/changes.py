@@ -95,6 +95,7 @@ class Enlist(Frozen):
     looks: str = ""
     past: str = ""
     party: tuple[str, ...] = ()  # whose median level a newcomer gets
+    was_ordinary: bool = False  # the name that this replaces is also an everyday word
     anew: bool = False  # the hero retires, and the details are those of the player's next
     boons: tuple[tuple[int, str], ...] = ()  # levels, each with the id of what is chosen for it
     life: int | None = None  # which of the player's heroes is meant, as an undo may bring back another
@@ -138,6 +139,7 @@ class Clash(Frozen):
     present: tuple[str, ...]
     moves: dict[str, Move]
     deadly: bool = False
+    marks: dict[str, str] = {}  # noqa: RUF012  by trick, what it leaves on the place if it works
 
 
 class Typed(Frozen):

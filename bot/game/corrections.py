@@ -117,6 +117,8 @@ def _set_number(book: Ledger, change: Correct, value: str) -> str:
         hero = book.state.hero(who)
         highest = {"mp": hero.max_mp, "gold": MAX_GOLD, "xp": xp_needed(hero.level) - 1}[change.subject]
         book.change(who, **{change.subject: _number(value, 0, highest)})
+        if change.subject == "gold":  # or /party would show another sum, and so give away what was gained unseen
+            book.change(who, secret_gold=0)
     return who
 
 
@@ -124,7 +126,7 @@ def _set_item(book: Ledger, who: str, value: str) -> str:
     """`value` is a name and a count, such as "Rope x2". A count of 0 takes the item away."""
     counted = re.fullmatch(r"(.+?)\s+(?:×|x(?![^\W\d]))\s*(\S+)", value)  # an x may also begin a word
     name, qty = (counted[1], _number(counted[2], 0, MAX_STACK)) if counted else (value, 1)
-    bag = book.state.hero(who).bag
+    bag = [stack for stack in book.state.hero(who).bag if stack.audience is None]  # a host is a player too
     held = resolve(name, bag, "not_held") if qty == 0 else named(name, bag)
     more = qty - (held.qty if held else 0)
     if held and more < 0:

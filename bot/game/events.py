@@ -33,7 +33,7 @@ FightKind = Literal[
     "stunt_worked", "stunt_cost", "stunt_failed", "parley_worked", "parley_heard", "parley_failed",
     "status_gained", "status_hurt", "status_held",
     "rolled", "flee_rolled", "prop_used", "trick_stale", "wind_up_broken", "scared", "taunted", "covered",
-    "rallied", "aided", "helper_joined", "help_refused", "foe_fled", "foe_yielded",
+    "rallied", "aided", "helper_joined", "help_refused", "foe_fled", "foe_yielded", "ran_off", "cut_off",
 ]  # fmt: skip
 
 

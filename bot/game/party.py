@@ -90,7 +90,7 @@ def enlist(book: Ledger, change: Enlist) -> None:
         _retire(book, known, name, calling)
     else:
         if name != known.name:
-            _rename(book, known, name)
+            _rename(book, known, name, change.was_ordinary)
         if calling and calling.name != known.calling:
             _retrain(book, book.state.hero(known.id), calling)
     hero = book.state.hero(change.hero)
@@ -106,13 +106,13 @@ def enlist(book: Ledger, change: Enlist) -> None:
         boons.choose(book, hero.id, level, boon)
 
 
-def _rename(book: Ledger, hero: Hero, name: str) -> None:
+def _rename(book: Ledger, hero: Hero, name: str, ordinary: bool) -> None:
     """The old name stays as an alias, since friends may take a turn to learn the new one."""
-    old = Earlier(name=hero.name, until=book.state.turn, fate="renamed")
+    old = Earlier(name=hero.name, until=book.state.turn, fate="renamed", ordinary=ordinary)
     untold = any((each.until, each.fate) == (old.until, old.fate) for each in hero.earlier[-1:])
     earlier = hero.earlier if untold else (*hero.earlier, old)[-MAX_EARLIER:]
     book.change(hero.id, name=name, aliases=(hero.name,), earlier=earlier)
-    book.state = renaming.reworded(book.state, renaming.swapper(book.state, ((hero.name, name),)))
+    book.state = renaming.reworded(book.state, renaming.swapper(book.state, ((old, name),)))
     book.note("renamed", hero.id, hero.name)
 
 
@@ -174,7 +174,7 @@ def _retrain(book: Ledger, hero: Hero, calling: Calling) -> None:
     """Change calling, keeping level, wounds and belongings. New gear comes only in exchange for the old."""
     if hero.calling_settled:
         raise RefusalError("calling_settled", name=hero.calling)
-    if book.state.fighting:
+    if book.state.fighting and book.state.has_part_in_fight(hero.id):
         raise RefusalError("in_a_fight")
     fresh = new_hero(book.world, hero.id, hero.name, calling, hero.level)
     kept = {field: getattr(hero, field) for field in KEPT_IN_RETRAINING}

@@ -1,19 +1,26 @@
 """Putting a hero's new name in place of an old one, in text that was written before the change."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
 from typing import TypeVar
 
 from bot.game.audience import Fact
 from bot.game.names import ARTICLES, UNSPACED
-from bot.game.state import Hero, Holder, State
+from bot.game.state import Earlier, Hero, Holder, State
 
 H = TypeVar("H", bound=Holder)
-Pairs = tuple[tuple[str, str], ...]  # old names with their new ones
+Pairs = tuple[tuple[Earlier, str], ...]  # old names with their new ones
 
 SHORTEST_PART = 3  # letters of one word in a longer name
 LETTER = rf"(?!{UNSPACED})\w"
+OPENING = r"""(?:^|(?<=[.!?…]\s)|(?<=["“\n]))"""  # of a sentence
+
+
+def is_ordinary(name: str, texts: Iterable[str]) -> bool:
+    """Whether these texts use the name, or a word of it, in lower case."""
+    pattern = re.compile("|".join(_whole(word.lower()) for word in (name, *_parts(name))))
+    return name.lower() != name.upper() and any(map(pattern.search, texts))
 
 
 def name_at(hero: Hero, number: int) -> str:
@@ -23,11 +30,11 @@ def name_at(hero: Hero, number: int) -> str:
 
 def renamer(state: State, number: int) -> Callable[[str], str]:
     """For text from story turn `number`."""
-    pairs: list[tuple[str, str]] = []
+    pairs: list[tuple[Earlier, str]] = []
     for hero in state.heroes:
         for n, old in enumerate(hero.earlier):
             if old.fate == "renamed" and old.until >= number:
-                pairs.append((old.name, next((e.name for e in hero.earlier[n:] if e.fate != "renamed"), hero.name)))
+                pairs.append((old, next((e.name for e in hero.earlier[n:] if e.fate != "renamed"), hero.name)))
     return swapper(state, tuple(pairs)) if pairs else str
 
 
@@ -41,11 +48,21 @@ def swapper(state: State, pairs: Pairs) -> Callable[[str], str]:
 def _compiled(pairs: Pairs, others: tuple[str, ...]) -> tuple[re.Pattern[str], dict[str, str]]:
     taken = {word for name in (*others, *(new for _, new in pairs)) for word in name.split()}
     new_names = {name: name for name in others if name}
-    for old, new in reversed(pairs):
-        new_names |= {part: new for part in _parts(old) if part not in taken}
+    doubtful: set[str] = set()  # "Will you help?" has its capital for another reason
+    for earlier, new in reversed(pairs):
+        old = earlier.name
+        spellings = {part for part in _parts(old) if part not in taken}
         if old not in new.split():  # or else it has only grown longer
-            new_names |= dict.fromkeys((old, old[:1].upper() + old[1:]), new)
-    return re.compile("|".join(map(_whole, sorted(new_names, key=len, reverse=True)))), new_names
+            spellings |= {old, old[:1].upper() + old[1:]}
+        if earlier.ordinary:
+            spellings = {each for each in spellings if not each.islower()}
+            doubtful |= {each for each in spellings if " " not in each}
+        new_names |= dict.fromkeys(spellings, new)
+    patterns = (
+        rf"(?!{OPENING}{re.escape(name)}\s)" * (name in doubtful) + _whole(name)
+        for name in sorted(new_names, key=len, reverse=True)
+    )
+    return re.compile("|".join(patterns) or "(?!)"), new_names
 
 
 def _parts(name: str) -> Iterator[str]:

@@ -159,6 +159,7 @@ def _story(book: Ledger, story: Story, seed: int) -> None:
         groups.reunite(book)
     whispers.settle(book, story, partial(_unseen, before=before, seed=seed))
     judge(book, story, before, seed)
+    whispers.cover_purses(book)
     if story.phase == "epilogue" and world.endings:
         quest_log.close(book)
     _show_checks(book, story, seed, before)
@@ -209,6 +210,7 @@ def _clash(book: Ledger, clash: Clash, seed: int) -> None:
     if not book.state.fighting:
         raise RefusalError("fight_over")
     combat.play_round(book, clash.moves, clash.present, Dice(seed, book.state.beat, "fight"))
+    combat.leave_marks(book, clash.marks)
     book.update(beat=book.state.beat + 1)
     if clash.deadly:
         succession.leave_the_fallen(book, clash.present)

@@ -66,6 +66,7 @@ class Earlier(Frozen):
     name: str
     until: int
     fate: Literal["renamed", "retired", "died"]
+    ordinary: bool = False  # it is also an everyday word, as Will is
 
 
 class Hero(Holder):
@@ -229,6 +230,11 @@ class State(Frozen):
     @property
     def fighting(self) -> bool:
         return self.fight is not None and self.fight.result is None
+
+    def has_part_in_fight(self, hero: str) -> bool:
+        """Whether the hero is at a fight whose aftermath is not yet told, or has run from it."""
+        fight = self.whole.fight
+        return fight is not None and (self.whole.is_here(hero) or fight.stance(hero) is not None)
 
     @property
     def members(self) -> tuple[Hero | Ally, ...]:

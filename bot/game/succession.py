@@ -13,7 +13,7 @@ SETTLING_TURNS = 5  # before a hero who took another's place can retire in turn
 
 
 def check_may_retire(state: State, hero: Hero) -> None:
-    if state.whole.fight:
+    if state.has_part_in_fight(hero.id):
         raise RefusalError("retire_in_a_fight")
     if hero.life and (wait := hero.since + SETTLING_TURNS - state.turn) > 0:
         raise RefusalError("only_just_joined", name=hero.name, turns=wait)

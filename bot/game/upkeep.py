@@ -72,6 +72,8 @@ def turns_until_rest(state: State, hero: Hero) -> int:
 def rest(book: Ledger, who: str) -> None:
     """A hero recovers fully. The party's first rest in each five turns takes time, and the companion shares it."""
     state, hero = book.state, book.state.hero(who)
+    if state.whole.fighting and state.has_part_in_fight(who):  # or running off and back would be a full cure
+        raise RefusalError("in_a_fight")
     if wait := turns_until_rest(state, hero):
         raise RefusalError("rested_lately", name=hero.name, turns=wait)
     book.change(who, rested=state.turn)

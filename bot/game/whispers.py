@@ -142,6 +142,17 @@ def _audience(*heroes: str) -> Audience:
     return tuple(dict.fromkeys(filter(None, heroes)))
 
 
+def cover_purses(book: Ledger) -> None:
+    """An open refusal gives a hero's money as the table knows it, unless that much would have done."""
+    hidden = {hero.name: hero.secret_gold for hero in book.state.heroes if hero.secret_gold}
+    for n, verdict in enumerate(book.verdicts):
+        details = verdict.details
+        if verdict.reason == "not_enough_gold" and (secret := hidden.get(str(details.get("name")))):
+            known = max(0, int(details["gold"]) - secret)
+            if known < int(details["amount"]):
+                book.verdicts[n] = verdict.but(details=details | {"gold": known})
+
+
 def verdicts_of(outcome: Outcome) -> tuple[Verdict, ...]:
     """Of all the turn's ops, the whispers' too, for admins and for the game master."""
     return (*outcome.verdicts, *(verdict for own in outcome.private.values() for verdict in own.verdicts))

@@ -15,7 +15,7 @@ from bot.text.catalogue import Words
 from bot.text.events import changes, describe
 
 BLOWS = ("hit", "crit", "blocked", "struck", "swept", "drained", "stunt_worked", "stunt_cost")
-TURNING_POINTS = ("foe_fell", "foe_fled", "foe_yielded", "ally_fell", "helper_joined")
+TURNING_POINTS = ("foe_fell", "foe_fled", "foe_yielded", "ally_fell", "helper_joined", "ran_off")
 EDGES = ("prop_used", "trick_stale")
 FIGHT_KINDS = frozenset(get_args(FightKind))
 

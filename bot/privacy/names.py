@@ -6,12 +6,11 @@ from collections.abc import Collection, Iterable, Iterator
 
 from bot.game.frozen import Frozen
 from bot.game.names import POSSESSIVE, key, words_of
+from bot.game.renaming import OPENING, SHORTEST_PART
 from bot.privacy.quotes import LETTER
 from bot.store.passages import UNSPACED, WORD
 
-SHORTEST_PART = 3  # letters of one word in a longer name
 SHORTEST_NUMBER = 5  # digits of a name that has nothing else
-OPENING = r"""(?:^|(?<=[.!?…]\s)|(?<=["“\n]))"""  # of a sentence
 
 
 class Spelling(Frozen):

@@ -82,7 +82,9 @@ class Rewriter:
         return whisper.but(act=whisper.act and whisper.act.but(text=BLANK), text="")
 
     def _state(self, state: State) -> State:
-        state = state.but(heroes=self._heroes(state.heroes))
+        alias = self._redactor.alias  # a hero who has retired or died is credited by name
+        credited = {deed: alias if self._redactor.is_theirs(who) else who for deed, who in state.credits.items()}
+        state = state.but(heroes=self._heroes(state.heroes), credits=credited)
         if fight := state.fight:
             deeds = tuple((who, BLANK if who == self._hero else words, worked) for who, words, worked in fight.deeds)
             state = state.but(fight=fight.but(deeds=deeds))

@@ -70,6 +70,7 @@ class Campaign(BaseModel):
     scene_id: str = ""  # the newest story or combat turn on the path, whose buttons are the live ones
     story_post: str = ""
     fight_post: str = ""
+    unsent: str = ""  # the story turn whose private results are on their way
     revision: int = 0
     options: Options = Options()
     created_at: float = 0

@@ -132,6 +132,12 @@ class Tables:
         """
         return [row[0] for row in await self._database.rows(query)]
 
+    async def with_unsent(self) -> list[str]:
+        """The channels whose private results were on their way when the bot last stopped."""
+        return [
+            row[0] for row in await self._database.rows("SELECT channel_id FROM campaign WHERE live AND unsent != ''")
+        ]
+
     async def has_counted(self, table: TableEdit, action_id: str) -> bool:
         """Whether an action was ever stored. It seldom needs a query, as Discord's ids rise."""
         if action_id > table.stored.greatest_action:

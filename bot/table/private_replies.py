@@ -43,18 +43,31 @@ class PrivateReplies:
         sends = [partial(way[1], card) for way, card in ways if way]
         if len(sends) < len(ways):
             whispers.leave_button(table, turn)
+        elif sends:
+            table.campaign.unsent = turn.id
+        owed = table.campaign.unsent == turn.id
 
         def send() -> None:
             if sends:
-                self._tasks.spawn(
-                    self._send(table.campaign.channel_id, turn, sends, len(sends) < len(ways)), "whispers"
-                )
+                self._tasks.spawn(self._send(table.campaign.channel_id, turn, sends, owed), "whispers")
 
         return send
 
-    async def _send(self, channel_id: str, turn: Turn, sends: list[partial[Awaitable[bool]]], has_button: bool) -> None:
+    async def _send(self, channel_id: str, turn: Turn, sends: list[partial[Awaitable[bool]]], owed: bool) -> None:
+        """If the results are `owed`, there is no button yet."""
         arrived = [await send() for send in sends]
-        if not all(arrived) and not has_button:
+        if owed:
             with suppress(RefusalError):  # the campaign has ended
                 async with self._editor.edit(channel_id) as table:
+                    if table.campaign.unsent == turn.id:
+                        table.campaign.unsent = ""
+                    if not all(arrived):
+                        whispers.leave_button(table, turn)
+
+    async def resume(self, channel_id: str) -> None:
+        """The bot stopped between storing a turn and sending its private results."""
+        with suppress(RefusalError):
+            async with self._editor.edit(channel_id) as table:
+                if turn := table.turns.get(table.campaign.unsent):
                     whispers.leave_button(table, turn)
+                table.campaign.unsent = ""

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from bot.game.changes import Act, Clash
+from bot.game.combat import LASTING
 from bot.game.fight import Move
 from bot.game.refusal import RefusalError
 from bot.game.scene import Scene
@@ -323,7 +324,9 @@ def _clash(table: TableEdit) -> None:
             table.campaign.fight_post, fight_card(table).but(rows=(), status="", closes_at=None, tone="faded")
         )
         table.campaign.fight_post = new_id()
-    tree.enact(table, Clash(present=present, moves=moves, deadly=table.campaign.options.death), Scene(acts=acts))
+    marks = {str(m.trick): table.words(f"fight.mark.{m.trick}") for m in moves.values() if m.trick in LASTING}
+    clash = Clash(present=present, moves=moves, deadly=table.campaign.options.death, marks=marks)
+    tree.enact(table, clash, Scene(acts=acts))
     _finish(table, spent, waited_for)
     open_next(table)
     table.round.deadline = held if table.round.status == "open" else None  # which runs on for those elsewhere

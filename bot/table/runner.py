@@ -97,7 +97,7 @@ class StoryTeller:
             whispers = tuple(whisper.but(ops=(), text="") for whisper in tried if whisper.act)
             previously = turn.record.scene.previously if turn.record.scene else ()
         else:
-            pause = self.clock.now() - table.scene.created_at if table.scene else 0
+            pause = min((self.clock.now() - last.created_at for last in (table.scene, table.story) if last), default=0)
             long = is_long_pause(pause, table.campaign.options.round_seconds or self.round_seconds)
             whispers, previously = taken_whispers(table), catching_up(table, brief.history) if long else ()
         return replace(brief, story=brief.story.but(whispers=whispers), previously=previously)

@@ -119,6 +119,8 @@ async def resume(parts: Parts) -> None:
     await parts.forgetting.resume()
     parts.sweep.start()
     parts.tasks.spawn(parts.store.tables.copies.finish_indexing(), "indexing lore")
+    for channel_id in await parts.store.tables.with_unsent():
+        await parts.private_replies.resume(channel_id)
     for channel_id in await parts.store.tables.unfinished_channels():
         parts.sender.kick(channel_id)
         parts.runner.wake(channel_id)

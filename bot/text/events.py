@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from bot.game.events import Event
 from bot.game.state import State
-from bot.game.view import view_of
+from bot.game.view import CHANNEL, view_of
 from bot.text.catalogue import Words
 
 MERGED = frozenset({"xp_gained", "gold_gained", "level_gained"})  # often the same for the whole party
@@ -42,11 +42,11 @@ def _overtakes(event: Event, quest: str) -> bool:
     return (event.kind in POINTERS and event.who == quest) or (event.kind in QUEST_ENDS and event.what == quest)
 
 
-def changes(words: Words, state: State, events: Iterable[Event]) -> list[str]:
-    """The lines of a list of changes, for the whole channel. What several heroes get alike is said once."""
+def changes(words: Words, state: State, events: Iterable[Event], viewer: str = CHANNEL) -> list[str]:
+    """The lines of a list of changes, for the channel or one hero. What several heroes get alike is said once."""
     totals: dict[tuple[str, str], int] = defaultdict(int)
     kept: list[Event] = []
-    for event in still_true(view_of(state, events).events):
+    for event in still_true(view_of(state, events, viewer).events):
         if event.kind not in MERGED or (event.kind, event.who) not in totals:
             kept.append(event)
         if event.kind in MERGED:

@@ -225,7 +225,7 @@ def test_a_healer_companion_heals_and_a_fierce_one_attacks():
         assert book.state.companion.max_hp > 26
 
 
-def test_flight_needs_a_majority_of_those_who_chose():
+def test_with_nowhere_to_run_alone_flight_needs_a_majority_of_those_who_chose():
     for seed in SEEDS:
         assert "outvoted" in kinds(play(fight("Rogue Warden Warden", [WOLF]), seed, h1=FLEE, h2=DEFEND, h3=DEFEND))
         book = fight("Rogue Warden Warden", [WOLF])

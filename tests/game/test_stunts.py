@@ -5,10 +5,12 @@ from typing import get_args
 import pytest
 
 from bot.game.audience import Fact
+from bot.game.changes import Clash
 from bot.game.combat import bystanders, check_move, props_for, statuses_of
 from bot.game.fight import Move, Trick
 from bot.game.items import Item
 from bot.game.refusal import RefusalError
+from bot.game.rules import apply
 from bot.game.state import Npc, Site
 from bot.game.world import Encounter, Place
 from tests.game.test_combat import ATTACK, DEFEND, OGRE, SEEDS, WOLF, change_foe, fight, finish, kinds, play
@@ -130,3 +132,14 @@ def test_a_beaten_foe_gives_up_unless_the_world_allows_no_way_round_it(forceable
         return finish(book, seed, h1=DEFEND)
 
     assert set(map(result, range(5))) == results
+
+
+@pytest.mark.parametrize(("bonus", "left"), [(20, [OIL, "Scorched."]), (-20, [OIL])])
+def test_a_fire_that_catches_stays_on_the_place_once_for_anyone_to_use(bonus, left):
+    book = in_the_cellar(skilled(fight(), bonus))
+    clash = Clash(present=("h1",), moves={"h1": stunt("burn")}, marks={"burn": "Scorched."})
+
+    state = apply(book.world, apply(book.world, book.state, clash, 1).state, clash, 1).state
+
+    assert [mark.text for mark in state.here.marks if mark.audience is None] == left
+    assert set(left) <= {prop.name for prop in props_for(book.world, state, "h1")}

@@ -9,13 +9,14 @@ from bot.game.changes import Correct
 from bot.game.checks import AID
 from bot.game.heroes import abilities_of, new_hero
 from bot.game.renaming import swapper
-from bot.game.state import Npc, State
+from bot.game.state import Earlier, Npc, State
 from bot.game.succession import SETTLING_TURNS
 from bot.game.world import World
-from bot.table.commands import growth, heroes, history, options, safety_card
+from bot.table.commands import book, growth, heroes, history, options, safety_card
 from bot.text.card import plain_text
 from tests.privacy.searching import forget, holding, stored
 from tests.table.shorthand import asked, everyone_acts, refused
+from tests.table.test_accusing import opened
 from tests.turn.listeners import guided_game, say, scene
 
 GIANTS = {"op": "start_combat", "enemies": [{"name": "Giant", "threat": 1.5}]}
@@ -91,7 +92,12 @@ async def test_an_old_name_is_in_no_part_of_the_next_prompts(game):
     ],
 )
 def test_only_the_old_name_itself_is_replaced(old, new, text, wanted):
-    assert swapper(State(npcs=(Npc(id="person1", name="Mira Voss"),)), ((old, new),))(text) == wanted
+    assert (
+        swapper(
+            State(npcs=(Npc(id="person1", name="Mira Voss"),)), ((Earlier(name=old, until=0, fate="renamed"), new),)
+        )(text)
+        == wanted
+    )
 
 
 async def test_a_safety_card_still_takes_back_what_a_scene_wrote_under_the_old_name(game):
@@ -284,3 +290,42 @@ async def test_a_scene_that_is_told_again_has_the_new_name(game):
     await game.do("Rhen", heroes.join, heroes.Details(name="Kestrel"))
     await game.do("Rhen", history.regenerate)
     assert (await scene(game)).narration.endswith("tugs at Kestrel.")
+
+
+@pytest.mark.parametrize(
+    ("name", "written", "wanted"),
+    [
+        (
+            "Will",
+            '"Will you help?" she asks Will. Will\'s dog will.',
+            '"Will you help?" she asks Kit. Kit\'s dog will.',
+        ),
+        ("hope", "Hope fades, and no hope is left for Hope.", "Hope fades, and no hope is left for Kit."),
+        ("Joy", "Joy is rare, and joy finds Joy.", "Joy is rare, and joy finds Kit."),
+        ("Iron Wolf", "Iron rusts. Iron Wolf buys iron.", "Iron rusts. Kit buys iron."),
+        ("zelph", "Zelph nods, and zelph goes.", "Kit nods, and Kit goes."),
+    ],
+)
+async def test_an_old_name_that_is_a_plain_word_is_replaced_only_where_it_is_the_name(game, name, written, wanted):
+    game.admins = (name,)
+    await game.open(name)
+    await game.act(name, "chalk", written, state_ops=[MARK | {"note": written}])
+    await game.do(name, heroes.join, heroes.Details(name="Kit"))
+    game.model.heroes = ["Kit"]
+    await game.act(name, "walk on")
+
+    assert [mark.text for mark in (await game.state()).here.marks] == [wanted]
+    assert wanted in plain_text(await game.do(name, book.recap))
+    assert (f"Was called {name} in earlier scenes" in game.model.last_prompt) == (name != "zelph")
+
+
+async def test_forgetting_a_player_forgets_what_a_retired_hero_is_credited_with(game):
+    await opened(game, "Zelphine")
+    await game.press("Zelphine", "Did you see anything?")
+    await game.press("Rhen", "Pass")
+    await game.do("Zelphine", heroes.join, heroes.Details(name="Quixby", pronouns="xe/xyr"), anew=True)
+    assert "Zelphine" in (await game.state()).credits.values()
+
+    await forget(game, "Zelphine")
+
+    assert holding(stored(game), ["elphin", "uixb", "xe/xyr"]) == {}

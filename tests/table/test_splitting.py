@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.table.commands import heroes, history, safety_card
+from bot.table.commands import book, heroes, history, safety_card
 from bot.text.card import plain_text
 from bot.turn.single import SingleNarrator
 from tests.table.shorthand import OGRE, everyone_acts, fight_it_out, refused, showing, turn_number
@@ -218,3 +218,70 @@ async def test_under_guided_a_line_far_from_a_fight_is_a_story_action(tmp_path):
         assert "Run to the fight" in labels(scene)
         await fight_it_out(game, "Mira")
         assert ((await game.state()).fight, await where(game)) == (None, [LANE, INN])
+
+
+async def run_off(game, runners, stayers):
+    await game.open(*runners, *stayers)
+    await everyone_acts(game, *runners, *stayers, state_ops=[OGRE | {"enemies": [{"name": "Ogre", "threat": 0.6}]}])
+    while (await where(game))[0] == SQUARE:
+        for name in (*runners, *stayers):
+            await game.press(name, "Flee" if name in runners else "Defend")
+
+
+@pytest.mark.parametrize(("runners", "stayers"), [(["Rhen"], ["Mira", "Tam"]), (["Rhen", "Mira"], ["Tam"])])
+async def test_those_who_flee_go_and_the_rest_fight_on(game, runners, stayers):
+    await run_off(game, runners, stayers)
+
+    state = await game.state()
+    assert await where(game) == [INN] * len(runners) + [SQUARE] * len(stayers)
+    assert (state.fighting, state.fight.stance("h1").present) == (True, False)
+    assert f"Rhen gets away to {INN}" in game.text
+    for name in stayers:
+        await game.press(name, "Defend")
+    assert (await game.state()).fight.round == state.fight.round + 1
+
+
+async def test_a_runner_plays_on_and_can_come_back_but_cannot_rest_or_retire_first(game):
+    await run_off(game, ["Rhen"], ["Mira"])
+    await game.restart()
+
+    await game.act("Rhen", "bar the door")
+    with refused("in_a_fight"):
+        await game.do("Rhen", heroes.rest)
+    with refused("retire_in_a_fight"):
+        await game.do("Rhen", heroes.join, heroes.Details(name="Kit"), anew=True)
+    await game.press("Rhen", "Run to the fight", await game.do("Rhen", heroes.party))
+    for name in ("Rhen", "Mira"):
+        await game.press(name, "Defend")
+
+    assert (await turn_number(game), (await game.state()).fight.stance("h1").present) == (3, True)
+    await game.confirm("Rhen", history.ask_to_undo)
+    assert (await where(game), await turn_number(game)) == ([SQUARE] * 2, 1)
+
+
+async def test_a_hero_far_from_a_fight_can_change_calling_and_retire(game):
+    await fight_at_the_inn(game, "Rhen", "Mira")
+    await game.do("Rhen", heroes.join, heroes.Details(calling="Mage"))
+    assert (await game.hero("Rhen")).calling == "Mage"
+
+    await game.do("Rhen", heroes.join, heroes.Details(name="Kit"), anew=True)
+
+    assert ((await game.hero("Kit")).life, await where(game)) == (1, [SQUARE, INN])
+    with refused("retire_in_a_fight"):
+        await game.do("Mira", heroes.join, heroes.Details(name="Ash"), anew=True)
+
+
+async def test_a_recap_says_where_its_reader_stands(game):
+    await part(game, "Rhen", "Mira")
+    for name, place in (("Rhen", SQUARE), ("Mira", INN)):
+        assert f"You are at {place}" in plain_text(await game.do(name, book.recap))
+
+
+async def test_a_fight_that_waits_overnight_reminds_the_others_only_once(game):
+    await fight_at_the_inn(game, "Rhen", "Mira")
+    await game.wait(24 * 3600)
+
+    for line in ("whistle", "hum"):
+        await game.act("Rhen", line)
+
+    assert len(showing(game, "Previously")) == 1

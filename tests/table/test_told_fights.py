@@ -180,3 +180,15 @@ async def test_a_forgotten_players_name_leaves_the_tellings(game):
     assert "swipes at Mira" in shown(game)
     await game.do("Mira", privacy.forget, words_for())
     assert not any("Mira" in turn.model_dump_json() for turn in await path(game))
+
+
+async def test_a_typed_stunt_leaves_its_mark_for_the_story_after_the_fight(game):
+    await start(game, "Rhen")
+    while not (await game.state()).here.marks:
+        game.model.readings = ["cover", "nothing"]
+        await game.act("Rhen", "flip the table")
+    assert "📌 Trestle Square: A makeshift barricade" in game.text
+
+    await fight_it_out(game, "Rhen")
+
+    assert "A makeshift barricade" in game.model.last_prompt

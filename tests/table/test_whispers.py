@@ -1,5 +1,6 @@
 """/whisper and the game master's private word, under both narrators."""
 
+import asyncio
 import io
 from dataclasses import replace
 
@@ -8,8 +9,20 @@ import pytest
 from bot.exports.novel import book_of
 from bot.exports.payloads import write_payloads
 from bot.exports.transcript import write_transcript
-from bot.game.changes import Act, Forget, Story, Whisper
-from bot.table.commands import asides, book, heroes, history, safety_card, typed, whispers
+from bot.game.changes import Act, Correct, Forget, Story, Whisper
+from bot.table.commands import (
+    asides,
+    book,
+    growth,
+    heroes,
+    history,
+    lobby,
+    mapping,
+    rolling,
+    safety_card,
+    typed,
+    whispers,
+)
 from bot.terminal.screen import Screen
 from bot.terminal.session import Session
 from bot.text.card import plain_text
@@ -326,3 +339,74 @@ async def test_an_open_action_that_replaces_a_whisper_does_not_repeat_it(game):
 
     assert "This replaces" in receipt
     assert "quillwort" not in receipt + game.model.last_prompt
+
+
+async def test_a_stop_between_a_turn_and_its_follow_up_leaves_the_button(game):
+    await game.open("Rhen", "Mira")
+    sending = asyncio.Event()
+
+    async def never_arrives(card):
+        sending.set()
+        await asyncio.Future()
+
+    game.parts.private_replies.note(game.channel, game.visitor("Mira").user_id, never_arrives)
+    await game.do("Mira", whispers.whisper, TRIED)
+    game.model.will_reply(**SECRET)
+    await game.call(typed.act, game.visitor("Rhen"), "watch the road")
+    await sending.wait()
+
+    await game.restart()
+    await game.restart()
+
+    assert game.text.count("something private") == 1
+    assert TOLD in plain_text(await game.press("Mira", "for me"))
+
+
+async def test_a_follow_up_that_arrived_leaves_no_button_after_a_restart(game):
+    await whispered(game)
+    await game.restart()
+    assert "something private" not in game.text
+
+
+async def test_neither_a_ruling_nor_a_correction_gives_away_hidden_money(game):
+    await whispered(game, state_ops=[gold(9, "Mira") | {"private": True}])
+    overspent = {"state_ops": [gold(-99, "Mira")]}
+    game.model.will_reply(**overspent)
+    await game.act("Mira", "buy the inn")
+    await game.act("Rhen", "wait", **overspent)
+    assert "Mira has 15 gold, and that takes 99" in game.text
+
+    await game.do("Rhen", history.correct, Correct(subject="gold", name="Mira", value="30"))
+
+    assert "Gold 30" in plain_text(await game.do("Rhen", heroes.party))
+
+
+async def test_a_host_cannot_feel_for_a_hidden_thing_with_a_correction(game):
+    await whispered(game)
+    with refused("not_held"):
+        await game.do("Rhen", history.correct, Correct(subject="item", name="Mira", value="Ring x0"))
+
+
+async def test_taking_up_a_hidden_weapon_is_answered_in_private(game):
+    await whispered(game, state_ops=[RING | {"item": {"name": "Quillwort Pin", "kind": "weapon", "stats": {"atk": 1}}}])
+
+    assert "Quillwort Pin" in plain_text(await game.do("Mira", heroes.equip, "Quillwort Pin"))
+    assert "quillwort" not in await open_to_rhen(game)
+
+
+@pytest.mark.parametrize("change", ["retire", "continue"])
+async def test_a_secret_stays_its_players_through_a_new_hero_and_a_new_campaign(game, change):
+    await whispered(game)
+    if change == "retire":
+        await game.do("Mira", heroes.join, heroes.Details(name="Kit"), anew=True)
+        game.model.heroes = ["Rhen", "Kit"]
+    else:
+        await game.confirm("Rhen", lobby.ask_to_reset, "continue")
+    await game.wait(24 * 3600)
+    await game.do("Mira", rolling.roll, "d20+finesse")
+    await game.do("Rhen", growth.assist, (await game.state()).name_of("h2"))
+    await game.act("Mira", "walk on")
+
+    assert "Previously" in game.text
+    assert "quillwort" not in await open_to_rhen(game) + plain_text(await game.do("Rhen", mapping.legend)).lower()
+    assert TOLD in plain_text(await game.do("Mira", heroes.journal))

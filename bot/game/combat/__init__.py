@@ -4,8 +4,10 @@ from bot.game.combat.choices import check_move, targets
 from bot.game.combat.props import Prop, bystanders, props_for
 from bot.game.combat.rounds import begin, begin_encounter, play_round
 from bot.game.combat.standing import Bar, intents, standing, statuses_of
+from bot.game.combat.stunts import LASTING, leave_marks
 
 __all__ = [
+    "LASTING",
     "Bar",
     "Prop",
     "begin",
@@ -13,6 +15,7 @@ __all__ = [
     "bystanders",
     "check_move",
     "intents",
+    "leave_marks",
     "play_round",
     "props_for",
     "standing",

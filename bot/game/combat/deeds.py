@@ -1,7 +1,6 @@
-"""Parleys and flight, and the roll behind any typed move. Words reach the narrator; only the roll decides."""
+"""Parleys, and the roll behind any typed move. Words reach the narrator; only the roll decides."""
 
 import math
-from collections.abc import Sequence
 
 from bot.game.combat.field import Field, Fighter
 from bot.game.dice import Result, Skill, result_of
@@ -9,7 +8,6 @@ from bot.game.events import FightKind
 from bot.game.fight import MAX_DEEDS, MAX_WORDS, Move
 from bot.game.names import one_line
 
-FLEE_FROM, FLEE_EASING = 10, 4
 STUBBORNNESS = 3.5  # the sway that one hero needs over unhurt foes of threat 1
 
 
@@ -22,18 +20,6 @@ def parley(field: Field, hero: Fighter, move: Move) -> bool:
         return True
     kind: FightKind = "parley_worked" if step > 0 else "parley_failed" if step else "parley_heard"
     field.book.note(kind, hero.id, amount=max(1, needed - field.fight.sway))
-    return False
-
-
-def escape(field: Field, runners: Sequence[Fighter]) -> bool:
-    """One roll for the whole party, led by its nimblest runner. Each failure makes the next try easier."""
-    finesse = max(field.book.state.hero(runner.id).bonus("finesse") for runner in runners)
-    roll, bonus = field.dice.roll(20), finesse + FLEE_EASING * field.fight.escapes
-    field.note("flee_rolled", what=str(FLEE_FROM), amount=bonus, roll=roll)
-    if roll + bonus >= FLEE_FROM:
-        return True
-    field.fight = field.fight.but(escapes=field.fight.escapes + 1)
-    field.book.note("flee_failed")
     return False
 
 

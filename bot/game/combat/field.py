@@ -83,6 +83,13 @@ class Field:
         """An event, with the d20 that decided it."""
         self.book.events.append(Event(kind=kind, who=who, whom=whom, what=what, amount=amount, roll=roll))
 
+    def leave(self, hero: Fighter) -> None:
+        """Before they have acted or been struck in this round."""
+        self.heroes.remove(hero)
+        self.everyone.remove(hero)
+        stances = (stance for stance in self.fight.stances if stance.id != hero.id)
+        self.fight = self.fight.but(stances=(*stances, hero.stance))
+
     def save(self) -> None:
         book, fight = self.book, self.fight
         for hero in self.heroes:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from bot.game.combat import blows, deeds, helpers, minds, morale, stunts
+from bot.game.combat import blows, deeds, flight, helpers, minds, morale, stunts
 from bot.game.combat.choices import check_move, fight_in
 from bot.game.combat.field import Field, Fighter
 from bot.game.combat.scale import MAX_THREAT
@@ -97,14 +97,11 @@ def _feasible(book: Ledger, hero_id: str, move: Move) -> Move:
 
 
 def _play(field: Field, moves: dict[str, Move]) -> FightResult | None:
-    runners = [hero for hero in field.heroes if hero.id in moves and moves[hero.id].kind == "flee"]
-    running = 2 * len(runners) > len(moves)
-    if running and deeds.escape(field, runners):
-        return "fled"
     # A guard is up from the start of the round, or a slow hero could never answer a wind-up.
     for hero in field.heroes:
-        kind = moves[hero.id].kind if hero.id in moves else "defend"
-        hero.defending = kind == "defend" or (kind == "flee" and not running)
+        hero.defending = hero.id not in moves or moves[hero.id].kind == "defend"
+    if flight.run(field, moves):
+        return "fled"
     if ally := field.find(COMPANION):
         ally.defending = minds.companion_defends(field, ally)
     for fighter in sorted(field.everyone, key=lambda one: -one.stance.initiative):

@@ -1,13 +1,16 @@
 """Typed stunts. A model says which trick the words are and what they use, and one roll says what comes of it."""
 
+from collections.abc import Mapping
 from typing import assert_never
 
+from bot.game.audience import MAX_MARKS, Fact
 from bot.game.combat import morale
 from bot.game.combat.blows import afflict, note_fall, patient, restore, wound
 from bot.game.combat.deeds import settle
 from bot.game.combat.field import Field, Fighter
 from bot.game.dice import SKILLS, Skill
 from bot.game.fight import Move, Trick
+from bot.game.ledger import Ledger
 from bot.game.world import Status
 
 PROP_BONUS, STALE_PENALTY = 3, 3
@@ -15,6 +18,7 @@ ROUTS_BELOW = 0.5  # of its HP, a foe can be scared off
 AID = 0.7  # of the hero's attack, as healing
 DISARMED_ROUNDS = 4
 CRUSH_POWER = 1.8  # on one foe, or half of it on each
+LASTING: tuple[Trick, ...] = ("burn", "crush", "cover")
 SKILLS_FOR: dict[Trick, tuple[Skill, ...]] = {
     "": SKILLS,
     "trip": ("might", "finesse"),
@@ -50,6 +54,17 @@ def stunt(field: Field, hero: Fighter, move: Move) -> None:
         _bring_off(field, hero, move, clean=result == "success")
     if result != "success":
         afflict(field, hero, "exposed", quiet=result == "failure")
+
+
+def leave_marks(book: Ledger, marks: Mapping[str, str]) -> None:
+    """For the round's tricks that worked. None pushes out a mark that the story has made."""
+    worked = [
+        e.what if e.kind == "stunt_worked" else "cover" for e in book.events if e.kind in ("stunt_worked", "covered")
+    ]
+    for mark in (Fact(text=text) for trick, text in marks.items() if trick in worked):
+        if (site := book.state.here) and mark not in site.marks and len(site.marks) < MAX_MARKS:
+            book.change(site.id, marks=(*site.marks, mark))
+            book.note("marked", site.id, mark.text)
 
 
 def _edge(field: Field, hero: Fighter, move: Move) -> int:

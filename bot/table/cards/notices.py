@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bot.game.scene import Scene
+from bot.game.view import CHANNEL
 from bot.modes.cards import story_blocks
 from bot.store.edit import TableEdit
 from bot.store.records import Action, Turn
@@ -16,11 +17,11 @@ def line(table: Table, key: str, /, **blanks: object) -> Card:
     return notice(table.words(key, **blanks))
 
 
-def changed(table: Table, turn: Turn) -> Card:
+def changed(table: Table, turn: Turn, viewer: str = CHANNEL) -> Card:
     """What a command did."""
     if table.classic:  # callings and levels mean nothing there
         return notice(*(table.words("notice.sat_down", name=turn.state.name_of(e.who)) for e in turn.record.events[:1]))
-    return notice(*changes(table.words, turn.state, turn.record.events))
+    return notice(*changes(table.words, turn.state, turn.record.events, viewer))
 
 
 def ping(table: TableEdit, key: str, heroes: Sequence[str], closes_at: float | None = None) -> None:

@@ -38,8 +38,8 @@ async def _story(store: Store, visitor: Visitor, campaign_id: str = "") -> Table
     return table
 
 
-def _now(table: Table) -> list[str]:
-    words, state = table.words, table.state
+def _now(table: Table, visitor: Visitor) -> list[str]:
+    words, state = table.words, table.known_to(visitor.user_id)
     quests = [quest.name for quest in adventure.active(state)[:QUESTS_NAMED]]
     lines = [
         state.place and words("journal.here", place=state.place),
@@ -67,19 +67,19 @@ async def recap(store: Store, visitor: Visitor) -> Card:
         block(*(heading_of(words, chapter) for chapter in chapters if chapter.title), heading=words("recap.chapters")),
         block(*texts(state.canon[-CANON_LISTED:]), heading=words("recap.settled")),
         block(*told, heading=words("recap.lately")),
-        block(*_now(table), heading=words("recap.now")),
+        block(*_now(table, visitor), heading=words("recap.now")),
     )
     return Card(title=words("recap.title", world=table.world.name), blocks=tuple(b for b in blocks if b.lines))
 
 
-async def previously(store: Store, table: Table) -> Block | None:
+async def previously(store: Store, table: Table, visitor: Visitor) -> Block | None:
     """A few lines on what came before the current scene, or None if nothing did. It only reads, and takes no lock."""
     if table.classic or table.story is None or table.state.turn < 2:
         return None
     summary, turn = next(iter(await summaries(store, table)), None), table.state.turn
     older = clipped(summary.text if summary else table.world.premise, PREVIOUSLY_TOKENS, keep_end=bool(summary))
     last = [gist(past, PREVIOUSLY_TOKENS) for past in await scenes(store, table, turn - 1, turn - 1)]
-    return block(*filter(None, (older, *last, " ".join(_now(table)))), heading=table.words("recap.previously"))
+    return block(*filter(None, (older, *last, " ".join(_now(table, visitor)))), heading=table.words("recap.previously"))
 
 
 def _bind(book: Book, folder: Path, limit: int) -> tuple[Path, ...]:

@@ -9,9 +9,11 @@ from bot.game.fight import Move
 from bot.game.names import key
 from bot.game.party import find_member
 from bot.game.refusal import RefusalError
+from bot.game.renaming import is_ordinary
 from bot.game.rules import apply
 from bot.game.state import Hero
 from bot.game.upkeep import GOLD
+from bot.memory.history import scenes
 from bot.store import Store
 from bot.store.records import Seat
 from bot.store.table import Table
@@ -25,6 +27,8 @@ from bot.table.limits import PlayerLimits
 from bot.table.runner import RoundRunner
 from bot.table.seats import Visitor
 from bot.text.card import Card, block
+
+SCENES_SEARCHED = 30
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,14 @@ def check_may_retire(table: Table, visitor: Visitor) -> None:
     succession.check_may_retire(table.state, table.state.hero(seat.hero))
 
 
+async def _is_ordinary(store: Store, table: Table, name: str) -> bool:
+    """By how the world, the bot and the latest scenes write it. A narrator may leave a lower-case name as it is."""
+    turn = table.state.turn
+    lately = await scenes(store, table, max(1, turn - SCENES_SEARCHED), turn) if name.istitle() else ()
+    world = table.world.model_dump_json(exclude={"lore"}, exclude_defaults=True)
+    return is_ordinary(name, (world, *table.words.lines.values(), *(past.scene.narration for past in lately)))
+
+
 async def join(
     store: Store, runner: RoundRunner, limits: PlayerLimits, visitor: Visitor, details: Details, anew: bool = False
 ) -> Card:
@@ -70,6 +82,8 @@ async def join(
         seat = play.take_seat(table, visitor)
         change = change_for(table, seat).but(anew=True) if anew else change_for(table, seat)
         change = change.but(**{field: value for field, value in vars(details).items() if value.strip()})
+        if details.name.strip() and table.state.has_hero(seat.hero):
+            change = change.but(was_ordinary=await _is_ordinary(store, table, table.state.hero(seat.hero).name))
         if key(change.name) in seats.promised_names(table, but=seat.hero):
             raise RefusalError("name_taken", name=change.name)
         hero = apply(table.world, table.state, change, table.campaign.seed).state.hero(seat.hero)
@@ -151,9 +165,9 @@ async def _command(
     async with runner.locked(visitor.channel_id) as table:
         seat = seats.own_seat(play.require_story(table), visitor)
         seats.require_calm(table)
-        card = notices.changed(table, tree.enact(table, change.but(hero=seat.hero)))
+        turn = tree.enact(table, change.but(hero=seat.hero))
         limits.chatter(visitor.user_id, table.server)
         if not isinstance(change, Equip) and len(table.seated) > 1:
-            table.posts.announce(card)
+            table.posts.announce(notices.changed(table, turn))
         await runner.advance(table)
-    return card
+    return notices.changed(table, turn, seat.hero)

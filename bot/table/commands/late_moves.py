@@ -23,6 +23,6 @@ def too_late(table: TableEdit, visitor: Visitor, text: str, for_fight: bool) -> 
 def _was_just_fighting(table: TableEdit, seat: Seat) -> bool:
     """While the aftermath is being written or, for a player who was too slow for the last round, just after."""
     if fight := table.state.fight:
-        return table.writing and fight.stance(seat.hero) is not None
+        return table.writing and table.state.is_here(seat.hero) and fight.stance(seat.hero) is not None
     told = table.story.record.change if table.story and table.now - table.story.created_at < LATE_SECONDS else None
     return isinstance(told, Story) and told.phase == "aftermath" and seat.hero in told.present and seat.missed > 0

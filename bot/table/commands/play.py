@@ -49,7 +49,7 @@ async def welcome(store: Store, table: TableEdit, visitor: Visitor) -> tuple[Blo
     """What has gone before, for someone who is about to join late or to come back after a day."""
     seat = table.seat_of(visitor.user_id)
     absent = seat is None or table.now - seat.seen_at >= LONG_ABSENCE
-    told = await book.previously(store, table) if absent and not table.classic else None
+    told = await book.previously(store, table, visitor) if absent and not table.classic else None
     return (told,) if told else ()
 
 

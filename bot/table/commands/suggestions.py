@@ -34,7 +34,7 @@ def _names(table: Table, visitor: Visitor, topic: AtTable) -> list[str]:
         case "calling":
             return [calling.name for calling in table.world.callings]
         case "usable":
-            known = abilities_of(table.world, hero) if hero and not state.fighting else ()
+            known = abilities_of(table.world, hero) if hero and not state.seen_by(hero.id).fighting else ()
             return [*(stack.name for stack in bag if stack.item.usable), *(own.name for own in known if aid.heals(own))]
         case "gear":
             return [stack.name for stack in bag if stack.item.slot and not stack.equipped]

@@ -41,7 +41,12 @@ def lasting(world: World, state: State, present: Container[str], tokens: int) ->
     """What seldom changes, and so can stand early in the prompt: the heroes, secrets' hints and the newest canon."""
     cast = []
     for hero in (hero for hero in state.heroes if hero.id in present):
-        details = (hero.looks and _say("looks", looks=hero.looks), hero.past and _say("past", past=hero.past))
+        details: tuple[str, ...] = (
+            hero.looks and _say("looks", looks=hero.looks),
+            hero.past and _say("past", past=hero.past),
+        )
+        once = [old.name for old in hero.earlier[-1:] if old.ordinary]  # which earlier scenes may still hold
+        details += tuple(_say("once", name=hero.name, old=old) for old in once)
         pronouns = f"({hero.pronouns or phrase('table.pronouns')})"
         cast.append(" ".join(filter(None, (_say("cast", **dict(hero)), pronouns, *details, _abilities(world, hero)))))
     gone = (old for hero in state.heroes for old in hero.earlier if old.fate != "renamed")
