@@ -1,6 +1,7 @@
 """The terminal's saved games: a database file for each, apart from the bot's own."""
 
 import re
+import sys
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
@@ -35,12 +36,14 @@ class SavedGames:
 
     def new(self, world_id: str, words: Words) -> Path:
         """An empty file, whose name no other terminal can take."""
+        encoding = sys.getfilesystemencoding()
+        stem = world_id.encode(encoding, "ignore").decode(encoding).strip("-") or "game"
         try:
             self.folder.parent.mkdir(PRIVATE_FOLDER, parents=True, exist_ok=True)
             self.folder.mkdir(PRIVATE_FOLDER, exist_ok=True)
             numbers = count(1)
             while True:
-                game = self.folder / f"{world_id}-{next(numbers)}{SUFFIX}"
+                game = self.folder / f"{stem}-{next(numbers)}{SUFFIX}"
                 with suppress(FileExistsError):
                     game.touch(PRIVATE_FILE, exist_ok=False)
                     return game

@@ -166,3 +166,13 @@ async def test_when_the_reader_leaves_the_game_ends_quietly_and_plays_no_more(tm
 
     assert (errors, game.returncode) == (b"", 1)
     assert "whistle a jig" not in str(stage.model.requests)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a file's name can always hold any letter")
+async def test_a_game_is_saved_where_no_file_can_have_its_worlds_name(tmp_path):
+    (tmp_path / "mine.toml").write_bytes(bundled_file("late-for-supper").replace(b"Late for Supper", "晚餐".encode()))
+    old_locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    async with Stage(tmp_path) as stage:
+        status, _, errors = await stage.play([*PLAY, "--world", "mine.toml"], "1\n", **old_locale)
+
+    assert (status, errors, games(tmp_path)) == (0, "", ["game-1"])
