@@ -39,6 +39,8 @@ class Rewriter:
 
     def card(self, card: Card) -> Card:
         def line(shown: Line) -> Line:
+            if shown.by == self._hero:
+                return shown.but(text="")
             theirs = shown.label.endswith(":") and self._redactor.is_theirs(shown.label[:-1])
             return shown.but(label=f"{self._redactor.alias}:", text=BLANK) if theirs else shown
 

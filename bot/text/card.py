@@ -26,6 +26,7 @@ class Line(Frozen):
     label: str = ""
     style: Literal["plain", "quote", "aside", "code"] = "plain"
     emphasis: bool = False  # it is a narrator's, so what stands between stars or underscores is in italics
+    by: str = ""  # the id of the hero whose player typed the text, if its label does not say
 
 
 class Block(Frozen):

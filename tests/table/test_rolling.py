@@ -6,11 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bot.delivery.display import DisplayError
 from bot.game.dice import Dice
 from bot.game.notation import Bonus, roll_notation
 from bot.game.refusal import RefusalError
 from bot.table.commands import hosting, rolling
 from bot.text.card import plain_text
+from tests.privacy.searching import forget, holding, stored
 from tests.table.shorthand import deeds, mention, refused
 
 
@@ -119,3 +121,14 @@ async def test_an_onlooker_rolls_without_skills_or_a_seat_until_banned(game):
     await game.do("Rhen", hosting.kick, mention(game, "Odo"), ban=True)
     with refused("banned"):
         await game.do("Odo", rolling.roll)
+
+
+async def test_forget_me_takes_the_purpose_from_a_roll_that_has_yet_to_be_posted(game):
+    await game.open("Rhen", "Zelphine")
+    game.display.faults = [DisplayError("passing")] * 50
+    await game.do("Zelphine", rolling.roll, "d20 # for my quillwort")
+    assert holding(stored(game), ["uillwort"])
+
+    await forget(game, "Zelphine")
+
+    assert holding(stored(game), ["elphin", "uillwort"]) == {}

@@ -34,7 +34,7 @@ async def roll(editor: TableEditor, limits: PlayerLimits, visitor: Visitor, text
         limits.chatter(visitor.user_id, table.server)
         name = hero.name if hero else one_line(visitor.name, MAX_NAME)
         about = words("roll.purpose", text=line) if (line := one_line(purpose, MAX_PURPOSE)) else ""
-        result = Line(label=words("roll.total", name=name, total=rolled.total), text=about)
+        result = Line(label=words("roll.total", name=name, total=rolled.total), text=about, by=hero.id if hero else "")
         table.posts.announce(notice(result, _working(words, rolled)))
     return notice(words("roll.done", total=rolled.total))
 
