@@ -4,13 +4,13 @@ from typing import TextIO
 
 from bot.exports.markdown import inline, paragraphs
 from bot.game.changes import Begin
+from bot.game.view import CHANNEL
 from bot.modes.fight_log import round_lines
 from bot.modes.lookup import mode_of
 from bot.store import Store
 from bot.store.records import Turn
 from bot.store.table import Table
 from bot.text.card import Card, Line, block
-from bot.text.events import changes
 
 
 def seen(table: Table, turn: Turn) -> Card:
@@ -28,7 +28,7 @@ def seen(table: Table, turn: Turn) -> Card:
     if isinstance(turn.record.change, Begin):
         return Card()
     return Card(
-        blocks=(block(*(Line(text=text, style="aside") for text in changes(words, state, turn.record.events))),)
+        blocks=(block(*(Line(text=text, style="aside") for text in mode_of(table).changes(table, turn, CHANNEL))),)
     )
 
 

@@ -66,6 +66,10 @@ class ClassicMode(ABC):
             return Card(blocks=(block(table.words("scene.hidden")),))
         return Card(blocks=(block(*_typed(table, turn), *_answer(turn)),))
 
+    def changes(self, table: Table, turn: Turn, viewer: str) -> list[str]:
+        """Callings and levels mean nothing here."""
+        return [table.words("notice.sat_down", name=turn.state.name_of(event.who)) for event in turn.record.events[:1]]
+
 
 def _typed(table: Table, turn: Turn) -> list[Line]:
     acts = turn.record.scene.acts if turn.record.scene else ()

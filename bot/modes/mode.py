@@ -28,6 +28,9 @@ class Mode(Protocol):
     def transcribed(self, table: Table, turn: Turn) -> Card:
         """A told turn as an export has it."""
 
+    def changes(self, table: Table, turn: Turn, viewer: str) -> list[str]:
+        """What a turn that is not told did, such as seating a player."""
+
 
 class Teller(Protocol):
     """The running half of a mode."""

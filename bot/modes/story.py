@@ -12,6 +12,7 @@ from bot.store.records import Turn
 from bot.store.table import Table
 from bot.text.card import Block, Button, Card, Line, block
 from bot.text.catalogue import Words
+from bot.text.events import changes
 
 CHOICE_ROWS = 4  # of Discord's five
 LONG_CHOICE = 38  # a phone cuts a longer label, so that choice is written out too
@@ -58,6 +59,9 @@ class StoryMode:
 
         title = " · ".join(filter(None, (table.words("logs.turn", turn=turn.state.turn), card.title)))
         return Card(title=title, blocks=tuple(map(by_speaker, card.blocks)))
+
+    def changes(self, table: Table, turn: Turn, viewer: str) -> list[str]:
+        return changes(table.words, turn.state, turn.record.events, viewer)
 
 
 def _choice_rows(turn_id: str, choices: Sequence[Choice]) -> list[tuple[Button, ...]]:

@@ -264,6 +264,8 @@ async def test_exports_hold_the_moves_and_no_snapshot(game):
     text = await transcript(game)
     assert "**Rhen:** north\n\n```text\nShed\nIt smells of twine." in text
     assert "The game crashed" in text
+    assert WORDS("notice.sat_down", name="Rhen") in text
+    assert "level 1" not in text
     report = (await download(game, "report"))["report.html"].decode()
     assert "It smells of twine" in report
     assert (await game.table()).story.record.change.snapshot[:40] not in report

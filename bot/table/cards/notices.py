@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from bot.game.scene import Scene
 from bot.game.view import CHANNEL
 from bot.modes.cards import story_blocks
+from bot.modes.lookup import mode_of
 from bot.store.edit import TableEdit
 from bot.store.records import Action, Turn
 from bot.store.table import Table
@@ -19,9 +20,7 @@ def line(table: Table, key: str, /, **blanks: object) -> Card:
 
 def changed(table: Table, turn: Turn, viewer: str = CHANNEL) -> Card:
     """What a command did."""
-    if table.classic:  # callings and levels mean nothing there
-        return notice(*(table.words("notice.sat_down", name=turn.state.name_of(e.who)) for e in turn.record.events[:1]))
-    return notice(*changes(table.words, turn.state, turn.record.events, viewer))
+    return notice(*mode_of(table).changes(table, turn, viewer))
 
 
 def ping(table: TableEdit, key: str, heroes: Sequence[str], closes_at: float | None = None) -> None:
