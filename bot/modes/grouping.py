@@ -12,7 +12,10 @@ SIGNS = "🔴⭐🟩⬜🔶💜🖤🔷"  # each stands out on a button, and fro
 
 
 def _sign(scene: Scene, place: str) -> str:
-    return next((sign for sign, group in zip(SIGNS, scene.groups, strict=False) if group.place == place), "")
+    """A group has the sign of whichever of its heroes joined first, so that signs stay put from scene to scene."""
+    seated = sorted((hero for group in scene.groups for hero in group.heroes), key=lambda hero: (len(hero), hero))
+    there = next((group.heroes for group in scene.groups if group.place == place), ())
+    return next((sign for sign, hero in zip(SIGNS, seated, strict=False) if hero in there), "")
 
 
 def label_of(words: Words, scene: Scene, choice: Choice) -> str:

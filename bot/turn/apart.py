@@ -27,7 +27,7 @@ def grouped(brief: Brief, outcome: Outcome, scene: Scene, suggested: Sequence[Ch
     offered = (
         choice
         for group in free
-        for choice in _offer(brief, state, group, ideas)[: choices.MOST if len(free) == 1 else _share(len(free))]
+        for choice in _offer(brief, state, group, ideas, concludes=group is free[0])[: _share(len(free))]
     )
     told_at = scene.told_at or tuple(_places_told(state, groups, scene.paragraphs))
     ambush = {event.what for event in outcome.events if event.kind == "ambushed"}
@@ -36,13 +36,14 @@ def grouped(brief: Brief, outcome: Outcome, scene: Scene, suggested: Sequence[Ch
 
 
 def _share(groups: int) -> int:
-    return min(choices.FEWEST, MOST_CHOICES // groups)
+    return choices.MOST if groups == 1 else min(choices.FEWEST, MOST_CHOICES // groups)
 
 
-def _offer(brief: Brief, state: State, group: Group, ideas: Sequence[Choice] | None) -> list[Choice]:
+def _offer(brief: Brief, state: State, group: Group, ideas: Sequence[Choice] | None, concludes: bool) -> list[Choice]:
     """What can be done on the spot, and then a way on. The way to friends has a button of its own, which takes no turn.
 
-    There is no room for rival conclusions, which are shown all together or not at all.
+    There is no room for rival conclusions, which are shown all together or not at all. A lone one is the same
+    everywhere, so only one group `concludes`.
     """
     words, world, seen = brief.words, brief.world, state.seen_from(group.place)
     friends = {state.seen_by(hero).place for hero in brief.story.playing}
@@ -53,7 +54,7 @@ def _offer(brief: Brief, state: State, group: Group, ideas: Sequence[Choice] | N
     else:
         first = choices.with_leads(words, world, seen, [idea for idea in ideas if idea.at == group.place])
     rivals = leads.verdicts(world, seen)
-    without = rivals if len(rivals) > 1 else []
+    without = rivals if len(rivals) > 1 or not concludes else []
     first = choices.distinct(choice for choice in first if choice not in without and _goal(choice) not in friends)
     return [choice.but(at=group.place) for choice in choices.topped_up(words, world, seen, first, without)]
 

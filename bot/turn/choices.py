@@ -31,13 +31,16 @@ def distinct(choices: Iterable[Choice]) -> list[Choice]:
 
 
 def _is_same(one: Choice, other: Choice) -> bool:
-    """A model's suggestion repeats one of code's if it has all of its words, or names the place that it goes to."""
+    """A model's suggestion repeats one of code's if it has all of its words, names the place that it goes to,
+    or is the same with a word left out.
+    """
     if key(one.text) == key(other.text) or (one.intent and one.intent == other.intent):
         return True
     if not one.intent or other.intent:
         return False
     words = set(tokens(one.intent.target if one.intent.do == "go" else one.text))
-    return bool(words) and words <= set(tokens(other.text))
+    own = set(tokens(other.text))
+    return bool(words) and (words <= own or (own < words and len(words - own) == 1 < len(own)))
 
 
 def suggested(texts: Iterable[str]) -> list[Choice]:

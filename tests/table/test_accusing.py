@@ -8,6 +8,7 @@ from bot.text.card import plain_text
 from bot.turn.guided import GuidedNarrator
 from tests.harness import Game
 from tests.privacy.searching import forget
+from tests.table.shorthand import everyone_acts
 from tests.turn.listeners import Listener, say, scene
 from tests.worldfiles.lighthouse import lighthouse
 
@@ -163,3 +164,14 @@ async def test_a_loss_is_told_as_written_by_the_single_narrator(single):
     await single.act("Rhen", "wait on")
 
     assert all(text in single.text for text in ("A long scrape", "The crew wade ashore", "🏴 Ending: Wreck"))
+
+
+async def test_a_lone_conclusion_has_one_button_however_many_places_the_heroes_are_in(single):
+    game = await opened(single, "Mira")
+    for name in ("Rhen", "Mira"):
+        await game.press(name, "Did you see anything?")
+
+    await everyone_acts(game, "Rhen", "Mira", state_ops=[{"op": "move_to", "target": "Mira", "locationName": "Shed"}])
+
+    offered = [button.label for row in game.cards[-1].rows for button in row]
+    assert ("Rejoin the others" in offered, sum("Blame the gulls" in label for label in offered)) == (True, 1)

@@ -63,6 +63,11 @@ async def test_a_question_in_a_fight_is_free(game):
     assert (f"HP {fight.foes[0].hp}/" in plain_text(answer), fight.round) == (True, 0)
 
 
+async def test_a_question_that_matches_nothing_gets_the_foes_and_what_can_be_tried(game):
+    answer = plain_text(await in_a_fight(game, "how do I hurt this thing?", "question"))
+    assert all(text in answer for text in ("Ogre: HP", "Defend against"))
+
+
 CELLAR = [
     {"op": "move_to", "locationName": "Cellar", "description": "Casks are stacked to the roof."},
     {"op": "mark", "on": "Cellar", "note": "The floor is slick with oil."},
@@ -89,6 +94,7 @@ async def test_a_stunt_is_read_as_a_trick_and_what_it_uses(game, answer, using):
     assert (move.trick, move.using) == ("trip", using)
     assert "knock a foe down" in receipt
     assert using in receipt
+    assert ".." not in receipt
 
 
 async def test_a_bystander_can_be_called_on(game):

@@ -132,6 +132,7 @@ def test_a_suggestion_that_rewords_one_of_codes_buttons_is_dropped():
         Choice(text="Go to Transmitter Roof", intent=Intent(do="go", target="Transmitter Roof")),
     ]
     again = [Choice(text="Ask Odessa about Verna's button"), Choice(text="Unlock the Transmitter Roof")]
+    again.append(Choice(text="Ask about the button"))
     fresh = [Choice(text="Ask Odessa about the pass"), Choice(text="Go to the lobby")]
 
     assert distinct([*own, *again, *fresh]) == [*own, *fresh]

@@ -22,7 +22,7 @@ def worded(table: Table, meant: Reading | Move, typed: str = "") -> str:
     plain = f"reading.{meant.kind}" if meant.words else f"move.{meant.kind}"
     text = meant.what or words(f"trick.{meant.trick}" if meant.trick else plain)
     text = words("move.at", move=text, target=target) if target else text
-    return words("move.using", move=text, prop=meant.using) if meant.using else text
+    return words("move.using", move=text, prop=meant.using.rstrip(".。")) if meant.using else text
 
 
 def _as_known(table: Table, step: Intent, typed: str) -> Intent:

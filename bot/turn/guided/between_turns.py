@@ -30,9 +30,12 @@ FIGHT_LESSONS: dict[str, Callable[[], Prompt]] = {
 
 
 async def free_answer(brief: Brief, hero: str, text: str, question: Intent | None, client: ModelClient) -> str:
-    """In the world's own words if it has any, and else from what the hero can see."""
+    """In the world's own words if it has any, and else from what the hero can see. A fight has code's own answer."""
     if question is None or question.answer:
         return question.answer if question else ""
+    if brief.state.fighting and brief.state.fight:
+        standing = (brief.words("answer.foe", **dict(foe)) for foe in brief.state.fight.foes if foe.hp)
+        return "\n".join([*standing, brief.words("answer.tactics")])
     name = brief.state.name_of(hero)
     beat = Beat(name, text, phrase("guided.line.question", who=name))
     told = await telling.tell_beat(brief, view_of(brief.state, viewer=hero).state, beat, client, (), lambda text: None)
