@@ -31,7 +31,7 @@ FightKind = Literal[
     "hit", "crit", "missed", "blocked", "struck", "swept", "drained", "tended", "mended", "defended", "took_item",
     "gave_item", "foe_fell", "ally_fell", "got_up", "winding_up", "readying", "preparing", "outvoted", "flee_failed",
     "stunt_worked", "stunt_cost", "stunt_failed", "parley_worked", "parley_heard", "parley_failed",
-    "status_gained", "status_hurt", "status_held",
+    "status_gained", "status_hurt", "status_held", "status_slowed",
     "rolled", "flee_rolled", "prop_used", "trick_stale", "wind_up_broken", "scared", "taunted", "covered",
     "rallied", "aided", "helper_joined", "help_refused", "foe_fled", "foe_yielded", "ran_off", "cut_off",
 ]  # fmt: skip

@@ -69,6 +69,12 @@ def test_a_tripped_foe_loses_its_heavy_blow():
     assert book.state.hero("h1").hp == book.state.hero("h1").max_hp
 
 
+def test_a_stunned_foe_that_still_strikes_is_said_to_lose_only_its_first_move():
+    events = play(skilled(fight("Warden Rogue Mage"), 20), h1=stunt("trip"), h2=DEFEND, h3=DEFEND)
+    lost, *blows = (event for event in events if event.who == "e1" and event.kind != "status_gained")
+    assert (lost.kind, lost.amount > 1, bool(blows)) == ("status_slowed", True, True)
+
+
 def test_a_prop_helps_once_and_a_repeated_trick_is_harder():
     book = in_the_cellar(skilled(fight(), 0))
     book.change("h1", hp=99, max_hp=99)

@@ -54,7 +54,7 @@ async def test_there_is_no_book_or_recap_before_a_story(game):
 async def test_a_recap_needs_no_call_and_holds_nothing_hidden_or_struck(echoing):
     game = echoing
     await game.open()
-    assert await game.call(book.previously, await game.table()) is None
+    assert await game.call(book.previously, await game.table(), game.visitor("Mira")) is None
     await game.act("Rhen", "listen", "A quillwort blooms. A quillwort wilts.")
     await walk(game, 4)
     await game.act("Rhen", "listen", "A heron lands.")
@@ -64,7 +64,7 @@ async def test_a_recap_needs_no_call_and_holds_nothing_hidden_or_struck(echoing)
     calls, table = len(game.model.requests), await game.table()
 
     recap = plain_text(await game.do("Mira", book.recap))
-    previously = " ".join(line.text for line in (await game.call(book.previously, table)).lines)
+    previously = " ".join(line.text for line in (await game.call(book.previously, table, game.visitor("Mira"))).lines)
 
     assert len(game.model.requests) == calls
     assert "Chapter 1: Echo" in recap

@@ -30,6 +30,20 @@ async def test_it_opens_with_what_happened_last_and_what_is_still_open(game):
     assert "Previously" not in newest(game)
 
 
+@pytest.mark.parametrize(("parting", "start"), [("\n\n", "The reeve confesses."), (" ", '"Then came')])
+async def test_a_long_scene_is_recalled_by_how_it_ended(game, parting, start):
+    await game.open()
+    speech = " ".join(f"Then came year {year}." for year in range(30))
+    told = f'They sit down. "{speech}"{parting}The reeve confesses. He weeps.'
+    await game.act("Rhen", "press him", narrative=told)
+    await game.wait(DAY)
+
+    await game.act("Rhen", "step inside")
+
+    assert f"Previously\n{start}" in newest(game)
+    assert ("He weeps." in newest(game), "They sit down." in newest(game)) == (True, False)
+
+
 @pytest.mark.parametrize(("pause", "round_seconds"), [(3 * 3600, 90), (DAY, DAY)])
 async def test_a_short_break_or_one_slow_round_is_no_pause(game, pause, round_seconds):
     await game.open(options=Options(round_seconds=round_seconds))

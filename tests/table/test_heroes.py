@@ -15,7 +15,7 @@ from bot.game.world import World
 from bot.table.commands import book, growth, heroes, history, options, safety_card
 from bot.text.card import plain_text
 from tests.privacy.searching import forget, holding, stored
-from tests.table.shorthand import asked, everyone_acts, refused
+from tests.table.shorthand import OGRE, asked, everyone_acts, refused
 from tests.table.test_accusing import opened
 from tests.turn.listeners import guided_game, say, scene
 
@@ -258,6 +258,19 @@ async def test_with_death_on_a_lost_fight_is_told_and_a_new_hero_takes_over_unti
     assert "Kestrel" in plain_text(await game.do("Rhen", heroes.join, heroes.Details(name="Kestrel")))
     await game.confirm("Rhen", history.ask_to_undo)
     assert (await game.hero("Rhen")).life == 0
+
+
+@pytest.mark.parametrize("death", [True, False])
+async def test_a_fight_warns_of_who_would_die_if_the_party_ran(game, death):
+    await game.open("Rhen", "Mira")
+    await game.do("Rhen", options.settings, {"death": death})
+    await correct(game, "hp", 1, "Mira")
+    await everyone_acts(game, "Rhen", "Mira", state_ops=[OGRE])
+    while (await game.hero("Mira")).hp:
+        assert "will die" not in game.text
+        for name in ("Rhen", "Mira"):
+            await game.press(name, "Defend")
+    assert ("Mira will die if the party flees" in game.text) == death
 
 
 async def test_a_small_model_tells_a_death_too(tmp_path):

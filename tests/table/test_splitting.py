@@ -42,6 +42,18 @@ async def test_a_scene_is_grouped_by_place_and_each_place_has_its_buttons(game):
     assert not (await game.table()).actions
 
 
+async def test_a_hero_keeps_their_sign_when_the_companion_changes_groups(game):
+    await part(game, "Rhen", "Mira", "Tam")
+    first = plain_text(game.cards[-1])
+
+    ops = [{"op": "move_to", "target": "Tam", "locationName": INN}, TO_THE_INN | {"target": "Rhen", "locationName": LANE}]
+    await everyone_acts(game, "Rhen", "Mira", "Tam", state_ops=ops)
+    await everyone_acts(game, "Rhen", "Mira", "Tam", state_ops=[TO_THE_INN | {"target": "Tam", "locationName": SQUARE}])
+
+    assert all(heading in first for heading in (f"🔴 {SQUARE}", f"⭐ {INN}"))
+    assert all(heading in plain_text(game.cards[-1]) for heading in (f"🔴 {LANE}", f"⭐ {INN}", f"🟩 {SQUARE}"))
+
+
 async def test_the_game_master_is_told_of_both_places(game):
     await part(game, "Rhen", "Mira")
     await everyone_acts(game, "Rhen", "Mira")

@@ -56,6 +56,23 @@ async def test_going_next_door_and_asking_there_take_one_turn(game):
     assert "🔎 Salvage Deal" in game.text
 
 
+async def test_going_next_door_and_trying_its_challenge_take_one_turn(game):
+    trial = 'challenges = [{ name = "Mend the net", skill = "wits", success = "It holds.", failure = "No.", gold = 7 }]'
+    await opened(game, world=lighthouse(('name = "Cottage"', f'name = "Cottage"\n{trial}')))
+    gold = (await game.hero("Rhen")).gold
+
+    ops = [move("Cottage"), {"op": "attempt", "target": "Rhen", "challenge": "challenge1"}]
+    await game.act("Rhen", "I go to the Cottage and mend the net", state_ops=ops)
+
+    assert "At Cottage, after move_to: challenge1, Mend the net" in asked(game)
+    assert (await game.hero("Rhen")).gold == gold + 7
+
+
+async def test_a_shop_is_told_what_its_goods_do(game):
+    await game.open()
+    assert "Pit Pick for 34 (+3 attack)" in game.model.last_prompt
+
+
 async def test_what_code_has_settled_is_not_asked_for_as_well(game):
     await opened(game, world=lighthouse(CAUGHT))
     await game.press("Rhen", "Did you see anything?")

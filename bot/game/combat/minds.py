@@ -30,7 +30,7 @@ def foe_acts(field: Field, foe: Fighter) -> None:
     aim, intent = foe.aim, foe.intent
     foe.aim = foe.intent = ""
     if foe.conditions.pop("stunned", None):
-        field.book.note("status_held", foe.id, "stunned")
+        field.book.note("status_slowed" if foe.blows > 1 else "status_held", foe.id, "stunned", foe.blows)
     elif aim:
         ability = (named(intent, field.book.world.abilities) if intent else None) or Ability(name="")
         use(field, foe, ability.but(power=HEAVY * min(max(ability.power, FOE_POWER[0]), FOE_POWER[1])), aim)

@@ -76,6 +76,12 @@ def _log(words: Words, fight: Fight, played: Sequence[Turn]) -> list[Block]:
     return [block(*earlier), block(*round_lines(words, played[-1]), heading=words("fight.round", round=fight.round))]
 
 
+def _dying(table: Table, bars: Sequence[Bar]) -> list[str]:
+    """Where heroes can die, nobody should run without knowing the price."""
+    down = [bar.name for bar in bars if not bar.hp and table.state.has_hero(bar.id)]
+    return [table.words("fight.dying", names=table.words.listed(down))] if down and table.campaign.options.death else []
+
+
 def fight_card(table: Table) -> Card:
     words, state, fight, scene = table.words, table.state, table.state.fight, table.scene
     assert fight is not None
@@ -91,7 +97,8 @@ def fight_card(table: Table) -> Card:
     if fight.result:
         rows = (tuple(log),) if log else ()
         return Card(title=words(f"fight.{fight.result}"), blocks=tuple(blocks), tone="fight", rows=rows)
-    blocks.append(block(*(words("fight.warning", text=text) for text in changes(words, state, intents(state)))))
+    warnings = [*changes(words, state, intents(state)), *_dying(table, bars)]
+    blocks.append(block(*(words("fight.warning", text=text) for text in warnings)))
     moves = tuple(
         Button(label=words(f"move.{move}"), verb="move", ref=scene.id, arg=move, style="main" if n < 2 else "plain")
         for n, move in enumerate(MOVES)

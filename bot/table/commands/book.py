@@ -13,7 +13,7 @@ from bot.game import adventure
 from bot.game.audience import texts
 from bot.game.refusal import RefusalError
 from bot.memory.history import as_told, heading_of, scenes, summaries
-from bot.memory.previously import gist
+from bot.memory.previously import ending, gist
 from bot.store import Store
 from bot.store.table import Table
 from bot.table.commands import campaigns
@@ -55,7 +55,7 @@ async def recap(store: Store, visitor: Visitor) -> Card:
     chapters = [as_told(table, chapter) for chapter in await store.memory.chapters(table.campaign.id, CHAPTERS_LISTED)]
     first = min(summary.last + 1 if summary else 1, state.turn)
     lately = await scenes(store, table, max(first, state.turn - SCENES_LISTED + 1), state.turn)
-    gists = [gist(past, LAST_SCENE_TOKENS if past is lately[-1] else SCENE_TOKENS) for past in lately]
+    gists = [ending(past, LAST_SCENE_TOKENS) if past is lately[-1] else gist(past, SCENE_TOKENS) for past in lately]
     numbered = zip(lately, gists, strict=True)
     told = [
         Line(label=words("logs.turn", turn=past.number) + ":", text=text, emphasis=True)
@@ -78,7 +78,7 @@ async def previously(store: Store, table: Table, visitor: Visitor) -> Block | No
         return None
     summary, turn = next(iter(await summaries(store, table)), None), table.state.turn
     older = clipped(summary.text if summary else table.world.premise, PREVIOUSLY_TOKENS, keep_end=bool(summary))
-    last = [gist(past, PREVIOUSLY_TOKENS) for past in await scenes(store, table, turn - 1, turn - 1)]
+    last = [ending(past, PREVIOUSLY_TOKENS) for past in await scenes(store, table, turn - 1, turn - 1)]
     return block(*filter(None, (older, *last, " ".join(_now(table, visitor)))), heading=table.words("recap.previously"))
 
 

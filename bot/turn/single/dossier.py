@@ -6,6 +6,7 @@ from bot.asking.prompt import Section, within
 from bot.asking.prompts import phrase
 from bot.game import adventure, people, places
 from bot.game.conditions import Then
+from bot.game.items import Item
 from bot.game.state import Npc, State
 from bot.game.world import Companion, Conditional, Person, Place, Reward, World
 from bot.text.tokens import estimate_tokens
@@ -51,8 +52,15 @@ def reward_of(prize: Conditional) -> str:
     return phrase("adventure.reward", what=what) if (what := ", ".join(str(part) for part in parts if part)) else ""
 
 
+def _ware(item: Item) -> str:
+    """With what it does, so that a shopkeeper can say which is the better buy."""
+    numbers = zip(("attack", "defence", "HP", "MP"), item.numbers, strict=True)
+    gives = ", ".join(f"+{amount} {name}" for name, amount in numbers if amount)
+    return f"{item.name} for {item.price}" + (f" ({gives})" if gives else "")
+
+
 def _wares(world: World, npc: Npc) -> str:
-    wares = ", ".join(f"{item.name} for {item.price}" for item in adventure.stock_of(world, npc))
+    wares = ", ".join(_ware(item) for item in adventure.stock_of(world, npc))
     return wares and phrase("adventure.sells", name=npc.name, wares=wares)
 
 

@@ -55,13 +55,15 @@ def _topic(each: NumberedTopic) -> str:
 
 
 def _ahead(brief: Brief, said: set[str]) -> Iterator[str]:
-    """What can be asked where the actions lead, so that going and asking take one turn."""
+    """What can be asked or tried where the actions lead, so that going and doing take one turn."""
     world, state = brief.world, brief.state
     peopled, at_hand = state.but(npcs=tuple(people.everyone(world, state))), topics.on_offer(world, state)
     for goal in (goal for goal in journeys.goals(brief) if journeys.reach(brief, goal)[0] is goal):
         site = places.id_of(world, goal.name)
         offered = (each for each in topics.on_offer(world, peopled, site) if each not in at_hand)
         lines = [_topic(each) for each in offered if not topics.is_heard(state, each)]
+        trials = [each.challenge for each in adventure.open_challenges(world, state, goal)]
+        lines += [line for part, line in offerings(world, state, goal) if part in trials]
         lines.sort(key=lambda line: -_shared(said, line))
         for person in filter(None, (people.written(world, npc) for npc in journeys.sought(brief) if npc.place == site)):
             plain = (topic for topic in person.topics if not topic.refereed)
