@@ -46,7 +46,10 @@ async def test_a_hero_keeps_their_sign_when_the_companion_changes_groups(game):
     await part(game, "Rhen", "Mira", "Tam")
     first = plain_text(game.cards[-1])
 
-    ops = [{"op": "move_to", "target": "Tam", "locationName": INN}, TO_THE_INN | {"target": "Rhen", "locationName": LANE}]
+    ops = [
+        {"op": "move_to", "target": "Tam", "locationName": INN},
+        TO_THE_INN | {"target": "Rhen", "locationName": LANE},
+    ]
     await everyone_acts(game, "Rhen", "Mira", "Tam", state_ops=ops)
     await everyone_acts(game, "Rhen", "Mira", "Tam", state_ops=[TO_THE_INN | {"target": "Tam", "locationName": SQUARE}])
 
