@@ -219,6 +219,8 @@ class Retract(Frozen):
     returns: tuple[tuple[str, Stack], ...] = ()  # and in kind
     foes: str = ""  # what to call the invented foes of a fight that it began
     marks: tuple[str, ...] = ()
+    secrets: tuple[tuple[str, str], ...] = ()  # what whispers told each hero
+    unseen_refunds: tuple[tuple[str, int], ...] = ()  # of the refunds, what the table never saw paid
     sites: tuple[str, ...] = ()  # invented ones
     set_out_from: str = ""
     mood: tuple[str, str] = ("", "")

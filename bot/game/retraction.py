@@ -15,7 +15,7 @@ from bot.game.events import Event
 from bot.game.ledger import Ledger
 from bot.game.names import named
 from bot.game.refusal import RefusalError
-from bot.game.state import COMPANION, Holder, Npc, QuestEntry, State
+from bot.game.state import COMPANION, Hero, Holder, Npc, QuestEntry, State
 from bot.game.world import World
 
 H = TypeVar("H", bound=Holder)
@@ -32,16 +32,19 @@ def retraction(world: World, before: State, after: State, events: Sequence[Event
     sent = {event.who for event in events if event.kind == "npc_sent"}  # by the world, whose plot may hang on it
     changed = [(named(npc.name, before.npcs), npc) for npc in after.npcs if npc not in before.npcs]
     kept = {secret for hero in before.heroes for secret in hero.secrets}
-    whispered = (secret.text for hero in after.heroes for secret in hero.secrets if secret not in kept)
+    whispered = ((hero.id, secret.text) for hero in after.heroes for secret in hero.secrets if secret not in kept)
+    paid = [event for event in events if event.kind == "gold_spent" and event.who in buyers]
     return Retract(
         people=tuple(((old or npc).but(place=npc.place) if npc.id in sent else old, npc) for old, npc in changed),
         quests=tuple((named(quest.name, before.quests), quest) for quest in after.quests if quest not in before.quests),
         canon=tuple(fact.text for fact in after.canon if fact not in before.canon and fact.text not in revealed),
         items=tuple(sorted(items)),
-        refunds=tuple((e.who, e.amount) for e in events if e.kind == "gold_spent" and e.who in buyers),
+        refunds=tuple((event.who, event.amount) for event in paid),
+        unseen_refunds=tuple((event.who, event.amount) for event in paid if event.audience is not None),
         returns=tuple(returns),
         foes=foe if after.fighting and after.fight and not after.fight.encounter else "",
-        marks=(*(event.what for event in events if event.kind == "marked"), *whispered),
+        marks=tuple(event.what for event in events if event.kind == "marked"),
+        secrets=tuple(whispered),
         sites=tuple(s.id for s in after.sites if not before.site(s.id) and not places.written(world, s.id)),
         set_out_from=before.at,
         mood=(before.companion.mood, after.companion.mood) if before.companion and after.companion else ("", ""),
@@ -54,6 +57,9 @@ def retract(book: Ledger, change: Retract) -> None:
     def kept(marks: tuple[Fact, ...]) -> tuple[Fact, ...]:
         return tuple(mark for mark in marks if mark.text not in change.marks)
 
+    def untold(hero: Hero) -> tuple[Fact, ...]:
+        return tuple(secret for secret in hero.secrets if (hero.id, secret.text) not in change.secrets)
+
     def cleared(holder: H) -> H:
         bag = tuple(stack.but(marks=kept(stack.marks)) for stack in holder.bag if stack.name not in change.items)
         return holder.but(bag=bag, marks=kept(holder.marks))
@@ -64,7 +70,7 @@ def retract(book: Ledger, change: Retract) -> None:
     npcs = (_person(world, npc, *changed[npc.id]) if npc.id in changed else npc for npc in state.npcs)
     quests = (_quest(world, quest, *revised[quest.id]) if quest.id in revised else quest for quest in state.quests)
     book.update(
-        heroes=tuple(cleared(hero).but(secrets=kept(hero.secrets)) for hero in state.heroes),
+        heroes=tuple(cleared(hero).but(secrets=untold(hero)) for hero in state.heroes),
         companion=state.companion and cleared(state.companion),
         npcs=tuple(map(cleared, filter(None, npcs))),
         sites=tuple(map(cleared, state.sites)),
@@ -74,6 +80,8 @@ def retract(book: Ledger, change: Retract) -> None:
     places.forget(book, change.sites, change.set_out_from)
     for payer, amount in change.refunds:
         book.change(payer, gold=book.state.hero(payer).gold + amount)
+    for payer, amount in change.unseen_refunds:
+        book.change(payer, secret_gold=book.state.hero(payer).secret_gold + amount)
     for payer, stack in change.returns:
         with suppress(RefusalError):  # a full bag
             book.put(payer, stack.item, stack.qty)

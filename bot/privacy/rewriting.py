@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from bot.game.changes import Act, Begin, Change, Clash, Correct, Enlist, Story, Typed, Whisper
+from bot.game.changes import Act, Begin, Change, Clash, Correct, Enlist, Retract, Story, Typed, Whisper
 from bot.game.state import Hero, State
 from bot.modes.classic import ClassicMode
 from bot.privacy.quotes import BLANK
@@ -102,6 +102,8 @@ class Rewriter:
                 return change.but(acts=self._acts(change.acts), whispers=tuple(map(self._whisper, change.whispers)))
             case Clash() if (move := change.moves.get(self._hero)) and move.words:
                 return change.but(moves=change.moves | {self._hero: move.but(words=BLANK)})
+            case Retract():
+                return change.but(secrets=tuple(each for each in change.secrets if each[0] != self._hero))
             case Correct() if change.subject in ("hp", "mp", "gold", "xp", "item"):
                 return change.but(name=self._redactor.hero(change.name))
         return change

@@ -410,3 +410,22 @@ async def test_a_secret_stays_its_players_through_a_new_hero_and_a_new_campaign(
     assert "Previously" in game.text
     assert "quillwort" not in await open_to_rhen(game) + plain_text(await game.do("Rhen", mapping.legend)).lower()
     assert TOLD in plain_text(await game.do("Mira", heroes.journal))
+
+
+async def test_forget_me_erases_a_whisper_whose_scene_was_hidden(game):
+    await whispered(game, whispers=[{"target": "Mira", "text": "A voxglim winks."}])
+    await game.do("Rhen", safety_card.safety_card)
+
+    await forget(game, "Mira")
+
+    assert holding(stored(game), ["oxglim"]) == {}
+
+
+async def test_hiding_a_scene_refunds_an_unseen_purchase_unseen(game):
+    await whispered(game, state_ops=[gold(-5, "Mira") | {"private": True}, RING])
+    party = plain_text(await game.do("Rhen", heroes.party))
+    assert (await game.hero("Mira")).gold == 10
+
+    await game.do("Rhen", safety_card.safety_card)
+
+    assert ((await game.hero("Mira")).gold, plain_text(await game.do("Rhen", heroes.party))) == (15, party)
