@@ -175,3 +175,10 @@ async def test_a_lone_conclusion_has_one_button_however_many_places_the_heroes_a
 
     offered = [button.label for row in game.cards[-1].rows for button in row]
     assert ("Rejoin the others" in offered, sum("Blame the gulls" in label for label in offered)) == (True, 1)
+
+
+async def test_a_lone_conclusion_is_the_last_choice(single):
+    game = await opened(single)
+    await game.press("Rhen", "Did you see anything?")
+
+    assert (await game.table()).scene.record.scene.choices[-1].text == "Blame the gulls"
