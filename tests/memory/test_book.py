@@ -7,6 +7,7 @@ import pytest
 from bot.exports.novel import language_tag
 from bot.game.changes import Forget
 from bot.game.refusal import RefusalError
+from bot.memory.history import BLOCK
 from bot.table.commands import book, history, lobby, safety_card
 from bot.text.card import plain_text
 from tests.memory.playing import novel, walk
@@ -74,3 +75,16 @@ async def test_a_recap_needs_no_call_and_holds_nothing_hidden_or_struck(echoing)
         assert "wilts" not in text
         assert "Spiders" not in text
     assert table.state.place in previously
+
+
+async def test_a_reminder_does_not_go_back_to_a_scene_that_its_summary_has_passed(game):
+    game.model.side_reply = "The ogre was beaten."
+    await game.open()
+    await walk(game, BLOCK - 3)
+    await game.act("Rhen", "listen", "An ogre looms.")
+    await walk(game, 1)
+
+    reminder = await game.call(book.previously, await game.table(), game.visitor("Rhen"))
+
+    told = " ".join(line.text for line in reminder.lines)
+    assert ("The ogre was beaten." in told, "An ogre looms." in told) == (True, False)

@@ -78,7 +78,8 @@ async def previously(store: Store, table: Table, visitor: Visitor) -> Block | No
         return None
     summary, turn = next(iter(await summaries(store, table)), None), table.state.turn
     older = clipped(summary.text if summary else table.world.premise, PREVIOUSLY_TOKENS, keep_end=bool(summary))
-    last = [ending(past, PREVIOUSLY_TOKENS) for past in await scenes(store, table, turn - 1, turn - 1)]
+    untold = [] if summary and summary.last >= turn - 1 else await scenes(store, table, turn - 1, turn - 1)
+    last = [ending(past, PREVIOUSLY_TOKENS) for past in untold]
     return block(*filter(None, (older, *last, " ".join(_now(table, visitor)))), heading=table.words("recap.previously"))
 
 
