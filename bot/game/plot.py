@@ -15,7 +15,9 @@ SHORTEST_CHAPTER = 3  # so that a model eager to end chapters cannot hurry a sec
 SPOTLIGHT_WAIT = 3
 TIMELESS = ("question", "chat")
 IDLE, FRIENDLY_TALK = ("wait", "rest", "look", "go", *TIMELESS), ("talk", "ask", "praise")
-CALM = frozenset({"rested", "healed", "mp_restored", "moved", "item_used", "equipped", "xp_gained"})
+CALM = frozenset(
+    {"rested", "healed", "mp_restored", "moved", "item_used", "ability_used", "mp_lost", "equipped", "xp_gained"}
+)
 
 
 def pass_time(book: Ledger, story: Story, before: State) -> None:

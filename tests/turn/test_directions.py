@@ -90,6 +90,15 @@ async def test_the_epilogue_is_given_no_step_of_a_closed_quest(game):
     assert ("Bring oil to the lamp" in before, "Bring oil to the lamp" in last) == (True, False)
 
 
+async def test_the_epilogue_is_told_of_the_secrets_that_will_follow_it(game):
+    secret = '[[secrets]]\nname = "Kin"\nhint = "Hm."\ntext = "The gull is my cousin."\nwhen.concluded = "Accuse Wick"'
+    await opened(game, world=lighthouse(CAUGHT, more=secret))
+    await catch_wick(game)
+
+    assert "The gull is my cousin." in asked(game)
+    assert "The gull is my cousin." in game.text
+
+
 async def test_a_won_fight_is_neither_a_danger_nor_a_next_step(game):
     foes = 'name = "Jetty"\nencounter = { name = "Nip", text = "Claws.", enemies = ["Crab"] }'
     await opened(game, world=lighthouse(('name = "Jetty"', foes), more=CRAB))

@@ -240,6 +240,12 @@ def _actions(brief: Brief) -> list[str]:
     return [*lines, phrase("single.idle", heroes=brief.names(idle))] if idle else lines
 
 
+def _last_secrets(brief: Brief) -> str:
+    """The ending brings out all that are due, and the prose must not close the story against them."""
+    text = " ".join(secret.text for secret in plot.secrets_due(brief.world, brief.state))
+    return text and phrase("adventure.settled.follows", text=text)
+
+
 def _newcomers(state: State) -> Iterator[str]:
     for hero in (hero for hero in state.heroes if hero.since == state.turn):
         for old in [old for old in hero.earlier if old.fate != "renamed"][-1:]:
@@ -258,9 +264,11 @@ def _direction(brief: Brief) -> Iterator[str]:
         yield world.opening and phrase("single.opening_text", opening=brief.filled(world.opening))
     elif brief.ending and world.endings:
         yield phrase("single.ended", ending=brief.ending)
+        yield _last_secrets(brief)
     elif story.phase == "epilogue":
         yield phrase("single.epilogue")
         yield brief.ending and phrase("single.ending", ending=brief.ending)
+        yield _last_secrets(brief)
     elif story.phase == "aftermath" and (fight := state.fight):
         foes = ", ".join(phrase(f"fight.{foe.gone}", name=foe.name) if foe.gone else foe.name for foe in fight.foes)
         dead = tuple(hero.id for hero in state.heroes if hero.dead)
