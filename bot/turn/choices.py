@@ -52,18 +52,23 @@ def suggested(texts: Iterable[str]) -> list[Choice]:
 def offer(words: Words, world: World, state: State, first: Sequence[Choice]) -> tuple[Choice, ...]:
     """Three or four choices, beginning with `first`. There are none while the story is in code's hands.
 
-    A conclusion cannot be taken back, so a lone one comes last, and rival ones are shown all together, beside three
-    other things to do.
+    A conclusion cannot be taken back, so rival ones are shown all together, beside three other things to do.
     """
     if state.fighting or state.ending == "due":
         return ()
     rivals = leads.verdicts(world, state)
     if len(rivals) < 2:
-        return tuple(sorted(topped_up(words, world, state, first), key=lambda choice: choice in rivals))
+        return topped_up(words, world, state, first)
     others = topped_up(words, world, state, [choice for choice in first if choice not in rivals], rivals)[:FEWEST]
     shown = rivals if len(rivals) <= MOST_RIVALS else [*_mixed(state, [rivals])][:MOST_RIVALS]
     ahead = int(bool(first) and first[0] not in rivals)
     return (*others[:ahead], *shown, *others[ahead:])
+
+
+def lone_conclusion_last(offered: tuple[Choice, ...]) -> tuple[Choice, ...]:
+    """It stays on offer for many turns, and would head every scene before a model's fresh suggestions."""
+    verdicts = [choice for choice in offered if choice.intent and choice.intent.do == "accuse"]
+    return tuple(sorted(offered, key=verdicts.__contains__)) if len(verdicts) == 1 else offered
 
 
 def topped_up(

@@ -172,7 +172,7 @@ def _scene(brief: Brief, draft: Draft) -> Scene:
         passages=tuple(Speech(text=event.what) for event in events if event.kind in SHOWN_AS_WRITTEN),
         companion_line=proposal.companion_line if state.companion and not brief.story.is_beside_a_fight else "",
         rulings=tuple(dict.fromkeys(filter(None, (*brief.rulings(outcome), *noted)))),
-        choices=choices.offer(brief.words, brief.world, state, suggestions),
+        choices=choices.lone_conclusion_last(choices.offer(brief.words, brief.world, state, suggestions)),
         image_prompt=proposal.image_prompt,
         private=whispering.private_scenes(brief, draft.story, outcome),
     )
