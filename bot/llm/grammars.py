@@ -6,6 +6,8 @@ from collections.abc import Iterable
 
 from bot.llm.chat import Request
 
+TITLE = '[A-Z] [b-df-hj-np-tv-z]{1,2} ". "'  # such as "Dr. " and "Mrs. ", whose stop ends no sentence
+
 
 def grammar_for(request: Request) -> str:
     """Empty for a request that leaves the reply free."""

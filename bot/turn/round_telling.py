@@ -15,6 +15,7 @@ from bot.game.names import one_line, words_of
 from bot.game.state import State
 from bot.game.view import view_of
 from bot.llm.chat import Request
+from bot.llm.grammars import TITLE
 from bot.text.catalogue import is_english
 from bot.text.sentences import finished, sentence_spans
 from bot.turn.brief import Brief
@@ -26,7 +27,7 @@ MAX_SENTENCES, MAX_LENGTH = 2, 400
 REPLY_TOKENS, TYPED_TOKENS, PLACE_TOKENS = 90, 50, 40
 TEMPERATURE = 0.3
 CHECK_SECONDS = 30
-GRAMMAR = 'root ::= rest (" " rest)?\nrest ::= [^.!?:"“”()*\\n]+ "."'
+GRAMMAR = f'root ::= rest (" " rest)?\nrest ::= ([^.!?:"“”()*\\n] | {TITLE})+ "."'
 NUMBERED = re.compile(r" [0-9]$")  # as foes of one name are
 
 

@@ -10,7 +10,7 @@ from bot.game import outline
 from bot.game.kit import completed
 from bot.worldfiles.checks import problems
 from bot.worldfiles.generating.skeleton import KINDS, LOCALS, PLACES, SIGNS, WAYS, skeleton_of
-from bot.worldfiles.generating.vetting import shaped
+from bot.worldfiles.generating.vetting import shaped, without_echoes
 from bot.worldfiles.generating.wording import with_stock, worded
 from bot.worldfiles.solver import solve
 from tests.worldfiles.plots import Solo
@@ -154,3 +154,18 @@ def test_a_prisoner_is_a_person_who_speaks_and_comes_home():
 )
 def test_an_answer_is_shaped_for_its_slot(text, shape, kept):
     assert shaped(text, shape) == kept
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("A dim cave. Write in the present tense.", "A dim cave."),
+        ("A dim cave. Present tense.", "A dim cave."),
+        ("A dim cave. Hiding spot: a gourd.", "A dim cave."),
+        ("A dim cave. A sign reads: keep out.", "A dim cave. A sign reads: keep out."),
+        ("", ""),
+    ],
+)
+def test_an_answer_loses_what_it_copies_from_the_request(text, kept):
+    request = ["Looks: Describe it.", "Hiding spot: What spot?", "", "The place is a cave. Write in the present tense."]
+    assert without_echoes(text, request) == kept

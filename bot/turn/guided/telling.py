@@ -15,7 +15,7 @@ from bot.game import places
 from bot.game.names import key, words_of
 from bot.game.state import State
 from bot.llm.chat import ModelError, Request
-from bot.llm.grammars import any_of, literal
+from bot.llm.grammars import TITLE, any_of, literal
 from bot.text.catalogue import is_english
 from bot.text.sentences import finished
 from bot.turn.brief import Brief
@@ -115,4 +115,4 @@ def _grammar(beat: Beat, most: int, lasting: bool) -> str:
     body = '" " [^.,;!?:"“”()*0-9\\n]+ [.,]' if beat.opener and beat.brief else body
     note = "rest" if lasting else f"({literal(phrase('guided.no_trace'))} | rest)"
     trace = f"{literal(chr(10) + phrase('guided.trace') + ' ')} {note}" if beat.mark_on else ""
-    return f'root ::= ({names}) {body} {trace}\nrest ::= clause "."\nclause ::= [^.!?:"“”()*0-9\\n]+'
+    return f'root ::= ({names}) {body} {trace}\nrest ::= clause "."\nclause ::= ([^.!?:"“”()*0-9\\n] | {TITLE})+'

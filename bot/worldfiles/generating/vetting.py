@@ -1,7 +1,7 @@
 """Reading a model's answers, and keeping only those that are fit for their slots."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 from bot.game.names import ARTICLES, NOBODY, key, one_line, words_of
 from bot.text.sentences import STOP, finished, sentences
@@ -26,6 +26,14 @@ def answers_in(reply: str) -> dict[str, str]:
     """Each line's text, by the key of its label."""
     lines = (MARKUP.sub("", line).partition(":") for line in reply[:MAX_REPLY].splitlines())
     return {key(label.lstrip("0123456789.-) ")): text for label, _, text in lines if text.strip()}
+
+
+def without_echoes(text: str, request: Sequence[str]) -> str:
+    """With room for a further sentence, a small model may copy an instruction, or go on to the next question."""
+    first, *further = sentences(text) or [""]
+    said, labels = key(" ".join(request)), {key(line.partition(":")[0]) for line in request if ":" in line}
+    own = [each for each in further if key(each) not in said and key(each.partition(":")[0]) not in labels]
+    return text if own == further else " ".join([first, *own])
 
 
 def shaped(text: str, shape: Shape) -> str:

@@ -14,13 +14,13 @@ from bot.game.names import key, one_line
 from bot.game.refusal import RefusalError
 from bot.game.world import World
 from bot.llm.chat import ModelError, Request
-from bot.llm.grammars import literal
+from bot.llm.grammars import TITLE, literal
 from bot.store.records import ServerOptions
 from bot.text.sentences import STOP
 from bot.worldfiles.checks import problems
 from bot.worldfiles.generating.pieces import Blank, Piece, pieces_of
 from bot.worldfiles.generating.skeleton import KINDS, PLACES, Kind, Skeleton, skeleton_of
-from bot.worldfiles.generating.vetting import PROSE, answers_in, is_fit, shaped
+from bot.worldfiles.generating.vetting import PROSE, answers_in, is_fit, shaped, without_echoes
 from bot.worldfiles.generating.wording import filled, with_stock, worded
 from bot.worldfiles.macros import Macros
 
@@ -32,8 +32,8 @@ OPENERS = {"thing": "the ", "proper": "The "}  # with which the grammar begins a
 SHORT_TOKENS = 22  # for any other answer, with its label
 USELESS = ("garbled", "cut_off", "filtered")  # faults of one reply, after which the next may be fine
 # The words stay free: the grammar holds only the labels, and where each answer ends.
-RULES = r"""short ::= [^\n:*"]{2,100}
-sentence ::= [^.!?\n*"]+ [.!?]
+RULES = rf"""short ::= [^\n:*"]{{2,100}}
+sentence ::= ([^.!?\n*"] | {TITLE})+ [.!?]
 speech ::= "\"" sentence "\""
 passage ::= sentence (" " sentence)?"""
 RESERVED = frozenset(key(item.name) for item in kit.ITEMS if item.kind != "consumable")  # the callings' gear
@@ -148,7 +148,7 @@ class Writer:
             lines = [*asked.values(), "", _heading(piece, known, skeleton.homes), *[phrase("generating.again")] * again]
             answers = answers_in(await self._ask("\n".join(lines), request, goal))
             for blank, question in asked.items():
-                text = shaped(answers.get(key(_label(question)), ""), blank.shape)
+                text = shaped(without_echoes(answers.get(key(_label(question)), ""), lines), blank.shape)
                 if is_fit(blank, text, question, words, self._taken):
                     words[blank.slot] = text
         missing, stock = [b.slot for b in blanks if b.slot not in words], with_stock(skeleton, words, self._taken)
