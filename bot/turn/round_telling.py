@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 
 from bot.asking.model_client import ModelClient, plain
+from bot.asking.picking import is_embedded
 from bot.asking.prompt import Prompt, Section, fixed, start_of, taught
 from bot.asking.prompts import phrase, phrases_under
 from bot.game import places
@@ -27,7 +28,9 @@ MAX_SENTENCES, MAX_LENGTH = 2, 400
 REPLY_TOKENS, TYPED_TOKENS, PLACE_TOKENS = 90, 50, 40
 TEMPERATURE = 0.3
 CHECK_SECONDS = 30
-GRAMMAR = f'root ::= rest (" " rest)?\nrest ::= ([^.!?:"“”()*\\n] | {TITLE})+ "."'
+# The embedded model gets fewer notes and one sentence: given more, it has foes flee who did not.
+FEW_NOTES = 3
+GRAMMAR = f'root ::= ([^.!?:"“”()*\\n] | {TITLE})+ "."'
 NUMBERED = re.compile(r" [0-9]$")  # as foes of one name are
 
 
@@ -41,7 +44,7 @@ def lesson() -> Prompt:
 async def tell_round(brief: Brief, moves: Mapping[str, Move], events: Sequence[Event], client: ModelClient) -> str:
     """`brief.state` is the state after the round. Gives "" if nothing is fit to show, or may raise `ModelError`."""
     view = view_of(brief.state, events)
-    if not (notes := _notes(view.state, moves, view.events)):
+    if not (notes := _notes(view.state, moves, view.events, FEW_NOTES if is_embedded(client) else MAX_NOTES)):
         return ""
     prompt, english = _prompt(brief, view.state, notes), is_english(brief.language)
     request = Request(
@@ -67,12 +70,12 @@ def _prompt(brief: Brief, state: State, notes: str) -> Prompt:
     )
 
 
-def _notes(state: State, moves: Mapping[str, Move], events: Sequence[Event]) -> str:
+def _notes(state: State, moves: Mapping[str, Move], events: Sequence[Event], most: int) -> str:
     """What matters most, in the order that it happened. A player's own idea comes before all else."""
     kinds = phrases_under("fight.event")
     typed = [n for n, event in enumerate(events) if event.kind == "rolled" and event.who in moves]
     others = (n for n, event in enumerate(events) if event.kind in kinds)
-    kept = [*typed[:MAX_TYPED], *sorted(others, key=lambda n: kinds.index(events[n].kind))][:MAX_NOTES]
+    kept = [*typed[:MAX_TYPED], *sorted(others, key=lambda n: kinds.index(events[n].kind))][:most]
     return "\n".join(_note(state, moves, events[n]) for n in sorted(kept))
 
 

@@ -34,6 +34,7 @@ USELESS = ("garbled", "cut_off", "filtered")  # faults of one reply, after which
 # The words stay free: the grammar holds only the labels, and where each answer ends.
 RULES = rf"""short ::= [^\n:*"]{{2,100}}
 sentence ::= ([^.!?\n*"] | {TITLE})+ [.!?]
+crime ::= [a-z]+ (" of " short)?
 speech ::= "\"" sentence "\""
 passage ::= sentence (" " sentence)?"""
 RESERVED = frozenset(key(item.name) for item in kit.ITEMS if item.kind != "consumable")  # the callings' gear
@@ -196,7 +197,7 @@ def _label(question: str) -> str:
 def _grammar(asked: Mapping[Blank, str]) -> str:
     lines = (
         f"{literal(_label(question) + ': ' + OPENERS.get(blank.shape, ''))} "
-        + (blank.shape if blank.shape in PROSE else "short")
+        + (blank.shape if blank.shape in PROSE else "crime" if blank.slot == "deed" else "short")
         for blank, question in asked.items()
     )
     return "root ::= " + ' "\\n" '.join(lines) + f"\n{RULES}"
