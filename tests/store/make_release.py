@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from bot.game.world import World
-from bot.table.commands import heroes, history, lobby, options, play
+from bot.table.commands import heroes, history, lobby, options, play, whispers
 from bot.turn.guided import GuidedNarrator
 from tests.harness import Game
 from tests.privacy.searching import forget
@@ -49,6 +49,14 @@ async def play_everything(path):
         await game.do("Rhen", lobby.start, "colossal-cave", seed=1)
         for command in ("no", "enter building", "take lamp"):
             await game.act("Rhen", command)
+
+    async with Earlier(path, channel="400") as game:
+        await game.open("Rhen", "Mira")
+        await game.do("Mira", whispers.whisper, "palm the ring")
+        ring = {"op": "add_item", "target": "Mira", "item": {"name": "Ring"}, "private": True}
+        await game.act("Rhen", "watch the road", whispers=[{"target": "Mira", "text": "It is hers."}], state_ops=[ring])
+        to_the_inn = {"op": "move_to", "target": "Mira", "locationName": "The Spare Chair"}
+        await everyone_acts(game, "Rhen", "Mira", state_ops=[to_the_inn, RAT | {"target": "Mira"}])
 
     async with Earlier(path, channel="300", narrator=GuidedNarrator()) as game:
         await game.open()
