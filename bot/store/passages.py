@@ -68,7 +68,7 @@ def _pieces(text: str) -> Iterator[str]:
 
 
 def passages_of(turn: Turn) -> list[Passage]:
-    """Only the record is read, and it holds no secret before that is revealed. No whisper is kept."""
+    """Only the record is read. What some heroes alone know is left out, and the game master's secrets are marked."""
     record, state = turn.record, turn.state
     found = [*_prose(record.scene, state)] if record.scene and isinstance(record.change, Story) else []
     found += [fact for event in record.events if not event.audience and (fact := _fact(event, state))]
@@ -96,7 +96,8 @@ def _prose(scene: Scene, state: State) -> Iterator[Passage]:
 def _fact(event: Event, state: State) -> Passage | None:
     match event.kind, event.whom:
         case ("npc_noted", _):
-            return Passage("fact", f"{state.name_of(event.who)}: {event.what}")
+            secret = "" if event.audience is None else " (secret)"  # as the state marks it in a prompt
+            return Passage("fact", f"{state.name_of(event.who)}: {event.what}{secret}")
         case ("corrected", "fact") if not event.who:
             return Passage("fact", event.what)
         case ("secret_revealed" | "clue_found" | "clue_learned", _):

@@ -429,3 +429,15 @@ async def test_hiding_a_scene_refunds_an_unseen_purchase_unseen(game):
     await game.do("Rhen", safety_card.safety_card)
 
     assert ((await game.hero("Mira")).gold, plain_text(await game.do("Rhen", heroes.party))) == (15, party)
+
+
+async def test_what_a_person_saw_of_a_whisper_is_never_recalled_as_open_knowledge(game):
+    seen = {"fact": "Caught Mira palming the quillwort ring.", "secret": True}
+    await whispered(game, state_ops=[{"op": "update_npc", "npcName": "Cuthbert Loame", "patch": seen, "private": True}])
+
+    table = await game.table()
+    story = Story(present=("h1", "h2"), acts=(Act(heroes=("h1",), text="who was palming a quillwort ring?"),))
+    brief = await brief_for(game.store, table, table.head, story)
+
+    [recalled] = [section.text for section in brief.memories(500) if "quillwort" in section.text]
+    assert f"{seen['fact']} (secret)" in recalled
