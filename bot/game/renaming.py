@@ -23,9 +23,9 @@ def is_ordinary(name: str, texts: Iterable[str]) -> bool:
     return name.lower() != name.upper() and any(map(pattern.search, texts))
 
 
-def name_at(hero: Hero, number: int) -> str:
-    """The latest name of whoever this player's hero was in story turn `number`."""
-    return next((old.name for old in hero.earlier if old.fate != "renamed" and old.until >= number), hero.name)
+def hero_at(hero: Hero, number: int) -> Hero | Earlier:
+    """Whoever this player's hero was in story turn `number`, under their latest name."""
+    return next((old for old in hero.earlier if old.fate != "renamed" and old.until >= number), hero)
 
 
 def renamer(state: State, number: int) -> Callable[[str], str]:

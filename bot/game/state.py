@@ -67,6 +67,7 @@ class Earlier(Frozen):
     until: int
     fate: Literal["renamed", "retired", "died"]
     ordinary: bool = False  # it is also an everyday word, as Will is
+    pronouns: str = ""  # of one who retired or died
 
 
 class Hero(Holder):

@@ -24,7 +24,9 @@ def hand_over(book: Ledger, old: Hero, fate: Literal["retired", "died"], name: s
     state = book.state
     heir = new_hero(book.world, old.id, name, calling, old.level).but(
         **{field: getattr(old, field) for field in ("place", "bag", "gold", "secret_gold", "secrets", "rested")},
-        earlier=(*old.earlier, Earlier(name=old.name, until=state.turn, fate=fate))[-MAX_EARLIER:],
+        earlier=(*old.earlier, Earlier(name=old.name, until=state.turn, fate=fate, pronouns=old.pronouns))[
+            -MAX_EARLIER:
+        ],
         life=old.life + 1,
         since=state.turn,
         spotlight=state.turn,

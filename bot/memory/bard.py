@@ -6,6 +6,7 @@ from bot.asking.model_client import ModelClient, UnreadableError, plain
 from bot.asking.prompt import Prompt, Section, clipped, fixed
 from bot.asking.prompts import phrase
 from bot.game.names import key, one_line
+from bot.game.renaming import hero_at
 from bot.game.state import State
 from bot.llm.chat import Request
 from bot.memory.history import Past
@@ -13,6 +14,7 @@ from bot.store.passages import words_in
 from bot.store.table import Table
 from bot.text.catalogue import words_for
 from bot.text.sentences import finished
+from bot.text.tokens import estimate_tokens
 
 SUMMARY_WORDS, SUMMARY_TOKENS = 140, 240
 READ_TOKENS, SMALL_READ_TOKENS = 3400, 1500  # of scenes, in one call
@@ -21,6 +23,7 @@ TOKENS_A_WORD, SMALL_TOKENS_A_WORD = 3, 2
 LENGTH_SHARE = 0.2  # words asked for each character read: about as long as the scenes, so nothing need be made up
 GROUNDED_SHARE = 0.5  # of a small model's paragraph must be words from the scenes
 STEM = 4  # letters, by which a word is known again in another tense
+CUT = "\n[…]\n"
 MAX_TITLE = 80
 MAX_CHAPTER = 12_000  # characters
 LABEL = re.compile(r"(?:title\s*:|chapter(?:\s+\w+)?\s*(?:[:.–—-]|$)|第.{1,6}章[\s：:]*)\s*", re.IGNORECASE)
@@ -39,8 +42,29 @@ def _scene(state: State, past: Past) -> str:
 
 
 def _scenes(state: State, history: tuple[Past, ...], tokens: int) -> list[Section]:
-    share = tokens // max(1, len(history))
-    return [Section("scene", clipped(_scene(state, past), share), past.number) for past in history]
+    """Room that a short scene leaves goes to the longer ones."""
+    texts = {past.number: _scene(state, past) for past in history}
+    for done, number in enumerate(sorted(texts, key=lambda number: estimate_tokens(texts[number]))):
+        texts[number] = _abridged(texts[number], tokens // (len(texts) - done))
+        tokens -= estimate_tokens(texts[number])
+    return [Section("scene", text, number) for number, text in texts.items()]
+
+
+def _abridged(scene: str, tokens: int) -> str:
+    """A long scene loses its middle. Its last paragraphs stay whole, since confessions and last words stand there."""
+    if estimate_tokens(scene) <= tokens:
+        return scene
+    start, end = scene.split("\n"), list[str]()
+    while estimate_tokens("\n".join([start[-1], *end])) <= tokens * 2 // 3:
+        end.insert(0, start.pop())
+    rest = CUT + "\n".join(end)
+    return (clipped("\n".join(start), max(1, tokens - estimate_tokens(rest))) + rest).strip()
+
+
+def _heroes(state: State, history: tuple[Past, ...]) -> str:
+    """Those who were in these scenes, though they may since have retired or died."""
+    cast = (hero_at(hero, past.number) for past in history for hero in state.heroes if hero.id in past.story.present)
+    return ", ".join(dict.fromkeys(f"{hero.name} ({hero.pronouns or phrase('table.pronouns')})" for hero in cast))
 
 
 def _system(table: Table, rules: str) -> Prompt:
@@ -81,11 +105,9 @@ async def chapter(table: Table, history: tuple[Past, ...], client: ModelClient, 
     scenes = _scenes(table.known_to(), history, SMALL_READ_TOKENS if small else READ_TOKENS)
     length = int(round(sum(len(scene.text.encode()) for scene in scenes) * LENGTH_SHARE, -1))
     words = max(SHORTEST_CHAPTER, min(length, SMALL_CHAPTER if small else LONGEST_CHAPTER))
-    present = tuple(dict.fromkeys(hero for past in history for hero in past.story.present))
-    heroes = [f"{h.name} ({h.pronouns})" if h.pronouns else h.name for h in table.state.heroes if h.id in present]
     prompt = _system(table, phrase("book.chapter.system")).then(
         "user",
-        Section("party", phrase("book.heroes", names=", ".join(heroes))),
+        Section("party", phrase("book.heroes", names=_heroes(table.state, history))),
         Section("scenes", phrase("book.scenes")),
         *scenes,
         fixed("request", phrase("book.chapter.ask", words=words)),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from bot.game.changes import Story
 from bot.game.corrections import mentions
-from bot.game.renaming import name_at, renamer
+from bot.game.renaming import hero_at, renamer
 from bot.game.scene import Scene, Speech
 from bot.game.state import State
 from bot.store import Store
@@ -43,7 +43,7 @@ def remembered(scene: Scene, number: int, state: State) -> Scene:
     """A hero who has since retired or died is given by name, as their id is now their successor's."""
     if not state.forgotten and not any(old.until >= number for hero in state.heroes for old in hero.earlier):
         return scene
-    gone = {hero.id: name for hero in state.heroes if (name := name_at(hero, number)) != hero.name}
+    gone = {hero.id: name for hero in state.heroes if (name := hero_at(hero, number).name) != hero.name}
 
     def speeches(said: tuple[Speech, ...]) -> tuple[Speech, ...]:
         kept = (speech.but(text=text) for speech in said if (text := recallable(speech.text, number, state)))

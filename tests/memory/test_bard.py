@@ -9,6 +9,7 @@ from bot.memory.book_writer import FIRST_PAUSE
 from bot.table.commands import history, options, safety_card
 from bot.turn.guided import GuidedNarrator
 from tests.memory.playing import novel, side_calls, walk
+from tests.table.test_heroes import retire
 
 END = {"chapter_end": True}
 
@@ -176,3 +177,27 @@ def test_a_paragraph_that_the_scenes_do_not_bear_out_is_dropped():
 def test_a_reply_with_no_prose_is_no_chapter(reply):
     with pytest.raises(UnreadableError):
         read_chapter(reply)
+
+
+@pytest.mark.parametrize("long_scenes", [1, 5])
+async def test_a_long_scene_keeps_its_last_words_whole(game, long_scenes):
+    confession = "I missed one out. It was my twin. I am sorry."
+    await game.open()
+    await walk(game, 5 - long_scenes)
+    for turn in range(long_scenes):
+        told = " ".join(f"The lantern {turn}-{n} sways over the long table." for n in range(80))
+        await game.act("Rhen", "listen", narrative=told, companion_line=f"{turn}. {confession}")
+
+    for [asked] in (side_calls(game, "chapter"), side_calls(game, "summary")):
+        assert asked.count(confession) == long_scenes
+        assert ("[…]" in asked) == (long_scenes > 1)
+
+
+async def test_a_chapter_is_given_the_pronouns_of_a_hero_who_has_since_retired(game):
+    await game.open()
+    await game.join("Rhen", pronouns="she/her")
+    await walk(game, 2)
+    await retire(game, name="Ysolde")
+    await walk(game, 3)
+
+    assert "The heroes: Rhen (she/her), Ysolde (they/them)" in side_calls(game, "chapter")[0]
