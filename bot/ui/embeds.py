@@ -25,6 +25,7 @@ SHORTEST_CUT = 80  # characters that are left of any other line
 CUT = "… ✂️"
 FENCE = re.compile("`(?=``)")
 TAG_LINK = "https://discord.com/?post={}"
+UNSEEN_BITS = str.maketrans("01", "\u200c\u200d")  # joiners have no width, and Persian and emoji need them kept
 COLOURS: dict[Tone, int] = {
     "story": 0xC8963E, "fight": 0xB23A48, "notice": 0x5B7C99, "trouble": 0xE4572E, "faded": 0x6D6F78,
 }  # fmt: skip
@@ -105,24 +106,34 @@ def says_cut(card: Card, part: int) -> bool:
 
 
 def embed_of(card: Card, part: int, tag: str = "", words: Words | None = None) -> discord.Embed:
-    """`tag` lets `has_tag` pick the message out. An embed with no title shows no link, so there it is out of sight."""
+    """`tag` lets `has_tag` pick the message out. It is unseen: in the link, or the footer if a title shows links."""
     texts = descriptions(card)
     embed = discord.Embed(description=texts[part] or None, colour=COLOURS[card.tone])
     footer = [clip(card.footer, MAX_FOOTER)] if card.footer and part == len(texts) - 1 else []
     if says_cut(card, part):
         footer.insert(0, (words or words_for())("notice.cut", limit=MAX_MESSAGES))
+    text = " · ".join(footer)
     if card.title and part == 0:
         embed.title = clip(escape(card.title), MAX_TITLE)
-        footer += [f"#{tag}"] if tag else []
+        text += _unseen(tag) if tag else ""
     elif tag:
         embed.url = TAG_LINK.format(tag)
-    if footer:
-        embed.set_footer(text=" · ".join(footer))
+    if text:
+        embed.set_footer(text=text)
     return embed
 
 
+def _unseen(tag: str) -> str:
+    """Between zero-width spaces, so that it joins no letter or emoji."""
+    bits = "".join(f"{byte:07b}" for byte in tag.encode())
+    return f"\u200b{bits.translate(UNSEEN_BITS)}\u200b"
+
+
 def has_tag(embed: discord.Embed, tag: str) -> bool:
-    return embed.url == TAG_LINK.format(tag) or (embed.footer.text or "").endswith(f"#{tag}")
+    """A message that was sent just before an upgrade has it spelt out."""
+    footer = embed.footer.text or ""
+    unseen = _unseen(tag).strip("\u200b") in footer.split("\u200b")
+    return unseen or embed.url == TAG_LINK.format(tag) or footer.endswith(f"#{tag}")
 
 
 def view_of(card: Card, part: int, link: tuple[str, str] | None = None) -> discord.ui.View:

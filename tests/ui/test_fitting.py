@@ -85,6 +85,13 @@ def test_a_notice_shows_no_tag():
     assert not embed_of(notice("Mira steps away."), 0, "abcdef").footer
 
 
+def test_a_scene_shows_no_tag_but_is_found_by_it():
+    embed = embed_of(Card(title="Pithead", footer="Turn 21"), 0, "4d4fba")
+
+    assert ("".join(filter(str.isprintable, embed.footer.text)), embed.url) == ("Turn 21", None)
+    assert (has_tag(embed, "4d4fba"), has_tag(embed, "4d4fbb")) == (True, False)
+
+
 def test_a_talkative_table_loses_its_own_echo_before_the_narration_or_the_changes():
     deeds = Block(lines=tuple(Line(label=f"Hero {n}:", text="and so on " * 100) for n in range(32)))
     narration, changes = "The bell rings. " * 150, [f"Change {n} " + "of note " * 10 for n in range(40)]

@@ -21,7 +21,9 @@ from tests.rig.table import text_of
 
 NAMES = ("Rhen", "Mira", "Odo", "Tam")
 MARK = re.compile(r"\b(?:scene|line|deed|word)[0-9]+\b")  # each is made up once, by the model or by a player
-TAG = re.compile(r"#[0-9a-f]{6}$")  # an edit keeps it only in a preview, which may be too long to say that it is one
+TAG = re.compile(
+    "[\u200c\u200d]{42}"
+)  # an edit keeps it only in a preview, which may be too long to say that it is one
 LATENCY = 0.03  # seconds at most, on the way to Discord and again on the way back
 FIGHTS, LONG_SCENES, SLOW_REPLIES = 0.1, 0.05, 0.1  # shares of the model's replies
 FILLER = "reeds mist gravel rooks thistles lanterns rafters puddles brambles chimneys nettles shutters".split()
