@@ -300,3 +300,18 @@ async def test_a_fight_that_waits_overnight_reminds_the_others_only_once(game):
         await game.act("Rhen", line)
 
     assert len(showing(game, "Previously")) == 1
+
+
+async def test_two_who_rejoin_at_once_do_not_pass_each_other(game):
+    ops = [TO_THE_INN, TO_THE_INN | {"target": "Tam", "locationName": LANE}]
+    await part(game, "Rhen", "Mira", "Tam", state_ops=ops)
+    scene = game.cards[-1]
+
+    await game.press("Mira", "Rejoin", scene)
+    met = await where(game)
+    host = "Rhen" if met[0] == met[1] else "Tam"
+    reply = await game.press(host, "Rejoin", scene)
+    assert ("Mira just joined you" in plain_text(reply), await where(game)) == (True, met)
+
+    await game.press(host, "Rejoin", reply)
+    assert await where(game) != met

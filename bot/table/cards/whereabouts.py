@@ -31,6 +31,19 @@ def rejoin_rows(table: Table, hero: str) -> tuple[tuple[Button, ...], ...]:
     return tuple(tuple(buttons[at : at + ROW]) for at in range(0, len(buttons), ROW))
 
 
+def just_joined(table: Table, hero: str) -> Card | None:
+    """If friends have come to a hero since the scene was told, going on to yet others would leave them behind."""
+    state, words = table.state, table.words
+    if not table.story or not (rows := rejoin_rows(table, hero)):
+        return None
+    then, here = table.story.state, state.place_of(hero)
+    came = [h for h in table.present if then.has_hero(h) and then.place_of(h) != here == state.place_of(h)]
+    if not came or hero in came:
+        return None
+    said = words("reply.just_joined", names=words.listed(map(state.name_of, came)), place=state.name_of(here))
+    return notice(said).but(rows=rows)
+
+
 def own_choices(table: Table, turn: Turn, hero: str, pressed: Choice) -> Card:
     """For a hero who pressed a button that belongs to another place."""
     words, seen, scene = table.words, table.state.seen_by(hero), turn.record.scene

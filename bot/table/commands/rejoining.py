@@ -4,6 +4,7 @@ from bot.game.changes import Rejoin
 from bot.game.refusal import RefusalError
 from bot.table import seats, tree
 from bot.table.cards import notices
+from bot.table.cards.whereabouts import just_joined
 from bot.table.commands import play
 from bot.table.limits import PlayerLimits
 from bot.table.runner import RoundRunner
@@ -20,6 +21,8 @@ async def rejoin(runner: RoundRunner, limits: PlayerLimits, visitor: Visitor, ca
         seats.own_seat(table, visitor)
         seats.require_calm(table)
         hero = play.take_seat(table, visitor).hero
+        if not place and (joined := just_joined(table, hero)):
+            return joined
         card = notices.changed(table, tree.enact(table, Rejoin(hero=hero, playing=table.present, place=place)))
         limits.chatter(visitor.user_id, table.server)
         dropped = pending(table, hero)
