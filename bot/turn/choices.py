@@ -16,6 +16,7 @@ from bot.turn import leads
 
 FEWEST, MOST = 3, 4
 MOST_RIVALS = 10  # conclusions on show at once, which take two rows of buttons
+NEAR = 2  # places to walk through, beyond which an errand waits for the plot
 WEARY = 0.5  # of full HP
 MAX_CHOICE = 200
 FIELD_NAME = re.compile(r"[a-z]+(?:_[a-z]+)+")  # a small model runs on from the list into "state_ops"
@@ -101,9 +102,12 @@ def with_leads(words: Words, world: World, state: State, suggestions: Sequence[C
 def from_world(words: Words, world: World, state: State, present: Sequence[str] = ()) -> list[Choice]:
     """All that the world offers here, best first: a rest for the wounded, the quests' next steps, and then a mix."""
     fresh = [_people(words, world, state), _doings(words, world, state), _ways(words, world, state, seen=False)]
-    steps = list(_steps(words, world, state))
-    first = [*steps[:1], *_plot(words, world, state, steps)] if outline.branches(world) else steps[:2]
-    rest = chain(steps[2:], _comforts(words, world, state), _ways(words, world, state, seen=True))
+    ready = [lead for lead in adventure.leads(world, state) if lead.ready]
+    far = [lead for lead in ready if _is_a_far_errand(world, state, lead)]
+    steps = list(_steps(words, world, state, (lead for lead in ready if lead not in far)))
+    errands = list(_steps(words, world, state, far))
+    first = [*steps[:1], *_plot(words, world, state, steps, errands)] if outline.branches(world) else steps[:2]
+    rest = chain(steps[2:], errands, _comforts(words, world, state), _ways(words, world, state, seen=True))
     heroes = map(state.hero, present)
     weary = any(hero.hp <= hero.max_hp * WEARY and not turns_until_rest(state, hero) for hero in heroes)
     breather = [Choice(text=words("choice.rest"), intent=Intent(do="rest"))] if weary else []
@@ -116,12 +120,14 @@ def _mixed(state: State, kinds: Iterable[Iterable[Choice]]) -> Iterator[Choice]:
     return filter(None, chain.from_iterable(zip_longest(*turned)))
 
 
-def _plot(words: Words, world: World, state: State, steps: Sequence[Choice]) -> Iterator[Choice]:
-    """Something to do here, a conclusion, and somewhere to go."""
+def _plot(
+    words: Words, world: World, state: State, steps: Sequence[Choice], errands: Sequence[Choice]
+) -> Iterator[Choice]:
+    """Something to do here, a conclusion, and somewhere to go: far away only if there is nowhere else."""
     found, place = leads.Leads(words, world, state), places.here(world, state)
     journeys = [step for step in steps if step.intent and step.intent.do == "go"]
     here = [*(step for step in steps if step not in journeys), *(found.at(place) if place else ())]
-    onward = [*journeys, *(_going(words, way.name) for way in found.onward())]
+    onward = [*journeys, *(_going(words, way.name) for way in found.onward())] or errands
     kinds = (here, leads.verdicts(world, state), onward)
     return _mixed(state, (distinct([*steps[:1], *kind])[len(steps[:1]) :] for kind in kinds))
 
@@ -136,8 +142,15 @@ def _intent_of(step: Step) -> Intent:
     return Intent(do="search" if step.do == "search" else "fight")
 
 
-def _steps(words: Words, world: World, state: State) -> Iterator[Choice]:
-    for lead in (lead for lead in adventure.leads(world, state) if lead.ready):
+def _is_a_far_errand(world: World, state: State, lead: adventure.Lead) -> bool:
+    """Of a side quest that someone gave, in a world with a plot still to follow."""
+    side = bool(lead.quest.giver) and key(lead.quest.name) != key(world.arc.quest)
+    plotted = outline.branches(world) and state.ending == "ahead"
+    return side and plotted and lead.place is not None and len(places.route(world, state, lead.place)) > NEAR
+
+
+def _steps(words: Words, world: World, state: State, ready: Iterable[adventure.Lead]) -> Iterator[Choice]:
+    for lead in ready:
         place = lead.place
         if place and place.name == state.place:
             goal = words("choice.search", place=place.name) if lead.dead else lead.step.goal

@@ -135,3 +135,13 @@ def test_blaming_the_tax_man_costs_time_and_is_remembered():
 
     guest.play(*TO_THE_KEY[5:], *TO_THE_LAMP, "> Undershore", "Break the Last Wave", *TO_THE_BELL)
     assert "Rhen receives a tax demand" in guest.last_words
+
+
+def test_a_far_errand_is_no_button_at_the_shore():
+    guest = Guest().play("> Crock Lane", "Talk to Zillah Capers")
+    assert "Mother Has Got Out" in [quest.name for quest in adventure.active(guest.state)]
+
+    guest.play("> Trestle Square", *TO_THE_KEY, *TO_THE_LAMP, "> Undershore")
+    own = choices.suggested(["Call the wave", "Search the tideline", "Sing"])
+    shown = [choice.text for choice in choices.with_leads(words_for(), guest.world, guest.state, own)]
+    assert not {"Go to Sourdrop", "Go to Crock Lane"} & {*shown, *[*guest.offered][:3]}
