@@ -51,7 +51,8 @@ class Brief:
     refused: tuple[Verdict, ...] = ()  # in the last story turn
     away: tuple[str, ...] = ()
     pins: tuple[str, ...] = ()
-    steer: bool = False
+    steer: bool = False  # this is the scene that follows a safety card
+    recent_card: bool = False
     instruction: str = ""
     unseen: bool = False  # the story's one act is a whisper, which follows those that the story lists
     previously: tuple[str, ...] = ()  # what the scene opens with, after a long pause
@@ -70,7 +71,7 @@ class Brief:
     @property
     def deeds(self) -> tuple[tuple[str, str, bool], ...]:
         """The stunts and parleys of the fight just ended. A safety card keeps their words out."""
-        return self.state.fight.deeds if self.state.fight and not self.steer else ()
+        return self.state.fight.deeds if self.state.fight and not self.recent_card else ()
 
     @property
     def ending(self) -> str:

@@ -17,7 +17,7 @@ from bot.store.turns import read_records
 from bot.turn.brief import Brief
 
 RECENT_BLOCKS = 3  # whole blocks of earlier turns that are offered to a prompt, besides the one being filled
-STEERED_TURNS = 3  # after a safety card
+CARD_TURNS = 3  # for which a safety card is recent
 MAX_CUES = 12
 
 
@@ -69,7 +69,7 @@ def _gather(db: View, table: Table, after: Turn, story: Story, said: tuple[Speec
                 ),
             )
     cues = [*filter(None, (question, *(act.text for act in story.acts), *(speech.text for speech in said)))]
-    cards = (note for note in table.notes if note.kind == "card")
+    card_ages = [state.turn - note.number for note in table.notes if note.kind == "card"]  # below 0 after an undo
     campaign = table.campaign
     return Brief(
         *(table.world, _as_seen(state, story), campaign.seed, story, campaign.options, table.server, campaign.language),
@@ -79,7 +79,8 @@ def _gather(db: View, table: Table, after: Turn, story: Story, said: tuple[Speec
         refused=tuple(v for v in refused if recallable(str(v.details), state.turn, state) == str(v.details)),
         away=tuple(s.hero for s in table.seated if s.hero not in story.playing and state.has_hero(s.hero)),
         pins=tuple(renamer(state, pin.number)(pin.text) for pin in table.pins),
-        steer=any(abs(state.turn - note.number) < STEERED_TURNS for note in cards),
+        steer=any(-CARD_TURNS < age <= 0 for age in card_ages),
+        recent_card=any(abs(age) < CARD_TURNS for age in card_ages),
         instruction=table.round.instruction,
         summaries=usable_summaries(db, table, state),
         recalled=_recall(db, table, after, cues[:MAX_CUES]),

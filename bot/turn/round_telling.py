@@ -22,6 +22,7 @@ from bot.text.sentences import finished, sentence_spans
 from bot.turn.brief import Brief
 from bot.turn.check.claims import is_fit_to_show
 from bot.turn.debris import cleaned, sound
+from bot.turn.outdated import opened_ways
 
 MAX_NOTES, MAX_TYPED = 6, 2  # given all of a large party's round, a model lists it
 MAX_SENTENCES, MAX_LENGTH = 2, 400
@@ -31,7 +32,7 @@ CHECK_SECONDS = 30
 # The embedded model gets fewer notes and one sentence: given more, it has foes flee who did not.
 FEW_NOTES = 3
 GRAMMAR = f'root ::= ([^.!?:"“”()*\\n] | {TITLE})+ "."'
-NUMBERED = re.compile(r" [0-9]$")  # as foes of one name are
+NUMBERED = re.compile(r" ([1-9])$")  # as foes of one name are
 
 
 @cache
@@ -59,6 +60,7 @@ async def tell_round(brief: Brief, moves: Mapping[str, Move], events: Sequence[E
 def _prompt(brief: Brief, state: State, notes: str) -> Prompt:
     here = state.here
     about = start_of(places.description_of(brief.world, here), PLACE_TOKENS) if here else ""
+    about = " ".join([about, *opened_ways(brief.world, state, places.here(brief.world, state))])
     heroes = map(state.hero, brief.story.present)
     party = (f"{hero.name}: {hero.pronouns or phrase('table.pronouns')}; {hero.calling}" for hero in heroes)
     return lesson().then(
@@ -76,11 +78,13 @@ def _notes(state: State, moves: Mapping[str, Move], events: Sequence[Event], mos
     typed = [n for n, event in enumerate(events) if event.kind == "rolled" and event.who in moves]
     others = (n for n, event in enumerate(events) if event.kind in kinds)
     kept = [*typed[:MAX_TYPED], *sorted(others, key=lambda n: kinds.index(events[n].kind))][:most]
-    return "\n".join(_note(state, moves, events[n]) for n in sorted(kept))
+    return "\n".join(_note(state, moves, events[n], events[n + 1 :]) for n in sorted(kept))
 
 
-def _note(state: State, moves: Mapping[str, Move], event: Event) -> str:
+def _note(state: State, moves: Mapping[str, Move], event: Event, later: Sequence[Event]) -> str:
     who = _name(state, event.who)
+    if event.kind == "ally_fell" and not _rises(state, event.who, later):
+        return phrase("fight.still_down", who=who)
     if event.kind != "rolled":
         return phrase(f"fight.event.{event.kind}", who=who, whom=_name(state, event.whom), what=event.what)
     move, result = moves[event.who], result_of(event.roll + event.amount)
@@ -88,7 +92,16 @@ def _note(state: State, moves: Mapping[str, Move], event: Event) -> str:
     return phrase("fight.tried", who=who, words=start_of(move.words, TYPED_TOKENS), how=how)
 
 
+def _rises(state: State, who: str, later: Sequence[Event]) -> bool:
+    """One who falls again, or is on their feet as the round ends, has been helped up."""
+    return any(event.kind == "ally_fell" and event.who == who for event in later) or any(
+        member.id == who and member.hp for member in state.members
+    )
+
+
 def _name(state: State, who: str) -> str:
     name = state.name_of(who)
     numbered = state.fight and any(foe.id == who for foe in state.fight.foes) and NUMBERED.search(name)
-    return phrase("fight.one_of", name=NUMBERED.sub("", name)) if numbered else name
+    if not numbered:
+        return name
+    return phrase("fight.one_of", nth=phrase("fight.nths").split()[int(numbered[1]) - 1], name=name[: numbered.start()])

@@ -87,6 +87,7 @@ def test_props_are_the_place_its_open_marks_and_the_things_at_hand():
     book.put("h1", Item(name="Pepper"))
     names = [prop.name for prop in props_for(book.world, book.state, "h1")]
     assert (names[:3], names[-1]) == (["Cellar", OIL, "Lantern"], "Pepper")
+    assert "Healing Tonic" in names
 
 
 def test_every_blow_shows_the_die_that_decided_it():

@@ -2,13 +2,18 @@
 
 import asyncio
 import re
+from dataclasses import replace
 
 import pytest
 
+from bot.game.changes import Story
+from bot.game.events import Event
 from bot.llm.chat import ModelError
 from bot.table.commands import buttons, history, options, privacy, safety_card, typed
 from bot.text.card import plain_text
 from bot.text.catalogue import words_for
+from bot.turn.briefing import brief_for
+from bot.turn.round_telling import tell_round
 from tests.table.shorthand import OGRE, RAT, deeds, everyone_acts, fight_it_out, path, refused, showing
 from tests.table.test_fights import fight_round, start
 
@@ -192,3 +197,29 @@ async def test_a_typed_stunt_leaves_its_mark_for_the_story_after_the_fight(game)
     await fight_it_out(game, "Rhen")
 
     assert "A makeshift barricade" in game.model.last_prompt
+
+
+async def test_the_notes_tell_two_foes_of_one_name_apart(game):
+    await game.open()
+    await game.act("Rhen", "whistle", state_ops=[OGRE | {"enemies": [{"name": "Stone Crab", "threat": 0.5}] * 2}])
+    await game.press("Rhen", "Defend")
+    notes = game.model.requests[-1].messages[-1].content
+    assert all(f"the {nth} Stone Crab" in notes for nth in ("first", "second"))
+
+
+@pytest.mark.parametrize(("hp", "falls", "stays"), [(5, 1, [False]), (0, 1, [True]), (0, 2, [False, True])])
+async def test_the_notes_say_stays_down_only_of_a_fall_that_lasts(game, hp, falls, stays):
+    await start(game, "Rhen")
+    table = await game.table()
+    brief = await brief_for(game.store, table, table.head, Story(present=("h1",)))
+    brief = replace(brief, state=brief.state.with_(brief.state.hero("h1").but(hp=hp)))
+
+    await tell_round(
+        brief,
+        {},
+        [Event(kind="ally_fell", who="h1")] * falls,
+        game.parts.models.for_table(table, "fight", table.head.id),
+    )
+
+    notes = game.model.requests[-1].messages[-1].content.splitlines()
+    assert ["stays down" in note for note in notes if "knocked down" in note] == stays

@@ -2,9 +2,10 @@
 
 import pytest
 
-from bot.table.commands import play
+from bot.game.changes import Correct
+from bot.table.commands import history, play, safety_card, whispers
 from tests.game.valley import fight, move
-from tests.table.shorthand import asked, fight_it_out
+from tests.table.shorthand import asked, everyone_acts, fight_it_out
 from tests.table.test_accusing import CONFESSION, game_for, opened
 from tests.table.test_plot_turns import CAUGHT, catch_wick
 from tests.worldfiles.lighthouse import lighthouse
@@ -109,6 +110,7 @@ async def test_a_won_fight_is_neither_a_danger_nor_a_next_step(game):
     await fight_it_out(game, "Rhen")
     assert "Tell this too: It yields." in asked(game)
     assert not any(text in game.model.last_prompt for text in waiting)
+    assert "The danger at Jetty is over: Crab no longer" in asked(game)
 
 
 async def test_a_hook_is_asked_for_once_though_its_turn_was_all_talk(game):
@@ -129,3 +131,40 @@ async def test_a_secret_that_is_out_is_no_longer_unexplained_and_the_system_mess
     assert "Dust falls." in game.model.turns[0].messages[1].content
     assert "Dust falls." not in game.model.last_prompt
     assert len({request.messages[0] for request in game.model.turns}) == 1
+
+
+async def test_a_locked_way_is_said_to_be_open_once_it_is(game):
+    shed = '[[places]]\nname = "Shed"\nlinks = ["Jetty"]\nneeds = "Tin Key"\nbarred = "It is locked."'
+    await opened(game, world=lighthouse(more=f'{shed}\n[[items]]\nname = "Tin Key"'))
+    assert "the way to shed" not in asked(game).lower()
+
+    await game.do("Rhen", history.correct, Correct(subject="item", name="Rhen", value="Tin Key"))
+    await game.act("Rhen", "go in", state_ops=[move("Shed")])
+    assert "can now open the way to Shed, with Tin Key" in asked(game)
+
+    await game.act("Rhen", "go out", state_ops=[move("Jetty")])
+    await game.act("Rhen", "wait")
+    assert "The way to Shed is now open" in asked(game)
+
+
+@pytest.mark.parametrize("unseen", [False, True])
+async def test_the_best_moment_goes_to_nobody_who_only_watches_or_acts_unseen(game, unseen):
+    await game.open("Rhen", "Mira")
+    for _ in range(7):
+        await (game.do("Mira", whispers.whisper, "hum") if unseen else game.press("Mira", "Pass"))
+        await game.act("Rhen", "wait")
+
+    given = "\n".join(request.messages[-1].content for request in game.model.turns)
+    assert ("Rhen has been out of the spotlight" in given, "Mira has been out of the spotlight" in given) == (
+        True,
+        False,
+    )
+
+
+async def test_only_the_scene_after_a_safety_card_is_asked_to_turn_away(game):
+    await game.open("Rhen", "Mira")
+    await everyone_acts(game, "Rhen", "Mira")
+    await game.do("Mira", safety_card.safety_card)
+    for expected in (True, False):
+        await everyone_acts(game, "Rhen", "Mira")
+        assert ("Turn gently" in asked(game)) == expected

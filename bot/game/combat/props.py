@@ -9,7 +9,7 @@ from bot.game.state import Npc, State
 from bot.game.view import view_of
 from bot.game.world import World
 
-MAX_THINGS = 8  # of those lying about, and as many from the bag
+MAX_THINGS = 8  # of those lying about, and as many from the bag, where food and potions are the first to be left out
 
 
 class Prop(NamedTuple):
@@ -21,7 +21,7 @@ def props_for(world: World, state: State, hero_id: str) -> list[Prop]:
     """Only what the whole channel knows of, since the round will name it. A weapon in use is a plain attack."""
     known = view_of(state).state
     hero = known.hero(hero_id)
-    carried = [stack for stack in hero.bag if not stack.equipped and not stack.item.usable]
+    carried = sorted((stack for stack in hero.bag if not stack.equipped), key=lambda stack: not stack.item.usable)
     props = []
     if site := known.site(known.place_of(hero_id)):
         props += [Prop(site.name, about)] if (about := places.description_of(world, site)) else []

@@ -22,6 +22,7 @@ from bot.turn.brief import Brief
 from bot.turn.debris import cleaned, sound
 from bot.turn.guided.beats import Beat
 from bot.turn.listening.verbs import alters
+from bot.turn.outdated import opened_ways
 
 TEMPERATURES = (0.25, 0.8)  # the second is for when nothing of the first telling can be kept
 TYPED_TOKENS, PLACE_TOKENS = 60, 90
@@ -45,6 +46,8 @@ def setting_of(brief: Brief, state: State) -> Prompt:
     """What every beat at one place begins with, so that a server reads it once."""
     here = state.here
     about = start_of(places.description_of(brief.world, here), PLACE_TOKENS) if here else ""
+    marks = [mark.text for mark in here.marks if mark.reaches("")] if here else []
+    marks += opened_ways(brief.world, state, places.here(brief.world, state))
     heroes = (state.hero(hero) for hero in brief.story.present)
     details = (f"{h.name}: {'; '.join(filter(None, (h.calling, h.looks)))}" for h in heroes)
     return lesson().then(
@@ -52,7 +55,7 @@ def setting_of(brief: Brief, state: State) -> Prompt:
         brief.house_rules(),
         Section("party", "\n".join(sorted(details)), optional=True),
         Section("place", phrase("guided.place", place=state.place or brief.world.name, about=about)),
-        Section("marks", " ".join(mark.text for mark in here.marks if mark.reaches("")) if here else "", optional=True),
+        Section("marks", " ".join(marks), optional=True),
     )
 
 

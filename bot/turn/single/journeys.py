@@ -8,6 +8,7 @@ from bot.game.names import is_named_in, named, tokens
 from bot.game.state import Npc
 from bot.game.world import Place
 from bot.turn.brief import Brief
+from bot.turn.outdated import outdated
 
 MOST_GOALS = 2
 PART_NAMED = 0.5  # of a name's words, as in "the lobby"
@@ -69,5 +70,6 @@ def directions(brief: Brief) -> Iterator[str]:
 def _arrival(brief: Brief, goal: Place, stop: Place) -> Iterator[str]:
     how = "whole" if stop is goal else "part"
     yield phrase(f"adventure.journey.{how}", name=goal.name, stop=stop.name, description=stop.description)
+    yield from outdated(brief.world, brief.state, stop)
     if (danger := places.danger(brief.state, stop)) and danger.ambush and not places.visited(brief.state, stop):
         yield phrase("adventure.state.ambush", place=stop.name)

@@ -297,5 +297,5 @@ def _direction(brief: Brief) -> Iterator[str]:
             yield phrase("single.hook_text", hook=hook) if hook else phrase("single.hook")
         if state.ending == "told" and not adventure.active(state):
             yield phrase("single.sequel")
-        if overlooked := plot.overlooked(state, story.present):
+        if (overlooked := plot.overlooked(state, story.present)) and overlooked in story.acting:
             yield phrase("single.spotlight", hero=state.name_of(overlooked))

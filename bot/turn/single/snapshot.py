@@ -15,6 +15,7 @@ from bot.game.names import words_of
 from bot.game.state import Hero, Holder, Npc, QuestEntry, State
 from bot.game.world import World
 from bot.text.tokens import estimate_tokens
+from bot.turn.outdated import outdated
 from bot.turn.single.dossier import reward_of
 
 BAG_SHOWN = 12
@@ -132,9 +133,10 @@ class Snapshot:
         place = places.here(world, state)
         spent = [clue.id for clue in adventure.finds_at(world, place) if adventure.is_found(state, clue)]
         spent += [trial.id for trial in adventure.challenges_at(world, place) if adventure.is_passed(state, trial)]
-        spent += [place.encounter.name] if place and place.encounter and not places.danger(state, place) else []
         yield _say("spent", ids=", ".join(spent)) if spent else ""
         ways = places.ways(world, state)
+        for known in (place, *(way for way in ways if places.visited(state, way))):
+            yield from outdated(world, state, known)
         for way in ways:
             if not places.is_open(state, way):
                 yield _say(
