@@ -174,3 +174,9 @@ async def test_an_idea_against_what_cannot_be_forced_is_told_as_a_failure(tmp_pa
         assert (await scene(game)).narration == "Rhen heaves at the seal."
         assert "The attempt fails" in game.model.turns[-1].messages[-1].content
         assert (await scene(game)).rulings[0].startswith("No trick")
+
+
+async def test_a_lead_in_that_says_back_its_instruction_is_told_again(game):
+    game.model.replies = ["Cuthbert Loame is about to say.", "Cuthbert Loame looks up."]
+    await game.act("Rhen", "talk Cuthbert Loame")
+    assert (await scene(game)).narration == "Cuthbert Loame looks up."

@@ -30,7 +30,7 @@ class Beat:
     outcome: str
     opener: str = ""  # whose name it begins with, if not the hero's
     speech: bool = False  # whether someone may speak in it
-    brief: bool = False  # whether one sentence is enough, as the world's own words follow
+    brief: bool = False  # whether it leads in to the world's own words, which a second clause would contradict
     eventful: bool = False  # whether there is enough to tell for a further sentence not to drift
     mark_on: str = ""
     there: bool = False  # whether it happens at the end of the turn's journey
@@ -51,7 +51,7 @@ def beats_of(brief: Brief, deeds: list[Deed], outcome: Outcome) -> list[Beat]:
         party = brief.names(tuple(hero for hero in story.present if not state.hero(hero).dead))
         foes = ", ".join(phrase(f"fight.{foe.gone}", name=foe.name) if foe.gone else foe.name for foe in fight.foes)
         stunts = [
-            Beat(state.name_of(hero), words, _line("success" if worked else "failure"), brief=True)
+            Beat(state.name_of(hero), words, _line("success" if worked else "failure"))
             for hero, words, worked in brief.deeds[-FIGHT_DEEDS:]
         ]
         deaths = [Beat(hero.name, "", _line("died", hero.name, foes)) for hero in state.heroes if hero.dead]
@@ -127,18 +127,18 @@ def _beat(brief: Brief, deed: Deed, outcome: Outcome, there: bool) -> Beat:
     if do == "deed" or (do in ("use", "take") and not deed.ops):
         return told("deed", mark_on=place)
     if do == "use" and "item_used" not in kinds:
-        return told("equip", brief=True)
+        return told("equip")
     if do == "question" and deed.intent.answer:
         return told("look", brief=True)
     kind = "follow" if do == "wait" and what else "wait" if do == "chat" else do
-    return told(kind, brief=do in ("buy", "sell", "drop", "take", "use", "help"))
+    return told(kind)
 
 
 def _conversation(brief: Brief, deed: Deed, outcome: Outcome, result: str, there: bool) -> Beat:
     who, intent, state = brief.names(deed.act.heroes), deed.intent, outcome.state
     listener = next((e.whom for e in outcome.events if e.kind == "talked" and e.who in deed.act.heroes), "")
     if not deed.ops or not listener:
-        return Beat(who, deed.act.text, _line("friend", who, intent.target), brief=True, there=there)
+        return Beat(who, deed.act.text, _line("friend", who, intent.target), there=there)
     name = state.name_of(listener)
     words = intent.answer or (_spoken(outcome, listener) if intent.topic or intent.do == "talk" else "")
     written = bool(words or intent.topic)
@@ -149,7 +149,7 @@ def _conversation(brief: Brief, deed: Deed, outcome: Outcome, result: str, there
     else:
         kind = intent.do
     about = _introduced(brief, state, name, role=not written)
-    lines = [_line(kind, who, about, name=name, words=start_of(words, FORETASTE_TOKENS))]
+    lines = [_line(kind, who, about, name=name, words=start_of(words.replace('"', ""), FORETASTE_TOKENS))]
     lines.append(_feeling(brief.state, name, intent))
     return Beat(who, deed.act.text, " ".join(filter(None, lines)), name, not written, written, there=there)
 

@@ -98,12 +98,13 @@ async def tell_beat(
     names = " ".join(each.name for each in (*state.holders, *state.quests))
     known = set(words_of(f"{prompt.messages[-1].content} {names}")) if grammar else None
     stand_in = re.compile(rf"\b{phrase('guided.stand_in', name=re.escape(beat.who))}\b", re.IGNORECASE)
+    lead_in = beat.outcome if beat.opener and beat.brief else ""  # which must not be said back
     for temperature in TEMPERATURES:
         request = Request((), room, temperature, may_run_out=True, grammar=grammar)
         reply = await client.ask(prompt, request, plain, lambda text: on_text(text.partition(f"\n{label[0]}")[0]))
         prose, _, trace = stand_in.sub(lambda _: beat.who, cleaned(reply)).partition(label)
         prose = re.sub(r",\Z", ".", prose.strip())  # a lead-in ends with its first clause, or it would run on
-        if prose := sound(finished(prose), known, seen, beat.typed * beat.speech):
+        if prose := sound(finished(prose), known, seen, beat.typed if beat.speech else lead_in):
             trace = "" if key(trace) == key(phrase("guided.no_trace")) else sound(trace.strip(), known, ())
             return Told(prose, trace if beat.mark_on else "")
     return Told("", "")
@@ -115,7 +116,7 @@ def _grammar(beat: Beat, most: int, lasting: bool) -> str:
     opener = beat.opener or beat.who
     names = any_of(dict.fromkeys((opener, opener.split()[0] if beat.opener else opener)))
     body = 'clause [.,] " \\"" [^"\\n*0-9]+ "\\""' if beat.speech else f'rest (" " rest){{0,{most - 1}}}'
-    body = '" " [^.,;!?:"“”()*0-9\\n]+ [.,]' if beat.opener and beat.brief else body
+    body = f'" " ([^.,;!?:"“”()*0-9\\n] | {TITLE})+ [.,]' if beat.brief else body
     note = "rest" if lasting else f"({literal(phrase('guided.no_trace'))} | rest)"
     trace = f"{literal(chr(10) + phrase('guided.trace') + ' ')} {note}" if beat.mark_on else ""
     return f'root ::= ({names}) {body} {trace}\nrest ::= clause "."\nclause ::= ([^.!?:"“”()*0-9\\n] | {TITLE})+'
