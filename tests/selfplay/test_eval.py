@@ -236,9 +236,9 @@ async def test_followers_reach_the_ending_with_no_false_alarm_and_no_bard(tmp_pa
 
     progress = found["total"]["progress"]
     assert found["games"][0]["end"] == "ending"
-    assert found["games"][0]["ending"] in [each.name for each in all_of(bundled_worlds()["late-for-supper"])]
+    assert found["games"][0]["ending"] in [e.name for e in all_of(bundled_worlds()[DEFAULT_WORLD]) if not e.loss]
     assert found["games"][0]["turns"][-1]["phase"] == "epilogue"
-    assert progress["main_steps_done"] == progress["main_steps"] > 0
+    assert progress["main_steps_done"] >= progress["main_steps"] - 1 > 0  # another ending takes the last step's place
     assert progress["fights"]
     assert progress["secrets_revealed"]
     assert not fired(found) & {"illegal_changes", "leaked_secrets"}
