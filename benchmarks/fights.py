@@ -11,13 +11,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from bot.game import kit
 from bot.game.combat import begin, play_round, statuses_of
 from bot.game.dice import Dice
 from bot.game.fight import Move, Trick
 from bot.game.heroes import abilities_of, new_hero
 from bot.game.ledger import Ledger
-from bot.game.party import outfit
+from bot.game.party import kit
+from bot.game.party.roster import outfit
 from bot.game.state import Ally, Hero, State
 from bot.game.world import Ability, Companion, Enemy, World
 

@@ -10,9 +10,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from bot.game.world import Lore
-from bot.worldfiles.importing import import_world
-from bot.worldfiles.index import KeyIndex, occurs
-from bot.worldfiles.triggers import triggered
+from bot.worldfiles.importing.formats import import_world
+from bot.worldfiles.lore.index import KeyIndex, occurs
+from bot.worldfiles.lore.triggers import triggered
 
 SYLLABLES = [first + vowel + last for first in "bdfghklmnprstvw" for vowel in "aeiou" for last in ("", "n", "r", "th")]
 ENTRIES = 10_000

@@ -13,7 +13,7 @@ from pydantic import BaseModel, TypeAdapter
 
 from benchmarks.direct import cases_asked_for
 from benchmarks.long_game import long_game, play_round, text_of
-from bot.store.passages import words_in
+from bot.store.memory.passages import words_in
 from bot.table.commands import history
 from bot.text.sentences import sentences
 from bot.text.tokens import estimate_tokens

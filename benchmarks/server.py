@@ -15,7 +15,7 @@ import httpx
 
 from bot.asking.picking import typed
 from bot.asking.prompt import Section
-from bot.llm.serve import llama, parameters
+from bot.llm.local.serve import llama, parameters
 from bot.turn.guided import telling
 from bot.turn.listening import reading
 

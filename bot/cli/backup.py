@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from bot.settings import Settings, SetupError
-from bot.store import StoreError, backups
+from bot.store import StoreError
+from bot.store.maintenance import backups
 from bot.store.shards import Shards
 
 

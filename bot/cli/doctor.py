@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from bot.cli.log import scrub
 from bot.game.state import MAX_HEROES
 from bot.llm.chat import ModelError
-from bot.llm.embedded import EmbeddedModel
 from bot.llm.embedder import LocalEmbedder
+from bot.llm.local.embedded import EmbeddedModel
+from bot.llm.local.serve import CONTEXT_TOKENS
 from bot.llm.probe import GREETING, Health, probe_embedded, probe_remote
-from bot.llm.serve import CONTEXT_TOKENS
 from bot.settings import MIN_PROMPT_TOKENS, NO_TOKEN, Settings
-from bot.store import StoreError, backups
+from bot.store import StoreError
+from bot.store.maintenance import backups
 from bot.turn.single.prompting import FURTHER_HERO_TOKENS, LONE_TOKENS
 from bot.ui.account import LoginError, identify, invite_link
 

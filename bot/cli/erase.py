@@ -1,7 +1,8 @@
 """`tablekeeper erase-server`."""
 
 from bot.settings import Settings, SetupError
-from bot.store import StoreError, servers
+from bot.store import StoreError
+from bot.store.maintenance import servers
 
 
 def erase_server(settings: Settings, guild_id: str, sure: bool) -> int:

@@ -24,9 +24,9 @@ from bot.settings import Settings, SetupError
 from bot.store import StoreError
 from bot.store.packing import digest
 from bot.timing.clock import WallClock
+from bot.worldfiles.importing.sandbox import import_safely
 from bot.worldfiles.library import bundled_worlds, id_of
 from bot.worldfiles.reader import MAX_BYTES, WorldError
-from bot.worldfiles.sandbox import import_safely
 
 ROUNDS, ROUNDS_TO_ENDING = 10, 100
 OPTIONS = "options.json"

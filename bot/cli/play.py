@@ -19,7 +19,7 @@ from bot.game.world import World
 from bot.modes.zmachine.files import is_story_file
 from bot.settings import Settings, SetupError
 from bot.store import StoreError
-from bot.store.claim import claimed
+from bot.store.disk.claim import claimed
 from bot.store.worlds import Listing
 from bot.table import wiring
 from bot.table.commands import hosting, lobby, worlds
@@ -32,10 +32,10 @@ from bot.terminal.session import NO_BARD, Session, local_player
 from bot.text.card import notice
 from bot.text.catalogue import Words, words_for
 from bot.worldfiles.checks import abridged
-from bot.worldfiles.importing import Imported
+from bot.worldfiles.importing.formats import Imported
+from bot.worldfiles.importing.sandbox import import_safely, read_path
 from bot.worldfiles.library import DEFAULT_WORLD, id_of
 from bot.worldfiles.reader import WorldError
-from bot.worldfiles.sandbox import import_safely, read_path
 
 T = TypeVar("T")
 QUIT = ("/quit", "/exit")

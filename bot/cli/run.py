@@ -16,7 +16,7 @@ from bot.cli.wiring import open_parts, shards_for
 from bot.delivery.display import Display
 from bot.settings import Settings, SetupError
 from bot.store import StoreError
-from bot.store.claim import claimed
+from bot.store.disk.claim import claimed
 from bot.store.shards import hold
 from bot.table.wiring import Parts
 from bot.ui.account import UnreachableError, WrongTokenError

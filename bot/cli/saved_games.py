@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from bot.settings import SetupError
-from bot.store.copying import PRIVATE_FILE, PRIVATE_FOLDER, SIDECARS, sidecar
+from bot.store.disk.copying import PRIVATE_FILE, PRIVATE_FOLDER, SIDECARS, sidecar
 from bot.text.catalogue import Words
 from bot.worldfiles.library import id_of
 

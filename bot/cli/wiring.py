@@ -6,9 +6,9 @@ from pathlib import Path
 
 from bot.delivery.display import Display
 from bot.llm.chat import Model
-from bot.llm.embedded import EmbeddedModel
 from bot.llm.embedder import LocalEmbedder
 from bot.llm.images import RemotePainter
+from bot.llm.local.embedded import EmbeddedModel
 from bot.llm.remote import RemoteModel
 from bot.modes.zmachine.zorks import ZorkFiles
 from bot.settings import Settings, SetupError

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from bot.text.catalogue import Words, words_for
 from bot.worldfiles.generating.skeleton import KINDS
-from bot.worldfiles.importing import Imported
+from bot.worldfiles.importing.formats import Imported
+from bot.worldfiles.importing.sandbox import import_path
 from bot.worldfiles.library import id_of
 from bot.worldfiles.reader import WorldError
-from bot.worldfiles.sandbox import import_path
 from bot.worldfiles.solver import EndingReport
 from bot.worldfiles.summary import contents
 from bot.worldfiles.writer import schema, write_world

@@ -6,9 +6,9 @@ from bot.exports.epub import Book
 from bot.exports.markdown import escape, inline
 from bot.memory.history import Past, as_told, heading_of, scenes
 from bot.store import Store
-from bot.store.memory import Chapter
+from bot.store.memory.passages import UNSPACED
+from bot.store.memory.summaries import Chapter
 from bot.store.pacing import WorkPacer, paced
-from bot.store.passages import UNSPACED
 from bot.store.table import Table
 from bot.text.catalogue import find_language, languages
 

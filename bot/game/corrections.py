@@ -3,7 +3,7 @@
 import re
 from typing import TypeVar, assert_never
 
-from bot.game import adventure, people, places, quest_log, quests
+from bot.game import people, places
 from bot.game.audience import EVERYONE, Fact
 from bot.game.changes import Correct, Forget
 from bot.game.heroes import xp_needed
@@ -11,7 +11,8 @@ from bot.game.items import MAX_STACK, Item
 from bot.game.ledger import MAX_GOLD, Ledger
 from bot.game.names import MAX_NAME, Fit, key, matching, named, one_line, resolve
 from bot.game.ops import MAX_NOTE
-from bot.game.party import find_member
+from bot.game.party.roster import find_member
+from bot.game.plot import adventure, quest_log, quests
 from bot.game.refusal import RefusalError
 from bot.game.state import COMPANION, MAX_BOND, Forgotten, Holder, Site, State, flag
 

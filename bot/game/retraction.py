@@ -8,12 +8,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TypeVar
 
-from bot.game import adventure, people, places
+from bot.game import people, places
 from bot.game.audience import Fact
 from bot.game.changes import Retract
 from bot.game.events import Event
 from bot.game.ledger import Ledger
 from bot.game.names import named
+from bot.game.plot import adventure
 from bot.game.refusal import RefusalError
 from bot.game.state import COMPANION, Hero, Holder, Npc, QuestEntry, State
 from bot.game.world import World

@@ -3,25 +3,7 @@
 from functools import partial
 from typing import assert_never
 
-from bot.game import (
-    adventure,
-    aid,
-    combat,
-    corrections,
-    endings,
-    groups,
-    outline,
-    party,
-    people,
-    places,
-    plot,
-    quest_log,
-    replaying,
-    retraction,
-    succession,
-    upkeep,
-    whispers,
-)
+from bot.game import combat, corrections, people, places, retraction, whispers
 from bot.game.changes import (
     Begin,
     Change,
@@ -41,11 +23,13 @@ from bot.game.changes import (
 from bot.game.checks import aids_in, check_for
 from bot.game.dice import SKILLS, Dice
 from bot.game.events import Outcome
-from bot.game.hero_mark import with_names
 from bot.game.heroes import training_of
 from bot.game.items import Bag
 from bot.game.ledger import Ledger
 from bot.game.names import Fit, key, matching, named
+from bot.game.party import aid, groups, roster, succession, upkeep
+from bot.game.plot import adventure, endings, outline, pacing, quest_log, replaying
+from bot.game.plot.hero_mark import with_names
 from bot.game.referee.judging import judge
 from bot.game.refusal import RefusalError
 from bot.game.state import MAX_ACTIVE_QUESTS, Ally, State
@@ -63,11 +47,11 @@ def apply(world: World, state: State, change: Change, seed: int) -> Outcome:
         case Begin():
             _begin(book, change)
         case Enlist():
-            party.enlist(book, change)
+            roster.enlist(book, change)
         case Story():
             _story(book, change, seed)
             book.events = [*with_names(book.events, book.state, change)]
-            party.replace_the_dead(book, Dice(seed, state.beat, "heirs"))
+            roster.replace_the_dead(book, Dice(seed, state.beat, "heirs"))
         case Clash():
             _clash(book, change, seed)
         case Typed():
@@ -163,19 +147,19 @@ def _story(book: Ledger, story: Story, seed: int) -> None:
     if story.phase == "epilogue" and world.endings:
         quest_log.close(book)
     _show_checks(book, story, seed, before)
-    plot.pass_time(book, story, before)
+    pacing.pass_time(book, story, before)
     _spend_edges(book, story)
     aid.settle(book, story)
     talking = any(event.kind == "talked" for event in book.events)
     quiet = not (talking or book.state.fighting or book.state.ending == "due")  # what hooks wait for
-    shown = story.phase == "round" and plot.hook_is_due(before) and quiet  # by code, where code wrote the ops
-    if shown if story.exact else plot.hook_is_asked_for(before, story):
-        plot.spend_hook(book, plot.next_hook(world, before))
-    plot.turn_the_page(book, story.chapter_end)
-    plot.reveal_what_is_due(book, story)
+    shown = story.phase == "round" and pacing.hook_is_due(before) and quiet  # by code, where code wrote the ops
+    if shown if story.exact else pacing.hook_is_asked_for(before, story):
+        pacing.spend_hook(book, pacing.next_hook(world, before))
+    pacing.turn_the_page(book, story.chapter_end)
+    pacing.reveal_what_is_due(book, story)
     lit = {event.who for event in book.events if event.kind in SPOTLIT} | {check.hero for check in book.checks}
     for hero in story.present:
-        if hero in lit or hero == plot.overlooked(before, story.present):
+        if hero in lit or hero == pacing.overlooked(before, story.present):
             book.change(hero, spotlight=book.state.turn)
 
 

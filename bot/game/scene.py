@@ -3,7 +3,7 @@
 from bot.game.changes import Act, Intent
 from bot.game.events import Check
 from bot.game.frozen import Frozen
-from bot.game.groups import Group
+from bot.game.party.groups import Group
 
 
 class Choice(Frozen):

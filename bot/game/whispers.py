@@ -8,15 +8,16 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from bot.game import ops, outline, quests
+from bot.game import ops
 from bot.game.audience import Audience, Fact, Known
 from bot.game.changes import Act, Intent, Story, Whisper
 from bot.game.conditions import fact
 from bot.game.events import Event, Outcome, Verdict
 from bot.game.facts import facts_of
-from bot.game.hero_mark import with_names
 from bot.game.ledger import Ledger
 from bot.game.names import one_line
+from bot.game.plot import outline, quests
+from bot.game.plot.hero_mark import with_names
 from bot.game.refusal import RefusalError
 from bot.game.state import MAX_SECRETS, Holder, Npc, State
 from bot.game.world import World

@@ -10,8 +10,8 @@ from typing import Any
 
 from bot.llm.chat import ModelError, OnProgress
 from bot.llm.endpoint import Endpoint
-from bot.llm.local_server import LocalServer
-from bot.llm.serve import EMBEDDING_TOKENS
+from bot.llm.local.local_server import LocalServer
+from bot.llm.local.serve import EMBEDDING_TOKENS
 
 DEFAULT = "ibm-granite/granite-embedding-107m-multilingual"
 CACHED_VECTORS = 8192  # 13 MB of the default model's

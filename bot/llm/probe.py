@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from bot.llm.chat import Message, ModelError, Request
-from bot.llm.child import Child
 from bot.llm.client import Client
 from bot.llm.endpoint import Endpoint
-from bot.llm.serve import CONTEXT_TOKENS
-from bot.llm.weights import candidates, on_disk
+from bot.llm.local.child import Child
+from bot.llm.local.serve import CONTEXT_TOKENS
+from bot.llm.local.weights import candidates, on_disk
 
 PROBE_SECONDS = 90.0  # a local server may have to load the model first
 OLLAMA_DEFAULT_CONTEXT = 4096
@@ -41,7 +41,7 @@ async def probe_embedded(name: str, folder: Path) -> Health:
     try:
         choices = candidates(name, folder)
         found = on_disk(choices)
-        async with Child("bot.llm.serve") as child:
+        async with Child("bot.llm.local.serve") as child:
             await child.ask({})
     except ModelError as error:
         return Health(False, error.detail)

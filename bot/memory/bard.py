@@ -6,11 +6,11 @@ from bot.asking.model_client import ModelClient, UnreadableError, plain
 from bot.asking.prompt import Prompt, Section, clipped, fixed
 from bot.asking.prompts import phrase
 from bot.game.names import key, one_line
-from bot.game.renaming import hero_at
+from bot.game.party.renaming import hero_at
 from bot.game.state import State
 from bot.llm.chat import Request
 from bot.memory.history import Past
-from bot.store.passages import words_in
+from bot.store.memory.passages import words_in
 from bot.store.table import Table
 from bot.text.catalogue import words_for
 from bot.text.sentences import finished

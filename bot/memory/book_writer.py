@@ -16,7 +16,7 @@ from bot.memory.history import BLOCK, as_told, cards_played, heading_of, hidden_
 from bot.monitoring.subject import working_on
 from bot.store import Store, StoreError
 from bot.store.edit import TableEdit
-from bot.store.memory import Chapter, Summary
+from bot.store.memory.summaries import Chapter, Summary
 from bot.store.packing import digest
 from bot.store.records import NarratorName
 from bot.store.table import Table

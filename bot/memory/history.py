@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 from bot.game.changes import Story
 from bot.game.corrections import mentions
-from bot.game.renaming import hero_at, renamer
+from bot.game.party.renaming import hero_at, renamer
 from bot.game.scene import Scene, Speech
 from bot.game.state import State
 from bot.store import Store
 from bot.store.database import View
-from bot.store.memory import Chapter, Summary, read_summaries
+from bot.store.memory.summaries import Chapter, Summary, read_summaries
 from bot.store.records import NarratorName, Record
 from bot.store.table import Table
 from bot.text.catalogue import Words

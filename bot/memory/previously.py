@@ -1,7 +1,7 @@
 """A few lines for players who have been away. Nothing here calls a model."""
 
 from bot.asking.prompt import clipped
-from bot.game import adventure
+from bot.game.plot import adventure
 from bot.memory.history import Past
 from bot.store.table import Table
 from bot.text.sentences import sentences

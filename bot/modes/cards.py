@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from bot.game import clocks
 from bot.game.changes import Story
 from bot.game.events import Check
+from bot.game.plot import clocks
 from bot.game.scene import Scene
 from bot.game.state import State
 from bot.modes.grouping import by_place

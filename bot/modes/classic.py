@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Callable
 
 from bot.game.changes import Act, Typed
-from bot.game.kit import completed
 from bot.game.names import words_of
+from bot.game.party.kit import completed
 from bot.game.rules import apply
 from bot.game.scene import Choice, Scene
 from bot.game.state import State

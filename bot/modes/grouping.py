@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from bot.game.groups import Group
+from bot.game.party.groups import Group
 from bot.game.scene import Choice, Scene
 from bot.game.state import State
 from bot.text.card import Block, Line, block

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from bot.game.changes import Begin, Clash, Correct, Enlist, Story
 from bot.game.names import key
-from bot.game.party import names_in_use
+from bot.game.party.roster import names_in_use
 from bot.game.state import Hero
 from bot.store import Store
 from bot.store.pacing import paced

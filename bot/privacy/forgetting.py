@@ -15,8 +15,8 @@ from bot.privacy.rewriting import Rewriter
 from bot.privacy.traces import Traces, traces_in
 from bot.privacy.watch import ErasureWatch
 from bot.store import Store, StoreError
+from bot.store.disk.forgotten import fingerprint
 from bot.store.erasures import Erasure
-from bot.store.forgotten import fingerprint
 from bot.store.records import Seat, Turn
 from bot.store.table import Table
 from bot.timing.backoff import backoff

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterable, Iterator
 
 from bot.game.frozen import Frozen
 from bot.game.names import POSSESSIVE, key, words_of
-from bot.game.renaming import OPENING, SHORTEST_PART
+from bot.game.party.renaming import OPENING, SHORTEST_PART
 from bot.privacy.quotes import LETTER
-from bot.store.passages import UNSPACED, WORD
+from bot.store.memory.passages import UNSPACED, WORD
 
 SHORTEST_NUMBER = 5  # digits of a name that has nothing else
 

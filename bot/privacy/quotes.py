@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 
-from bot.store.passages import UNSPACED
+from bot.store.memory.passages import UNSPACED
 
 BLANK = "…"
 GLYPHS = UNSPACED.pattern.removeprefix("[").removesuffix("]+")  # of scripts with no spaces between words

@@ -3,7 +3,7 @@
 import re
 
 from bot.game.frozen import Frozen
-from bot.game.party import free_name
+from bot.game.party.roster import free_name
 from bot.privacy.evidence import ALWAYS, NOW, Evidence
 from bot.privacy.names import Names, Spelling, bounded, spellings_of
 from bot.privacy.quotes import Quotes, phrases_in

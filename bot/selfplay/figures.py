@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, get_args
 
-from bot.game import endings, places, plot
+from bot.game import places
 from bot.game.names import named
+from bot.game.plot import endings, pacing
 from bot.selfplay.marking import MarkedGame, Measure
 from bot.selfplay.sitting import is_round
 from bot.store.logs import Call
@@ -107,7 +108,7 @@ def _progress(game: MarkedGame) -> dict[str, int]:
         "places_visited": sum(places.visited(state, place) for place in world.places),
         "places": len(world.places),
         "fights": sum(event.kind == "fight_begun" for marked in game.turns for event in marked.turn.record.events),
-        "secrets_revealed": sum(plot.revealed(state, secret) for secret in world.secrets),
+        "secrets_revealed": sum(pacing.revealed(state, secret) for secret in world.secrets),
         "endings": int(state.ending == "told"),
     }
 

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from bot.game import adventure, outline, places
+from bot.game import places
 from bot.game.changes import Begin, Enlist, Story
 from bot.game.items import MAX_STACK
 from bot.game.ledger import MAX_GOLD, MAX_LEVEL
 from bot.game.names import key, named
 from bot.game.people import MAX_RELATIONSHIP
+from bot.game.plot import adventure, outline
 from bot.game.referee.allowance import Limited, limit_at
 from bot.game.refusal import RefusalError
 from bot.game.rules import apply

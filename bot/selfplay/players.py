@@ -7,12 +7,13 @@ from functools import cache, partial
 from importlib.resources import files
 from string import Formatter
 
-from bot.game import adventure, places
-from bot.game.adventure import wares
+from bot.game import places
 from bot.game.combat import standing
 from bot.game.fight import Move
 from bot.game.heroes import abilities_of
 from bot.game.people import nearby
+from bot.game.plot import adventure
+from bot.game.plot.adventure import wares
 from bot.game.scene import Choice
 from bot.game.state import Hero
 from bot.store.table import Table

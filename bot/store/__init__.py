@@ -8,7 +8,7 @@ from bot.store.erasures import Erasures
 from bot.store.faults import StoreError
 from bot.store.installation import Installation
 from bot.store.logs import Logs
-from bot.store.memory import Memory
+from bot.store.memory.summaries import Memory
 from bot.store.outbox import Outbox
 from bot.store.payloads import Payloads
 from bot.store.pictures import Pictures

@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 from bot.game.memo import per_world
 from bot.game.world import World
 from bot.store.database import Database
-from bot.store.indexing import index_lore, lore_in
+from bot.store.memory.indexing import index_lore, lore_in
 from bot.store.pacing import WorkPacer
 from bot.store.worlds import pack_world, unpack_world
 

@@ -12,10 +12,10 @@ from typing import Any, Self, TypeVar
 
 import aiosqlite
 
-from bot.store.copying import PRIVATE_FOLDER
+from bot.store.disk.copying import PRIVATE_FOLDER
+from bot.store.disk.permissions import make_private
+from bot.store.disk.schema import migrate
 from bot.store.faults import StoreError, explained
-from bot.store.permissions import make_private
-from bot.store.schema import migrate
 from bot.store.session import Change, Plan, Session, is_lockout
 
 T = TypeVar("T")

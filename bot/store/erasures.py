@@ -5,11 +5,11 @@ import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from bot.store import drafts, forgotten
 from bot.store.database import Database
-from bot.store.forgotten import fingerprint
-from bot.store.indexing import reindex_turn
-from bot.store.memory import MAX_TRIES
+from bot.store.disk import drafts, forgotten
+from bot.store.disk.forgotten import fingerprint
+from bot.store.memory.indexing import reindex_turn
+from bot.store.memory.summaries import MAX_TRIES
 from bot.store.pacing import WorkPacer, pages
 from bot.store.packing import pack, unpack
 from bot.store.records import Turn

@@ -7,7 +7,7 @@ from sqlite3 import Connection
 from typing import Any, NamedTuple
 
 from bot.store.database import Database
-from bot.store.forgotten import fingerprint
+from bot.store.disk.forgotten import fingerprint
 from bot.store.packing import digest, pack
 
 

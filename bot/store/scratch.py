@@ -6,8 +6,8 @@ import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bot.store.copying import PRIVATE_FOLDER
 from bot.store.database import Database
+from bot.store.disk.copying import PRIVATE_FOLDER
 
 FOLDER = Path("tmp", "tablekeeper-exports")  # DATA_DIR, and its tmp, may hold other programs' files
 

@@ -5,7 +5,7 @@ from sqlite3 import Connection, Row
 
 from bot.game.state import State
 from bot.store.database import Database, View
-from bot.store.indexing import index_turn
+from bot.store.memory.indexing import index_turn
 from bot.store.outlines import pack_outline
 from bot.store.packing import pack, unpack
 from bot.store.records import Record, Turn

@@ -6,7 +6,7 @@ from typing import Literal
 
 from bot.game.changes import Enlist
 from bot.game.names import key
-from bot.game.party import MAX_ROSTER, free_name, names_in_use
+from bot.game.party.roster import MAX_ROSTER, free_name, names_in_use
 from bot.game.refusal import RefusalError
 from bot.game.state import MAX_HEROES
 from bot.store.edit import TableEdit

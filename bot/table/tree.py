@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from bot.game.changes import Change, Clash, Enlist, Story, Typed
-from bot.game.party import free_name, names_in_use
+from bot.game.party.roster import free_name, names_in_use
 from bot.game.refusal import RefusalError
 from bot.game.rules import apply
 from bot.game.scene import Scene

@@ -1,7 +1,7 @@
 """Changing which telling of the newest story turn is on the path."""
 
 from bot.game.changes import Retract
-from bot.game.renaming import renamer
+from bot.game.party.renaming import renamer
 from bot.game.state import State
 from bot.modes.cards import told_card
 from bot.store import Store

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from bot.game.kit import completed
 from bot.game.names import MAX_NAME, key, one_line
+from bot.game.party.kit import completed
 from bot.game.refusal import RefusalError
 from bot.game.world import World
 from bot.modes.caves import CAVE_ID, CAVE_NAME, Caves
@@ -23,11 +23,11 @@ from bot.store.worlds import MAX_WORLDS, Listing, Worlds, blurb_of
 from bot.table.seats import Visitor
 from bot.text.card import Block, Card, Line, block
 from bot.text.catalogue import Words, words_for
-from bot.worldfiles import triggers
-from bot.worldfiles.fitting import fitted
 from bot.worldfiles.generating.furnishing import furnished, has_a_cast
+from bot.worldfiles.importing.fitting import fitted
 from bot.worldfiles.library import bundled_worlds, id_of
-from bot.worldfiles.subjects import introduced
+from bot.worldfiles.lore import triggers
+from bot.worldfiles.lore.subjects import introduced
 from bot.worldfiles.unnamed import unnamed, unnamed_text
 
 

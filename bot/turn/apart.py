@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from bot.game.events import Outcome
-from bot.game.groups import Group, groups_of
 from bot.game.names import Fit, is_named_in, matching
+from bot.game.party.groups import Group, groups_of
 from bot.game.scene import Choice, Scene
 from bot.game.state import State
 from bot.text.sentences import sentences

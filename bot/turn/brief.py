@@ -7,19 +7,20 @@ from typing import Protocol
 from bot.asking.model_client import ModelClient
 from bot.asking.prompt import Section, fixed, headed
 from bot.asking.prompts import phrase
-from bot.game import endings, whispers
+from bot.game import whispers
 from bot.game.changes import Act, Intent, Story, Whisper
 from bot.game.events import Event, Outcome, Verdict
-from bot.game.groups import groups_of
-from bot.game.hero_mark import HERO_MARK, leading
 from bot.game.ops import Help, Op, UseAbility
+from bot.game.party.groups import groups_of
+from bot.game.plot import endings
+from bot.game.plot.hero_mark import HERO_MARK, leading
 from bot.game.rules import apply
 from bot.game.scene import Scene, Speech
 from bot.game.state import State
 from bot.game.world import World
 from bot.memory.history import Past
 from bot.memory.recall import Recalled, sections_of
-from bot.store.memory import Summary
+from bot.store.memory.summaries import Summary
 from bot.store.records import NarratorName, Options, Record, ServerOptions
 from bot.store.table import Judged
 from bot.text.catalogue import Words, words_for

@@ -2,15 +2,15 @@
 
 from bot.game.changes import Retract, Story
 from bot.game.events import Event, Verdict
-from bot.game.groups import gathered, groups_of
-from bot.game.renaming import renamer
+from bot.game.party.groups import gathered, groups_of
+from bot.game.party.renaming import renamer
 from bot.game.scene import Speech
 from bot.game.state import State
 from bot.memory.history import BLOCK, recallable, scenes_in, usable_summaries
 from bot.memory.recall import Recalled, Search
 from bot.store import Store
 from bot.store.database import View
-from bot.store.recall import Found, SearchScope, scope_at
+from bot.store.memory.recall import Found, SearchScope, scope_at
 from bot.store.records import Turn
 from bot.store.table import Table
 from bot.store.turns import read_records

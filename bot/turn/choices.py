@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 
-from bot.game import adventure, outline, people, places
+from bot.game import people, places
 from bot.game.changes import Intent
 from bot.game.names import key, one_line, tokens
+from bot.game.party.upkeep import turns_until_rest
+from bot.game.plot import adventure, outline
 from bot.game.scene import Choice
 from bot.game.state import State
-from bot.game.upkeep import turns_until_rest
 from bot.game.world import Step, World
 from bot.text.catalogue import Words
 from bot.turn import leads

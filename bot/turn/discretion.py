@@ -10,7 +10,7 @@ from bot.game.changes import Whisper
 from bot.game.names import is_named_in
 from bot.game.state import State
 from bot.game.view import kept_from
-from bot.store.passages import UNSPACED, words_in
+from bot.store.memory.passages import UNSPACED, words_in
 from bot.text.sentences import sentence_spans
 from bot.turn.brief import Brief
 

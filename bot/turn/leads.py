@@ -3,11 +3,12 @@
 from collections import deque
 from collections.abc import Iterator
 
-from bot.game import adventure, conclusions, outline, places, topics
+from bot.game import places
 from bot.game.changes import Intent
 from bot.game.conditions import fact
 from bot.game.facts import FRIENDLY, HOSTILE
 from bot.game.names import key, named
+from bot.game.plot import adventure, conclusions, outline, topics
 from bot.game.scene import Choice
 from bot.game.state import Npc, State
 from bot.game.world import Place, World

@@ -6,7 +6,7 @@ from contextlib import suppress
 from bot.asking.model_client import ModelClient, plain
 from bot.asking.prompt import Prompt, Section
 from bot.asking.prompts import phrase
-from bot.game import outline
+from bot.game.plot import outline
 from bot.game.scene import Scene
 from bot.llm.chat import ModelError, Request
 from bot.text.catalogue import is_english

@@ -5,7 +5,7 @@ from typing import Any
 
 import discord
 
-from bot.game.party import MAX_DETAIL, MAX_HERO_NAME, MAX_PRONOUNS
+from bot.game.party.roster import MAX_DETAIL, MAX_HERO_NAME, MAX_PRONOUNS
 from bot.game.state import Hero
 from bot.game.world import Calling
 from bot.table.commands.history import MAX_NARRATION

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from bot.game import endings, outline
 from bot.game.conditions import Then
-from bot.game.kit import completed
 from bot.game.names import Named, key, named, one_line
+from bot.game.party.kit import completed
+from bot.game.plot import endings, outline
 from bot.game.world import Clock, Ending, Step, Topic, World
 from bot.worldfiles.reader import MAX_FAULTS, suggestion
 from bot.worldfiles.solver import Report, solve

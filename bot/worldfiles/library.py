@@ -10,7 +10,7 @@ from types import MappingProxyType
 
 import regex
 
-from bot.game.kit import completed
+from bot.game.party.kit import completed
 from bot.game.world import World
 from bot.text.decoding import text_from_child
 from bot.worldfiles.reader import WorldError, read_world

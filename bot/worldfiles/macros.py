@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from bot.game.dice import Dice
-from bot.game.hero_mark import HERO_MARK
 from bot.game.names import one_line
+from bot.game.plot.hero_mark import HERO_MARK
 
 HERO = "the hero"
 NO_CHARACTER = "the main character"

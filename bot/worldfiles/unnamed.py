@@ -5,7 +5,7 @@ from collections.abc import Container
 from typing import Any, TypeVar
 
 from bot.game.frozen import Frozen
-from bot.game.hero_mark import HERO_MARK
+from bot.game.plot.hero_mark import HERO_MARK
 from bot.game.world import Lore
 from bot.worldfiles.macros import placed
 

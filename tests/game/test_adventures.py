@@ -2,10 +2,11 @@
 
 import pytest
 
-from bot.game import adventure, endings, places
+from bot.game import places
 from bot.game.changes import Act, Intent, Rest, Story
 from bot.game.conditions import When, holds
 from bot.game.names import named
+from bot.game.plot import adventure, endings
 from bot.game.retraction import retraction
 from bot.game.rules import apply, carried_over
 from tests.game import valley

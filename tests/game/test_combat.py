@@ -6,7 +6,6 @@ from typing import get_args
 import pytest
 
 import bot.text
-from bot.game import kit
 from bot.game.combat import begin, check_move, intents, play_round, standing, statuses_of, targets
 from bot.game.dice import SKILLS, Dice
 from bot.game.events import FightKind
@@ -15,7 +14,8 @@ from bot.game.heroes import abilities_of, new_hero
 from bot.game.items import Item
 from bot.game.ledger import Ledger
 from bot.game.names import named
-from bot.game.party import outfit
+from bot.game.party import kit
+from bot.game.party.roster import outfit
 from bot.game.refusal import RefusalError
 from bot.game.state import COMPANION, Ally, State
 from bot.game.world import Ability, Calling, Companion, Enemy, Status, World

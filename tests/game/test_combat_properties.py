@@ -6,13 +6,13 @@ from typing import get_args
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from bot.game import kit
 from bot.game.combat import begin, play_round, standing
 from bot.game.dice import Dice
 from bot.game.fight import MAX_DEEDS, MAX_ROUNDS, MAX_WORDS, Move, Trick
 from bot.game.heroes import new_hero
 from bot.game.ledger import Ledger
-from bot.game.party import outfit
+from bot.game.party import kit
+from bot.game.party.roster import outfit
 from bot.game.state import COMPANION, Ally, State
 from bot.game.world import Ability, Calling, Companion, Effect, Enemy, Status, World
 

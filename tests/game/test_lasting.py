@@ -2,11 +2,11 @@
 
 import pytest
 
-from bot.game import adventure
 from bot.game.audience import MAX_MARKS, Fact, texts
 from bot.game.changes import Correct
 from bot.game.events import Event
 from bot.game.names import named
+from bot.game.plot import adventure
 from bot.game.rules import apply
 from bot.game.view import view_of
 from bot.game.world import Person

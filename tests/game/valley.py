@@ -2,10 +2,10 @@
 
 from collections import Counter
 
-from bot.game import kit
 from bot.game.changes import Act, Begin, Enlist, Story
 from bot.game.items import Item
 from bot.game.names import named
+from bot.game.party import kit
 from bot.game.rules import apply
 from bot.game.state import State
 from bot.game.world import Arc, Challenge, Companion, Encounter, Find, Person, Place, Quest, Secret, Step, World

@@ -1,10 +1,10 @@
 """What a child process is given."""
 
-from bot.llm.child import Child
+from bot.llm.local.child import Child
 
 NOSY = """
 import os
-from bot.llm.child import obey
+from bot.llm.local.child import obey
 obey(lambda: None, lambda order, on_progress: {"seen": list(os.environ.values())})
 """
 

@@ -10,10 +10,10 @@ import pytest
 from aiohttp import web
 
 from bot.llm.chat import ModelError
-from bot.llm.embedded import EmbeddedModel
+from bot.llm.local.embedded import EmbeddedModel
+from bot.llm.local.serve import cure_for
+from bot.llm.local.weights import DEFAULT_CHECKPOINT, DEFAULT_REPO, candidates, check_room
 from bot.llm.probe import probe_embedded
-from bot.llm.serve import cure_for
-from bot.llm.weights import DEFAULT_CHECKPOINT, DEFAULT_REPO, candidates, check_room
 from tests.llm.server import ask
 from tests.llm.tiny import TINY, tiny_folder, tiny_model
 

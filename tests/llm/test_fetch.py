@@ -11,8 +11,8 @@ import pytest
 from aiohttp import web
 
 from bot.llm.chat import ModelError
-from bot.llm.child import Child
-from bot.llm.weights import DEFAULT_REPO, candidates
+from bot.llm.local.child import Child
+from bot.llm.local.weights import DEFAULT_REPO, candidates
 from bot.turn.guided import GuidedNarrator
 from tests.harness import Game
 from tests.llm.tiny import tiny_model
@@ -62,7 +62,7 @@ def hub_site():
 
 
 async def fetch(folder, on_progress=lambda line: None):
-    async with Child("bot.llm.fetch") as child:
+    async with Child("bot.llm.local.fetch") as child:
         await child.ask({"name": NAME, "folder": str(folder), "setting": "LOCAL_MODEL"}, on_progress)
     return candidates(NAME, folder)[0].path.read_bytes()
 

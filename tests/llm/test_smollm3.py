@@ -7,9 +7,9 @@ import pytest
 from aiohttp import web
 
 from bot.llm.chat import ModelError
-from bot.llm.child import Child
-from bot.llm.embedded import EmbeddedModel
-from bot.llm.local_server import LocalServer
+from bot.llm.local.child import Child
+from bot.llm.local.embedded import EmbeddedModel
+from bot.llm.local.local_server import LocalServer
 from tests.llm.server import ask
 
 pytest.importorskip("xllamacpp")
@@ -52,7 +52,7 @@ def hub_site():
 
 async def fetch(folder, setting="LOCAL_MODEL", name=""):
     lines = []
-    async with Child("bot.llm.fetch") as child:
+    async with Child("bot.llm.local.fetch") as child:
         await child.ask({"name": name, "folder": str(folder), "setting": setting}, lines.append)
     return lines
 

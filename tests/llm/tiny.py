@@ -6,7 +6,7 @@ import pytest
 from platformdirs import user_cache_path
 
 from bot.llm.chat import ModelError
-from bot.llm.embedded import EmbeddedModel
+from bot.llm.local.embedded import EmbeddedModel
 
 TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
 OUT_OF_REACH = ("could not be downloaded", "will not serve", "The embedded model needs")

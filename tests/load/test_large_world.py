@@ -9,7 +9,7 @@ import pytest
 
 from bot.game.world import Lore, World
 from bot.store import StoreError
-from bot.store.indexing import LORE_A_STEP
+from bot.store.memory.indexing import LORE_A_STEP
 from bot.store.packing import pack
 from bot.store.worlds import pack_world, unpack_world
 from bot.table.commands import lobby

@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from bot.game.changes import Correct, Forget, Story
-from bot.store.passages import MAX_LENGTH, split
+from bot.store.memory.passages import MAX_LENGTH, split
 from bot.store.records import Record
 from bot.table.commands import history, lobby, safety_card
 from bot.turn.briefing import brief_for

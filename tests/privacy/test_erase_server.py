@@ -9,8 +9,8 @@ from dataclasses import replace
 import pytest
 
 from bot.cli.commands import main
-from bot.store import servers
-from bot.store.claim import claimed
+from bot.store.disk.claim import claimed
+from bot.store.maintenance import servers
 from bot.table.commands import lobby
 from tests.harness import Game
 from tests.privacy.searching import holding, stored

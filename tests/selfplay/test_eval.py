@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import pytest
 
-from bot.game.endings import all_of
 from bot.game.events import Event
+from bot.game.plot.endings import all_of
 from bot.llm.chat import ModelError, Reply
 from bot.selfplay.evaluation import RETRIES, Evaluation, Plan
 from bot.selfplay.figures import headlines

@@ -13,10 +13,11 @@ from pathlib import Path
 
 import pytest
 
-from bot.store import Store, StoreError, schema
-from bot.store.backups import back_up, examine, restore
-from bot.store.claim import claimed
+from bot.store import Store, StoreError
+from bot.store.disk import schema
+from bot.store.disk.claim import claimed
 from bot.store.installation import COMMANDS
+from bot.store.maintenance.backups import back_up, examine, restore
 from tests.harness import Game
 
 RELEASED = gzip.decompress((Path(__file__).with_name("releases") / "0.1.0.db.gz").read_bytes())
@@ -126,7 +127,7 @@ def test_a_backup_that_does_not_fit_says_so_and_leaves_nothing(file):
     script = """
 import pathlib, resource, sys
 from bot.store import StoreError
-from bot.store import backups
+from bot.store.maintenance import backups
 resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))
 try:
     backups.back_up(pathlib.Path(sys.argv[1]))

@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from bot.store import Store
-from bot.store.backups import back_up, restore
+from bot.store.maintenance.backups import back_up, restore
 from bot.store.shards import Shards
 from bot.table.commands import asides, heroes
 from tests.exports.reading import transcript
@@ -22,7 +22,7 @@ TRACES = ["elphin", "oxglim", "anticorn"]
 # Backs a database up, and waits as the copy is about to get its name.
 STALLED_BACKUP = """
 import pathlib, sys
-from bot.store import backups
+from bot.store.maintenance import backups
 sys.addaudithook(lambda event, args: event == "os.link" and (print(flush=True), sys.stdin.read()))
 backups.back_up(*map(pathlib.Path, sys.argv[1:]))
 """

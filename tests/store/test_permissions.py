@@ -5,8 +5,8 @@ import stat
 
 import pytest
 
-from bot.store.backups import back_up
-from bot.store.claim import claimed
+from bot.store.disk.claim import claimed
+from bot.store.maintenance.backups import back_up
 from tests.harness import Game
 from tests.privacy.searching import forget
 from tests.store.test_backups import posix

@@ -12,9 +12,9 @@ from importlib.metadata import version
 
 import pytest
 
-from bot.game import adventure
 from bot.game.audience import texts
-from bot.store.backups import restore
+from bot.game.plot import adventure
+from bot.store.maintenance.backups import restore
 from bot.store.shards import Shards
 from bot.store.turns import turn_from
 from bot.table.commands import buttons, heroes, history

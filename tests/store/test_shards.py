@@ -9,7 +9,7 @@ from itertools import combinations, product
 import pytest
 
 from bot.store import StoreError
-from bot.store.backups import back_up, restore
+from bot.store.maintenance.backups import back_up, restore
 from bot.store.shards import Shards, hold
 from tests.harness import Game
 

@@ -4,13 +4,13 @@ from itertools import product
 
 import pytest
 
-from bot.game import boons, kit
 from bot.game.changes import Correct
 from bot.game.checks import AID
 from bot.game.heroes import abilities_of, new_hero
-from bot.game.renaming import swapper
+from bot.game.party import boons, kit
+from bot.game.party.renaming import swapper
+from bot.game.party.succession import SETTLING_TURNS
 from bot.game.state import Earlier, Npc, State
-from bot.game.succession import SETTLING_TURNS
 from bot.game.world import World
 from bot.table.commands import book, growth, heroes, history, options, safety_card
 from bot.text.card import plain_text

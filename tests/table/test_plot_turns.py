@@ -2,9 +2,9 @@
 
 import pytest
 
-from bot.game import adventure
 from bot.game.changes import Correct
 from bot.game.names import named
+from bot.game.plot import adventure
 from bot.table.commands import heroes, history, lobby, play
 from bot.text.card import plain_text
 from bot.worldfiles.library import bundled_worlds

@@ -6,7 +6,7 @@ from bot.game.refusal import RefusalError
 from bot.turn.guided import GuidedNarrator
 from bot.worldfiles.checks import problems
 from bot.worldfiles.generating.sequels import sequel_to
-from bot.worldfiles.importing import import_world
+from bot.worldfiles.importing.formats import import_world
 from bot.worldfiles.library import SHIPPED, bundled_worlds
 from bot.worldfiles.solver import solve
 from tests.harness import Game

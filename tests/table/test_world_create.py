@@ -1,11 +1,11 @@
 import pytest
 
 from bot.game.refusal import RefusalError
-from bot.store import servers
+from bot.store.maintenance import servers
 from bot.table.commands import worlds
 from bot.text.card import plain_text
 from bot.worldfiles.generating.writing import Draft
-from bot.worldfiles.importing import import_world
+from bot.worldfiles.importing.formats import import_world
 from bot.worldfiles.writer import write_world
 from tests.harness import Game
 from tests.worldfiles.authors import Author, word

@@ -10,7 +10,7 @@ from bot.table.commands import suggestions, worlds
 from bot.text.card import plain_text
 from bot.text.catalogue import words_for
 from bot.text.tokens import estimate_tokens
-from bot.worldfiles.importing import import_world
+from bot.worldfiles.importing.formats import import_world
 from bot.worldfiles.library import DEFAULT_WORLD, bundled_worlds
 from bot.worldfiles.reader import MAX_BYTES
 from tests.worldfiles.files import card, saved, world_info, world_of

@@ -9,8 +9,8 @@ import pytest
 
 from bot.modes.zmachine.engine import MAX_TEXT
 from bot.modes.zmachine.workers import QUICK_SHARE
-from bot.store import servers
-from bot.store.backups import back_up, restore
+from bot.store.maintenance import servers
+from bot.store.maintenance.backups import back_up, restore
 from bot.store.programs import hash_of
 from bot.store.shards import Shards
 from bot.table import world_library

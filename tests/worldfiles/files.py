@@ -7,7 +7,7 @@ import struct
 import zipfile
 import zlib
 
-from bot.worldfiles.importing import import_world
+from bot.worldfiles.importing.formats import import_world
 
 FERRY = "{{user}} owes the ferryman a quillwort."
 JPEG = b"\xff\xd8\xff\xe0\x00\x10JFIF\x00" + bytes(40) + b"\xff\xd9"

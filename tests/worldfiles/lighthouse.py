@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from bot.game.kit import completed
+from bot.game.party.kit import completed
 from bot.worldfiles.reader import read_world
 
 PAGE = (Path(__file__).parents[2] / "docs" / "worlds.md").read_text(encoding="utf-8")

@@ -2,11 +2,12 @@
 
 import random
 
-from bot.game import kit, topics
 from bot.game.changes import Act, Begin, Clash, Correct, Enlist, Intent, Story
-from bot.game.endings import reached
 from bot.game.fight import Move
 from bot.game.names import key, named
+from bot.game.party import kit
+from bot.game.plot import topics
+from bot.game.plot.endings import reached
 from bot.game.rules import apply
 from bot.game.state import State
 from bot.game.world import World

@@ -4,9 +4,10 @@ import logging
 
 import pytest
 
-from bot.game import endings, plot, upkeep
 from bot.game.heroes import abilities_of
 from bot.game.names import named, words_of
+from bot.game.party import upkeep
+from bot.game.plot import endings, pacing
 from bot.table.commands import heroes
 from bot.turn.guided import GuidedNarrator
 from bot.worldfiles.library import bundled_worlds
@@ -104,7 +105,7 @@ class Party:
         state, requests = await self.game.state(), self.game.model.requests
         sent = phrases(" ".join(m.content for request in requests[self._prompts_read :] for m in request.messages))
         self._prompts_read = len(requests)
-        kept = [secret for secret in self.world.secrets if not plot.revealed(state, secret)]
+        kept = [secret for secret in self.world.secrets if not pacing.revealed(state, secret)]
         assert [secret.name for secret in kept if phrases(secret.text) & sent] == []
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from bot.worldfiles.checks import problems
 from bot.worldfiles.generating.furnishing import furnished
-from bot.worldfiles.importing import import_world
+from bot.worldfiles.importing.formats import import_world
 from bot.worldfiles.solver import solve
 from tests.worldfiles.files import bare_card, story_cards, world_info, world_of
 from tests.worldfiles.samples import SMALL

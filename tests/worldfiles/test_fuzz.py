@@ -8,12 +8,12 @@ import random
 import pytest
 
 from bot.worldfiles.checks import problems
-from bot.worldfiles.fitting import fitted
 from bot.worldfiles.generating.furnishing import furnished
-from bot.worldfiles.importing import import_world
+from bot.worldfiles.importing.fitting import fitted
+from bot.worldfiles.importing.formats import import_world
+from bot.worldfiles.lore.triggers import constant, triggered
 from bot.worldfiles.reader import WorldError, parsed
 from bot.worldfiles.solver import Report
-from bot.worldfiles.triggers import constant, triggered
 from bot.worldfiles.writer import write_world
 from tests.worldfiles.files import FILES, VALUES
 from tests.worldfiles.samples import SMALL

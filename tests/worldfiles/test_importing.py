@@ -4,14 +4,14 @@ import zlib
 
 import pytest
 
-from bot.worldfiles.fitting import fitted
-from bot.worldfiles.importing import import_world
-from bot.worldfiles.intake import MAX_ENTRIES
+from bot.worldfiles.importing.fitting import fitted
+from bot.worldfiles.importing.formats import import_world
+from bot.worldfiles.importing.intake import MAX_ENTRIES
+from bot.worldfiles.importing.sandbox import import_safely
 from bot.worldfiles.library import bundled_worlds, id_of
+from bot.worldfiles.lore.triggers import constant, triggered
 from bot.worldfiles.macros import Macros
 from bot.worldfiles.reader import MAX_BYTES, MAX_DEPTH, WorldError
-from bot.worldfiles.sandbox import import_safely
-from bot.worldfiles.triggers import constant, triggered
 from bot.worldfiles.writer import write_world
 from tests.worldfiles import files
 from tests.worldfiles.files import FILES, VALUES, card, novelai, png, saved, text_chunk, world_info, world_of, zipped

@@ -2,8 +2,8 @@
 
 import pytest
 
-from bot.game import adventure, endings
 from bot.game.changes import Intent
+from bot.game.plot import adventure, endings
 from bot.game.world import Calling
 from bot.text.catalogue import words_for
 from bot.turn import choices

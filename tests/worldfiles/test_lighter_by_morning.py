@@ -2,10 +2,10 @@
 
 import pytest
 
-from bot.game import conclusions, endings
 from bot.game.changes import Intent
-from bot.game.kit import completed
 from bot.game.names import named
+from bot.game.party.kit import completed
+from bot.game.plot import conclusions, endings
 from bot.game.world import Calling
 from bot.text.catalogue import words_for
 from bot.turn import choices, leads

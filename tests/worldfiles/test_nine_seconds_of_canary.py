@@ -2,9 +2,9 @@
 
 import pytest
 
-from bot.game import conclusions, endings
 from bot.game.changes import Intent
 from bot.game.names import named
+from bot.game.plot import conclusions, endings
 from bot.game.world import Calling
 from bot.text.catalogue import words_for
 from bot.turn import choices

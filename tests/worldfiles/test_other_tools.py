@@ -2,9 +2,9 @@
 
 import pytest
 
-from bot.worldfiles.importing import import_world
-from bot.worldfiles.markup import prose
-from bot.worldfiles.triggers import constant, triggered
+from bot.worldfiles.importing.formats import import_world
+from bot.worldfiles.importing.markup import prose
+from bot.worldfiles.lore.triggers import constant, triggered
 from tests.worldfiles import files
 from tests.worldfiles.files import FILES, card, saved, world_info, world_of
 from tests.worldfiles.test_importing import error_of

@@ -2,8 +2,9 @@
 
 import pytest
 
-from bot.game import adventure, endings, places
+from bot.game import places
 from bot.game.names import named
+from bot.game.plot import adventure, endings
 from bot.text.tokens import estimate_tokens
 from bot.turn.single.prompting import budget
 from bot.worldfiles.library import bundled_worlds

@@ -6,8 +6,8 @@ from itertools import permutations
 
 import pytest
 
-from bot.game import outline
-from bot.game.kit import completed
+from bot.game.party.kit import completed
+from bot.game.plot import outline
 from bot.worldfiles.checks import problems
 from bot.worldfiles.generating.skeleton import KINDS, LOCALS, PLACES, SIGNS, WAYS, skeleton_of
 from bot.worldfiles.generating.vetting import shaped, without_echoes

@@ -5,9 +5,9 @@ from benchmarks.lore import key_by_key
 from bot.asking.prompt import within
 from bot.game.world import Lore, Match, World
 from bot.text.tokens import estimate_tokens
-from bot.worldfiles import passages
-from bot.worldfiles.index import KeyIndex
-from bot.worldfiles.triggers import CONSTANT_TOKENS, constant, triggered
+from bot.worldfiles.lore import passages
+from bot.worldfiles.lore.index import KeyIndex
+from bot.worldfiles.lore.triggers import CONSTANT_TOKENS, constant, triggered
 
 SMALLEST_ROOM = 140
 FILLER = " ".join(f"The river bends at milestone {n}." for n in range(200))

@@ -1,12 +1,13 @@
 """The op that accuses someone, or proposes a theory or a plan. The evidence decides, and no die is rolled."""
 
-from bot.game import clocks, conclusions, effects, people, quests
-from bot.game.conclusions import Charge
+from bot.game import people
 from bot.game.conditions import USUAL_TICKS
-from bot.game.hero_mark import HERO_MARK
 from bot.game.ledger import Ledger
 from bot.game.names import named
 from bot.game.ops import Accuse
+from bot.game.plot import clocks, conclusions, effects, quests
+from bot.game.plot.conclusions import Charge
+from bot.game.plot.hero_mark import HERO_MARK
 from bot.game.referee.context import Referee
 from bot.game.refusal import RefusalError
 

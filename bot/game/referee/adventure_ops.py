@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 
-from bot.game import adventure, effects, outline, people, places, quest_log, quests, topics, upkeep
-from bot.game.adventure import Lead
+from bot.game import people, places
 from bot.game.facts import is_so
-from bot.game.hero_mark import HERO_MARK
 from bot.game.names import Fit, matching, named, resolve
 from bot.game.ops import Attempt, Deed, RevealClue, Talk
+from bot.game.party import upkeep
+from bot.game.plot import adventure, effects, outline, quest_log, quests, topics
+from bot.game.plot.adventure import Lead
+from bot.game.plot.hero_mark import HERO_MARK
+from bot.game.plot.topics import NumberedTopic
 from bot.game.referee import ideas
 from bot.game.referee.context import Referee
 from bot.game.refusal import RefusalError
 from bot.game.state import Ally, Npc, flag
-from bot.game.topics import NumberedTopic
 
 TALK_WARMTH = 2
 

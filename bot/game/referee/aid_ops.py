@@ -1,10 +1,10 @@
 """The ops that add to a roll. They are ruled on before any that rolls."""
 
-from bot.game import aid
 from bot.game.checks import AID
 from bot.game.names import Fit, matching
 from bot.game.ops import Help, UseAbility
-from bot.game.party import find_member
+from bot.game.party import aid
+from bot.game.party.roster import find_member
 from bot.game.referee.context import Referee
 from bot.game.refusal import RefusalError
 from bot.game.state import COMPANION, Hero

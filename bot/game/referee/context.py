@@ -7,7 +7,7 @@ from bot.game.dice import Dice, Result, Skill
 from bot.game.ledger import Ledger
 from bot.game.names import MAX_NAME, Fit, best_fits, is_named_in, key, matching, one_line
 from bot.game.ops import MoveTo
-from bot.game.party import UNNAMED, find_member
+from bot.game.party.roster import UNNAMED, find_member
 from bot.game.referee.allowance import Allowance, Limited, limit_at
 from bot.game.referee.pending import PendingOp
 from bot.game.refusal import RefusalError

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 
 from bot.game.changes import Story
-from bot.game.groups import named_in
 from bot.game.names import Fit, is_named_in, key, matching, same_name
 from bot.game.ops import AddItem, ByAmount, MoveItem, MoveTo, OnHero, OnThing, RemoveItem, UpdateQuest
+from bot.game.party.groups import named_in
 from bot.game.referee.context import Referee
 from bot.game.referee.pending import PAYMENTS, PendingOp
 from bot.game.refusal import RefusalError

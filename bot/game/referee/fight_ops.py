@@ -1,9 +1,10 @@
 """The fights that heroes walk into or start."""
 
-from bot.game import combat, groups, people, places
+from bot.game import combat, people, places
 from bot.game.fight import MAX_FOE_ABILITIES
 from bot.game.names import Fit, key, matching, named, same_name
 from bot.game.ops import EnemySpec, StartCombat
+from bot.game.party import groups
 from bot.game.referee.allowance import (
     MAX_ENEMIES,
     MAX_THREAT,

@@ -1,12 +1,13 @@
 """A player's own risky idea. It is rolled, and either result changes something."""
 
-from bot.game import adventure, clocks, people, places, quests
+from bot.game import people, places
 from bot.game.changes import Act
 from bot.game.conditions import USUAL_TICKS
 from bot.game.dice import Result, Skill
 from bot.game.facts import FRIENDLY
 from bot.game.names import Fit, Named, matching, resolve
 from bot.game.ops import Attempt, Steal
+from bot.game.plot import adventure, clocks, quests
 from bot.game.referee.context import Referee
 from bot.game.refusal import RefusalError
 from bot.game.state import flag

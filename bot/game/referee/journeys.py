@@ -2,11 +2,13 @@
 
 from collections import Counter
 
-from bot.game import groups, people, places, quests
+from bot.game import people, places
 from bot.game.changes import Story
 from bot.game.names import MAX_NAME, is_named_in, key, one_line
 from bot.game.ops import MoveTo
-from bot.game.party import UNNAMED
+from bot.game.party import groups
+from bot.game.party.roster import UNNAMED
+from bot.game.plot import quests
 from bot.game.referee.context import WHOLE_PARTY, Referee
 from bot.game.refusal import RefusalError
 from bot.game.state import Site, State

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import assert_never
 
-from bot.game import ops, people, places, quests
+from bot.game import ops, people, places
 from bot.game.changes import Story
 from bot.game.events import Verdict
 from bot.game.ledger import Ledger
+from bot.game.plot import quests
 from bot.game.referee import (
     accusations,
     adventure_ops,

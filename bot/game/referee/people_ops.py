@@ -1,9 +1,10 @@
 """The ops that change a person, or the companion."""
 
-from bot.game import people, places, quest_log
+from bot.game import people, places
 from bot.game.audience import EVERYONE, GAME_MASTER, Audience
 from bot.game.names import Fit, best_fits, doubt, is_named_in
 from bot.game.ops import CompanionMood, NpcPatch, UpdateNpc
+from bot.game.plot import quest_log
 from bot.game.referee.allowance import (
     MAX_BOND_SHIFT,
     MAX_RELATIONSHIP_SHIFT,

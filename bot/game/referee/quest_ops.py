@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import TypeVar
 
-from bot.game import adventure, quest_log, quests
 from bot.game.facts import is_so
 from bot.game.names import Fit, alike, doubt, key, matching, named, same_name, tokens
 from bot.game.ops import AddQuest, UpdateQuest
+from bot.game.plot import adventure, quest_log, quests
 from bot.game.referee.adventure_ops import take_step
 from bot.game.referee.context import Referee
 from bot.game.refusal import RefusalError

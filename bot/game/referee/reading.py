@@ -6,6 +6,7 @@ from typing import Any
 from bot.game.changes import Story
 from bot.game.names import Fit, matching
 from bot.game.ops import AddItem, ByAmount, ItemSpec, MoveItem, OnHero, Op, RemoveItem, read_op
+from bot.game.party.upkeep import GOLD
 from bot.game.referee.allowance import MAX_OPS
 from bot.game.referee.context import targets
 from bot.game.referee.pending import PAYMENTS, PendingOp
@@ -13,7 +14,6 @@ from bot.game.referee.thing_ops import is_money
 from bot.game.referee.transfers import join_transfers
 from bot.game.refusal import RefusalError
 from bot.game.state import State
-from bot.game.upkeep import GOLD
 from bot.game.world import World
 
 

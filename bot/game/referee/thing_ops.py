@@ -1,12 +1,14 @@
 """The ops that make, use up, move and trade things."""
 
-from bot.game import adventure, groups, outline, people, places, upkeep
+from bot.game import people, places
 from bot.game.changes import Equip, Use
 from bot.game.items import Item, surely
 from bot.game.ledger import Ledger
 from bot.game.names import Fit, alike, best_fits, key, matching, named, resolve, same_name, tokens
 from bot.game.ops import AddItem, ItemSpec, MoveItem, RemoveItem, Trade, UseItem
-from bot.game.party import UNNAMED
+from bot.game.party import groups, upkeep
+from bot.game.party.roster import UNNAMED
+from bot.game.plot import adventure, outline
 from bot.game.referee.allowance import MAX_NEW_ITEMS, MAX_NEW_OF_AN_ITEM, tamed
 from bot.game.referee.context import Referee, check_positive
 from bot.game.refusal import RefusalError

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from bot.game.changes import Story
 from bot.game.names import Fit, ends_alike, is_named_in, matching, same_name
 from bot.game.ops import AddItem, ByAmount, MoveItem, OnHero, RemoveItem
+from bot.game.party.upkeep import GOLD
 from bot.game.referee.pending import PAYMENTS, PendingOp
 from bot.game.refusal import RefusalError
 from bot.game.state import State
-from bot.game.upkeep import GOLD
 
 GAINS = ("add_gold", "add_item")
 

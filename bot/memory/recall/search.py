@@ -10,9 +10,9 @@ from itertools import zip_longest
 from bot.game.corrections import mentions
 from bot.game.state import State
 from bot.store.database import View
-from bot.store.indexing import SLOTS
-from bot.store.passages import Kind, words_in
-from bot.store.recall import Found, SearchScope, holding, read_passages
+from bot.store.memory.indexing import SLOTS
+from bot.store.memory.passages import Kind, words_in
+from bot.store.memory.recall import Found, SearchScope, holding, read_passages
 
 MAX_WORDS, MAX_WORD = 48, 40  # words of one action, and characters of each
 COMMON = 300  # a word in more passages than this finds nothing, which bounds the work

@@ -1,11 +1,12 @@
 """The journal: all that the party knows, in pages. Each function is given the state as its reader knows it."""
 
-from bot.game import adventure, clocks, places, quest_log
-from bot.game.adventure import Lead
+from bot.game import places
 from bot.game.audience import texts
 from bot.game.facts import FRIENDLY, HOSTILE
 from bot.game.names import named, tokens
 from bot.game.people import COLD
+from bot.game.plot import adventure, clocks, quest_log
+from bot.game.plot.adventure import Lead
 from bot.game.state import Holder, Npc, QuestEntry, State
 from bot.store.table import Table
 from bot.text.card import Button, Card, Line, block

@@ -1,8 +1,8 @@
 """What a player is privately offered for their hero. None of it takes a turn, and all of it can wait."""
 
-from bot.game import boons
-from bot.game.boons import Boon
 from bot.game.names import named
+from bot.game.party import boons
+from bot.game.party.boons import Boon
 from bot.game.state import Hero, State
 from bot.store.packing import digest
 from bot.store.table import Table

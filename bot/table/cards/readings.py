@@ -3,8 +3,8 @@
 from bot.game.changes import Intent, Reading
 from bot.game.fight import Move
 from bot.game.names import is_named_in, named
+from bot.game.party.upkeep import GOLD
 from bot.game.state import Holder
-from bot.game.upkeep import GOLD
 from bot.store.records import Action
 from bot.store.table import Table
 from bot.text.card import Button, Card, Line, block

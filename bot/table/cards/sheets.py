@@ -1,10 +1,10 @@
 """What players may look up. Nothing here reads a person's mind or aim, or a secret."""
 
-from bot.game import adventure
 from bot.game.audience import texts
 from bot.game.heroes import abilities_of, xp_needed
 from bot.game.items import Stack
 from bot.game.people import companion
+from bot.game.plot import adventure
 from bot.game.state import Hero, State
 from bot.store.table import Table
 from bot.table.cards import journal

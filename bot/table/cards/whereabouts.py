@@ -1,6 +1,6 @@
 """Where each hero stands, and the buttons that bring them together."""
 
-from bot.game.groups import others
+from bot.game.party.groups import others
 from bot.game.scene import Choice
 from bot.modes.cards import ROW
 from bot.modes.grouping import label_of

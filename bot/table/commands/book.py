@@ -9,8 +9,8 @@ from bot.asking.prompt import clipped
 from bot.exports.epub import Book, write_epub
 from bot.exports.novel import book_of, markdown_of
 from bot.exports.split_upload import fit
-from bot.game import adventure
 from bot.game.audience import texts
+from bot.game.plot import adventure
 from bot.game.refusal import RefusalError
 from bot.memory.history import as_told, heading_of, scenes, summaries
 from bot.memory.previously import ending, gist

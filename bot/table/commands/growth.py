@@ -1,8 +1,8 @@
 """/level and /assist."""
 
-from bot.game import aid, boons
 from bot.game.changes import Intent
-from bot.game.party import find_member
+from bot.game.party import aid, boons
+from bot.game.party.roster import find_member
 from bot.game.refusal import RefusalError
 from bot.game.rules import apply
 from bot.game.state import Hero

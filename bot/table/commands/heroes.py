@@ -3,16 +3,16 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-from bot.game import succession
 from bot.game.changes import Enlist, Equip, Give, Rest, Use
 from bot.game.fight import Move
 from bot.game.names import key
-from bot.game.party import find_member
+from bot.game.party import succession
+from bot.game.party.renaming import is_ordinary
+from bot.game.party.roster import find_member
+from bot.game.party.upkeep import GOLD
 from bot.game.refusal import RefusalError
-from bot.game.renaming import is_ordinary
 from bot.game.rules import apply
 from bot.game.state import Hero
-from bot.game.upkeep import GOLD
 from bot.memory.history import scenes
 from bot.store import Store
 from bot.store.records import Seat

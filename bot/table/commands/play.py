@@ -2,11 +2,11 @@
 
 import math
 
-from bot.game import conclusions
 from bot.game.changes import Intent, Reading
 from bot.game.combat import check_move
 from bot.game.fight import Move
 from bot.game.names import one_line
+from bot.game.plot import conclusions
 from bot.game.refusal import RefusalError
 from bot.game.whispers import is_open_step
 from bot.modes.lookup import classic_mode

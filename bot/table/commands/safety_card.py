@@ -1,7 +1,7 @@
 """/x: hiding a scene, with all that it brought into the story."""
 
+from bot.game.party.renaming import renamer, reworded
 from bot.game.refusal import RefusalError
-from bot.game.renaming import renamer, reworded
 from bot.game.retraction import retraction
 from bot.modes.cards import told_card
 from bot.store import Store

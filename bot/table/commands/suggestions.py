@@ -2,8 +2,9 @@
 
 from typing import Literal, assert_never
 
-from bot.game import aid, conclusions
 from bot.game.heroes import abilities_of
+from bot.game.party import aid
+from bot.game.plot import conclusions
 from bot.store import Store
 from bot.store.table import Table
 from bot.table.commands.heroes import hero_of

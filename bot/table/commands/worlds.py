@@ -26,12 +26,12 @@ from bot.text.catalogue import Words
 from bot.worldfiles.checks import abridged
 from bot.worldfiles.generating.skeleton import Kind
 from bot.worldfiles.generating.writing import checked_premise
-from bot.worldfiles.importing import Imported
+from bot.worldfiles.importing.formats import Imported
+from bot.worldfiles.importing.sandbox import import_safely
+from bot.worldfiles.importing.sorting import sort_lore
 from bot.worldfiles.library import bundled_file, id_of
 from bot.worldfiles.macros import Macros
 from bot.worldfiles.reader import WorldError, check_size
-from bot.worldfiles.sandbox import import_safely
-from bot.worldfiles.sorting import sort_lore
 from bot.worldfiles.summary import contents
 from bot.worldfiles.writer import write_world
 

@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from itertools import product
 from typing import assert_never
 
-from bot.game import adventure, people, places
+from bot.game import people, places
 from bot.game.events import Event, Outcome
 from bot.game.names import Fit, is_named_in, key, matching, same_name
 from bot.game.ops import AddItem, ByAmount, ItemSpec, MoveItem, MoveTo, NpcPatch, Op, RemoveItem, RevealClue, UpdateNpc
-from bot.game.party import UNNAMED
+from bot.game.party.roster import UNNAMED
+from bot.game.plot import adventure
 from bot.game.referee.thing_ops import is_money
 from bot.game.state import Hero
 from bot.turn.brief import Brief

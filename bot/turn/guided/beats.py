@@ -5,13 +5,14 @@ from itertools import groupby
 
 from bot.asking.prompt import start_of
 from bot.asking.prompts import phrase
-from bot.game import adventure, endings, people
+from bot.game import people
 from bot.game.changes import Intent
 from bot.game.dice import SKILLS
 from bot.game.events import Outcome
 from bot.game.names import named
+from bot.game.party.upkeep import GOLD
+from bot.game.plot import adventure, endings
 from bot.game.state import State
-from bot.game.upkeep import GOLD
 from bot.turn.brief import Brief
 from bot.turn.guided.planning import Deed, carried_out
 from bot.turn.listening.steps import SPOKEN

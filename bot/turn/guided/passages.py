@@ -1,8 +1,9 @@
 """The world's own words, which are shown as written, so that no clue is lost in the retelling."""
 
-from bot.game import people, places, plot
+from bot.game import people, places
 from bot.game.dice import Dice
 from bot.game.events import Outcome
+from bot.game.plot import pacing
 from bot.game.scene import Speech
 from bot.game.state import COMPANION
 from bot.game.view import view_of
@@ -42,7 +43,7 @@ def passages_of(brief: Brief, outcome: Outcome, deeds: list[Deed]) -> tuple[Spee
         elif event.kind in SHOWN and event.who != COMPANION:
             passages.append(Speech(speaker=state.name_of(event.who) if event.kind == "said" else "", text=event.what))
     passages += (Speech(text=deed.intent.answer) for deed in answered if deed.intent.do == "question")
-    overlooked = not brief.unseen and plot.overlooked(brief.state, brief.story.present)
+    overlooked = not brief.unseen and pacing.overlooked(brief.state, brief.story.present)
     if overlooked and overlooked not in brief.story.acting and brief.story.acts and state.ally and not state.fight:
         nudge = brief.words("scene.nudge", companion=state.ally.name, hero=state.name_of(overlooked))
         passages.append(Speech(text=nudge))

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from bot.game.changes import Act, Intent
 from bot.game.events import Outcome
-from bot.game.groups import others
 from bot.game.ops import MoveTo, Op, StartCombat, UpdateNpc
+from bot.game.party.groups import others
 from bot.game.refusal import RefusalError
 from bot.turn.brief import Brief
 from bot.turn.guided.step_ops import ops_for

@@ -3,12 +3,14 @@
 from string import capwords
 from typing import assert_never
 
-from bot.game import adventure, aid, ops, people, places
+from bot.game import ops, people, places
 from bot.game.changes import Act, Intent
 from bot.game.checks import aids_in, check_for
 from bot.game.dice import Dice, Result, Skill
 from bot.game.names import Fit, Named, key, matching, named, resolve
 from bot.game.ops import Op
+from bot.game.party import aid
+from bot.game.plot import adventure
 from bot.game.referee.ideas import SCRAPE
 from bot.game.referee.thing_ops import is_money
 from bot.game.refusal import RefusalError

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.asking.model_client import ModelClient
 from bot.game.changes import Act, Intent, Whisper
-from bot.game.hero_mark import HERO_MARK
+from bot.game.plot.hero_mark import HERO_MARK
 from bot.game.scene import Scene
 from bot.game.view import kept_from
 from bot.turn.brief import Brief, Preview, Telling

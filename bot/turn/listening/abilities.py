@@ -6,11 +6,11 @@ from contextlib import suppress
 from bot.asking.model_client import ModelClient
 from bot.asking.picking import is_embedded
 from bot.asking.prompts import phrase
-from bot.game import aid
 from bot.game.changes import Intent, Reading
 from bot.game.dice import SKILLS
 from bot.game.heroes import abilities_of
 from bot.game.names import is_named_in, named
+from bot.game.party import aid
 from bot.llm.chat import ModelError
 from bot.turn.brief import Brief
 from bot.turn.listening.matching import likeness

@@ -5,16 +5,17 @@ from dataclasses import dataclass
 from itertools import islice
 
 from bot.asking.prompts import phrase
-from bot.game import adventure, clocks, people, places, topics
+from bot.game import people, places
 from bot.game.audience import texts
 from bot.game.items import Bag
 from bot.game.names import key, named
+from bot.game.plot import adventure, clocks, topics
 from bot.game.state import Hero, Npc, State
 from bot.game.world import Companion, Lore, Person, World
 from bot.text.catalogue import Words
-from bot.worldfiles.passages import head
-from bot.worldfiles.patterns import is_pattern
-from bot.worldfiles.triggers import PASSAGE_TOKENS, triggered
+from bot.worldfiles.lore.passages import head
+from bot.worldfiles.lore.patterns import is_pattern
+from bot.worldfiles.lore.triggers import PASSAGE_TOKENS, triggered
 
 MAX_LORE = 60  # entries that are always tried. Of a longer book, the rest must be called up by their keys
 MAX_KEYS = 3

@@ -9,8 +9,8 @@ from bot.asking.picking import is_embedded, or_unsure
 from bot.asking.prompt import Prompt
 from bot.game.changes import Intent, Reading
 from bot.game.fight import Move
-from bot.game.hero_mark import HERO_MARK
 from bot.game.names import is_named_in, key
+from bot.game.plot.hero_mark import HERO_MARK
 from bot.llm.chat import ModelError, Request, Token
 from bot.turn.brief import Brief
 from bot.turn.listening import steps

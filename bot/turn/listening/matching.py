@@ -16,7 +16,7 @@ from bot.llm.chat import Embedder, ModelError, Request
 from bot.text.sentences import sentences
 from bot.turn.listening.answers import Answer
 from bot.turn.listening.verbs import typical
-from bot.worldfiles.passages import terms
+from bot.worldfiles.lore.passages import terms
 
 # A score is a cosine, which for the default model runs from about 0.55 for unrelated texts.
 GOOD_MATCH = 0.71

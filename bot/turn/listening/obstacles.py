@@ -7,10 +7,11 @@ from statistics import fmean
 from bot.asking.model_client import ModelClient
 from bot.asking.picking import is_embedded
 from bot.asking.prompts import phrase
-from bot.game import adventure, clocks, places
+from bot.game import places
 from bot.game.changes import Intent, Reading
-from bot.game.hero_mark import HERO_MARK
 from bot.game.names import Named, named
+from bot.game.plot import adventure, clocks
+from bot.game.plot.hero_mark import HERO_MARK
 from bot.llm.chat import Embedder, ModelError
 from bot.turn.brief import Brief
 from bot.turn.listening.matching import likeness

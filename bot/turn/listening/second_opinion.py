@@ -3,10 +3,10 @@
 from contextlib import suppress
 
 from bot.asking.model_client import ModelClient
-from bot.game import adventure
 from bot.game.changes import Doing, Intent, Reading
 from bot.game.names import Fit, is_named_in, matching, named
-from bot.game.upkeep import GOLD
+from bot.game.party.upkeep import GOLD
+from bot.game.plot import adventure
 from bot.llm.chat import ModelError, Token
 from bot.turn.brief import Brief
 from bot.turn.listening.doubts import SPENDING

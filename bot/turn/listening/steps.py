@@ -9,7 +9,7 @@ from typing import get_args
 from bot.game.changes import Doing, Intent, Reading
 from bot.game.dice import SKILLS
 from bot.game.names import MAX_NAME, Fit, matching, one_line
-from bot.game.upkeep import GOLD
+from bot.game.party.upkeep import GOLD
 from bot.llm.grammars import any_of, literal
 from bot.turn.listening.surroundings import MONEY, Listed, Surroundings
 

@@ -4,11 +4,13 @@ from dataclasses import dataclass, fields
 
 from bot.asking.prompt import start_of
 from bot.asking.prompts import phrase
-from bot.game import adventure, aid, clocks, conclusions, people, places
+from bot.game import people, places
 from bot.game.heroes import abilities_of
 from bot.game.items import Stack
 from bot.game.ledger import Ledger
 from bot.game.names import Fit, matching, named
+from bot.game.party import aid
+from bot.game.plot import adventure, clocks, conclusions
 from bot.game.state import Holder, State
 from bot.game.world import World
 

@@ -6,7 +6,7 @@ from bot.asking.prompt import Section, headed, within
 from bot.asking.prompts import phrase
 from bot.text.tokens import estimate_tokens
 from bot.turn.brief import Brief
-from bot.worldfiles import triggers
+from bot.worldfiles.lore import triggers
 
 
 class Background:

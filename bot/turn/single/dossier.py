@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from bot.asking.prompt import Section, within
 from bot.asking.prompts import phrase
-from bot.game import adventure, people, places
+from bot.game import people, places
 from bot.game.conditions import Then
 from bot.game.items import Item
+from bot.game.plot import adventure
 from bot.game.state import Npc, State
 from bot.game.world import Companion, Conditional, Person, Place, Reward, World
 from bot.text.tokens import estimate_tokens

@@ -4,12 +4,13 @@ from collections.abc import Container, Iterator
 
 from bot.asking.prompt import Section, headed, within
 from bot.asking.prompts import phrase
-from bot.game import adventure, clocks, conclusions, people, places, plot, topics
+from bot.game import people, places
 from bot.game.facts import is_so
 from bot.game.names import is_named_in, words_of
 from bot.game.ops import Accuse, Op, RevealClue
+from bot.game.plot import adventure, clocks, conclusions, pacing, topics
+from bot.game.plot.topics import NumberedTopic
 from bot.game.state import State
-from bot.game.topics import NumberedTopic
 from bot.game.world import World
 from bot.text.catalogue import words_for
 from bot.turn.brief import Brief, aid_ops
@@ -102,7 +103,7 @@ def _conclusions(world: World, state: State) -> Iterator[str]:
 
 
 def awaits_a_lull(brief: Brief) -> bool:
-    return brief.story.phase == "round" and bool(plot.secrets_due(brief.world, brief.state))
+    return brief.story.phase == "round" and bool(pacing.secrets_due(brief.world, brief.state))
 
 
 def is_busy(brief: Brief, proposal: Proposal) -> bool:

@@ -7,12 +7,13 @@ from typing import get_args
 
 from bot.asking.prompt import GAP, HISTORY, Prompt, Section, fixed, headed, within
 from bot.asking.prompts import phrase
-from bot.game import adventure, people, plot
+from bot.game import people
 from bot.game.changes import Act
 from bot.game.checks import MAX_AIDS, aids_in, check_for
 from bot.game.dice import SKILLS
 from bot.game.items import Icon
 from bot.game.names import key
+from bot.game.plot import adventure, pacing
 from bot.game.scene import Speech
 from bot.game.state import State
 from bot.game.world import World
@@ -26,7 +27,7 @@ from bot.turn.single import journeys, plot_now, whispering
 from bot.turn.single.background import Background
 from bot.turn.single.dossier import answers, dossier
 from bot.turn.single.snapshot import Snapshot, lasting
-from bot.worldfiles import triggers
+from bot.worldfiles.lore import triggers
 
 FEWEST_TURNS = 2
 LONE_TOKENS, FURTHER_HERO_TOKENS = 6000, 600
@@ -242,7 +243,7 @@ def _actions(brief: Brief) -> list[str]:
 
 def _last_secrets(brief: Brief) -> str:
     """The ending brings out all that are due, and the prose must not close the story against them."""
-    text = " ".join(secret.text for secret in plot.secrets_due(brief.world, brief.state))
+    text = " ".join(secret.text for secret in pacing.secrets_due(brief.world, brief.state))
     return text and phrase("adventure.settled.follows", text=text)
 
 
@@ -292,10 +293,10 @@ def _direction(brief: Brief) -> Iterator[str]:
         yield from dict.fromkeys(line for part in brief.parts for line in journeys.directions(part))
         yield from plot_now.directions(brief)
         yield phrase("single.lull") if plot_now.awaits_a_lull(brief) else ""
-        if plot.hook_is_asked_for(state, story):
-            hook = plot.next_hook(world, state)
+        if pacing.hook_is_asked_for(state, story):
+            hook = pacing.next_hook(world, state)
             yield phrase("single.hook_text", hook=hook) if hook else phrase("single.hook")
         if state.ending == "told" and not adventure.active(state):
             yield phrase("single.sequel")
-        if (overlooked := plot.overlooked(state, story.present)) and overlooked in story.acting:
+        if (overlooked := pacing.overlooked(state, story.present)) and overlooked in story.acting:
             yield phrase("single.spotlight", hero=state.name_of(overlooked))

@@ -4,14 +4,16 @@ from collections.abc import Container, Iterable, Iterator
 
 from bot.asking.prompt import Section, headed, within
 from bot.asking.prompts import phrase
-from bot.game import adventure, aid, people, places, plot
-from bot.game.adventure import Lead
+from bot.game import people, places
 from bot.game.audience import Fact, texts
 from bot.game.facts import is_so
-from bot.game.groups import groups_of
 from bot.game.heroes import abilities_of
 from bot.game.items import Bag, Stack
 from bot.game.names import words_of
+from bot.game.party import aid
+from bot.game.party.groups import groups_of
+from bot.game.plot import adventure, pacing
+from bot.game.plot.adventure import Lead
 from bot.game.state import Hero, Holder, Npc, QuestEntry, State
 from bot.game.world import World
 from bot.text.tokens import estimate_tokens
@@ -53,7 +55,7 @@ def lasting(world: World, state: State, present: Container[str], tokens: int) ->
     gone = (old for hero in state.heroes for old in hero.earlier if old.fate != "renamed")
     cast += [_say(old.fate, name=old.name) for old in sorted(gone, key=lambda old: old.until)[-DEAD_SHOWN:]]
     canon = headed(phrase("table.canon"), within(texts(state.canon)[::-1], tokens)[::-1])
-    hints = (phrase("single.hint", hint=each.hint) for each in world.secrets if not plot.revealed(state, each))
+    hints = (phrase("single.hint", hint=each.hint) for each in world.secrets if not pacing.revealed(state, each))
     return (
         Section("heroes", headed(_say("heroes"), cast)),
         Section("world", "\n".join(hints)),

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, cycle, islice
 
-from bot.game import outline
 from bot.game.names import N, Named, key, named
+from bot.game.plot import outline
 from bot.game.world import Person, Place, World
 from bot.worldfiles.generating.skeleton import OPEN_PLACES, PEOPLE, PLACES, skeleton_of
 from bot.worldfiles.generating.wording import with_stock, worded
-from bot.worldfiles.subjects import people_in, places_in, rumours_in
+from bot.worldfiles.lore.subjects import people_in, places_in, rumours_in
 
 ADDED = ("items", "enemies", "quests", "clues", "conclusions", "clocks", "endings", "epilogues")
 FEWEST_SUBJECTS = 4

@@ -7,18 +7,19 @@ import random
 import re
 from dataclasses import dataclass
 
-from bot.game import endings, people, places
-from bot.game.conclusions import is_drawn
+from bot.game import people, places
 from bot.game.facts import FRIENDLY, HOSTILE
-from bot.game.kit import completed
 from bot.game.names import MAX_NAME, key, named, one_line
+from bot.game.party.kit import completed
+from bot.game.plot import endings
+from bot.game.plot.conclusions import is_drawn
 from bot.game.state import Npc, State
 from bot.game.world import Lore, World
 from bot.worldfiles.generating.furnishing import joined, names_in
 from bot.worldfiles.generating.skeleton import KINDS, LOCALS, OPEN_PLACES, Kind
 from bot.worldfiles.generating.wording import filled, line, with_stock, worded
 from bot.worldfiles.generating.writing import Draft
-from bot.worldfiles.passages import head
+from bot.worldfiles.lore.passages import head
 from bot.worldfiles.unnamed import unnamed_text
 
 ENDING_TOKENS, SETTING_TOKENS = 90, 80

@@ -9,8 +9,8 @@ from pydantic import BaseModel
 from bot.asking.model_client import Meter, ModelClient
 from bot.asking.prompt import Prompt, Section, clipped, fixed
 from bot.asking.prompts import phrase
-from bot.game import kit
 from bot.game.names import key, one_line
+from bot.game.party import kit
 from bot.game.refusal import RefusalError
 from bot.game.world import World
 from bot.llm.chat import ModelError, Request

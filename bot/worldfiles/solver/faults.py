@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from bot.game import outline
 from bot.game.conditions import When, fact, holds
 from bot.game.names import Named, key, named
-from bot.game.outline import Part
+from bot.game.plot import outline
+from bot.game.plot.outline import Part
 from bot.game.world import Clock, Epilogue, Find, Place, Quest, Step, Topic, World
 from bot.worldfiles.solver.playing import Play
 from bot.worldfiles.solver.rules import begun, step_done

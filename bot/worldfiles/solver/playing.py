@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Iterable, Set
 from dataclasses import dataclass, field, replace
 
-from bot.game import clocks, endings
 from bot.game.conditions import USUAL_TICKS, fact, holds
 from bot.game.names import key
+from bot.game.plot import clocks, endings
 from bot.worldfiles.solver.rules import MISTAKES, Facts, Rule, Rulebook, is_moved_by_time, residing
 
 MAX_COUNTED = 9  # of one thing

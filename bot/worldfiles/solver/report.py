@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from bot.game import outline
 from bot.game.conditions import fact
-from bot.game.endings import all_of
 from bot.game.frozen import Frozen
-from bot.game.kit import completed
 from bot.game.names import key
+from bot.game.party.kit import completed
+from bot.game.plot import outline
+from bot.game.plot.endings import all_of
 from bot.game.world import Ending, Topic, World
 from bot.worldfiles.solver.faults import Faults
 from bot.worldfiles.solver.playing import Play

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from bot.game import outline, topics
 from bot.game.conditions import MAX_MISTAKES, Then, When, fact
 from bot.game.names import key, named
+from bot.game.plot import outline, topics
 from bot.game.world import Clock, Conclusion, Conditional, Place, Quest, Reward, Stage, Step, World
 
 Facts = frozenset[str]

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Set
 from itertools import takewhile
 
 from bot.game.conditions import When, fact, holds
-from bot.game.endings import all_of
 from bot.game.names import key
+from bot.game.plot.endings import all_of
 from bot.game.world import Ending
 from bot.worldfiles.solver.playing import Play, Position
 from bot.worldfiles.solver.rules import RICHER, Rule

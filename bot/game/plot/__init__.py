@@ -1,0 +1,1 @@
+"""A world's plot in play: its clues, quests, clocks, conclusions and endings."""

@@ -1,0 +1,1 @@
+"""Fetching, converting and running a model on this machine."""

@@ -1,0 +1,1 @@
+"""Other tools' cards, lorebooks and scenarios as worlds."""
