@@ -16,6 +16,7 @@ ARTICLES = frozenset({"the", "a", "an", "my", "our", "some"})
 OTHER_ARTICLES = frozenset({"el", "la", "los", "las", "un", "una", "der", "die", "das", "ein", "eine", "le", "les"})
 NOBODY = frozenset({"", "none", "null", "nobody", "no-one", "n-a", "unknown"})
 INVISIBLE = re.compile(r"[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+STROKED = str.maketrans("łøđı", "lodi")  # accents that Unicode does not take apart
 UNSPACED = "[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff]"  # a character of such a script
 POSSESSIVE = re.compile("['’]s\\s|s['’]\\s|[的之の]")
 LINK = re.compile(r"\s(?:(?i:of|to)|(?!the\b)[a-z]+(?=\s(?:[a-z]+\s)?[A-Z]))\s")
@@ -84,7 +85,7 @@ def alike(one: str, other: str) -> bool:
 @lru_cache(maxsize=4096)
 def tokens(text: str) -> tuple[str, ...]:
     """Words but for articles, or single characters in a script that has no spaces."""
-    words = words_of(re.sub(UNSPACED, r" \g<0> ", INVISIBLE.sub("", text)))
+    words = words_of(re.sub(UNSPACED, r" \g<0> ", INVISIBLE.sub("", text).casefold().translate(STROKED)))
     if len(words) > 1 and words[0] in OTHER_ARTICLES:
         del words[0]
     return tuple(word for word in words if word not in ARTICLES)

@@ -163,8 +163,10 @@ class NpcSpec(Loose):
 
 
 class OnHero(Loose):
-    target: Note = ""
-    by: Note = Field(default="", validation_alias=AliasChoices("by", "reason"))  # who or what causes a loss
+    target: Heroes = ""
+    by: Note = Field(
+        default="", validation_alias=AliasChoices("by", "reason", "source", "cause")
+    )  # who or what causes a loss
 
 
 class OnThing(OnHero):

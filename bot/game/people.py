@@ -4,7 +4,7 @@ from bot.game import places
 from bot.game.audience import EVERYONE, GAME_MASTER, Audience, Fact
 from bot.game.ledger import Ledger
 from bot.game.memo import per_world
-from bot.game.names import EPITHET, Fit, best_fits, named, resolve, same_name, tokens
+from bot.game.names import ARTICLES, EPITHET, Fit, best_fits, ends_alike, named, resolve, same_name, tokens, words_of
 from bot.game.ops import NpcSpec
 from bot.game.state import MAX_ALIASES, MAX_NPC_FACTS, MAX_NPCS, Npc, Site, State
 from bot.game.world import Companion, Person, World
@@ -107,13 +107,16 @@ def find_npc(book: Ledger, name: str, least: Fit = Fit.MAYBE) -> Npc:
 def is_beyond_doubt(name: str, npc: Npc, here: bool) -> bool:
     """Whether a name that fits a person is enough to kill them by. "Young Odo Fallow" may be Odo's son.
 
-    A part of the name will do for someone who is here, but for its last word alone, which their kin may share.
+    A part of the name will do for someone who is here, but for its last word alone, which their kin may share. With
+    an article it must end as the name or the role does: "the goblin" is not the Goblin King.
     """
     if best_fits(name, [npc])[0] == Fit.SAME or any(same_name(name, own) for own in (npc.name, *npc.aliases)):
         return True
     words, short = tokens(name), EPITHET.split(npc.name)[0]
     surname = " " in short and len(tokens(short)) > 1 and words == tokens(short)[-1:]
     whole = set(tokens(npc.name)) <= set(words)
+    if ARTICLES.intersection(words_of(name)[:1]) and not any(ends_alike(name, own) for own in (npc.name, npc.role)):
+        return False
     return set(words) <= set(tokens(f"{npc.name} {npc.role}")) and (whole or (here and not surname))
 
 

@@ -114,8 +114,10 @@ def check_open(world: World, state: State, site: Site) -> None:
 
 def destination(book: Ledger, name: str, description: str = "") -> Site:
     """The place that a name surely means, or a new one. A name that may be a known place's is neither."""
-    best, found = best_fits(name, every_site(book.world, book.state))
+    best, found = best_fits(book.state.at if key(name) == "here" else name, every_site(book.world, book.state))
     if not found:
+        if re.fullmatch("place[0-9]+", key(name)):
+            raise RefusalError("no_such_place", name=name)
         if barred := _barred_lookalike(book.world, book.state, name):
             raise RefusalError("barred", name=barred.name, why=barred.barred)
         site = invent(book, name)

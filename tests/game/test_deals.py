@@ -4,8 +4,11 @@ from itertools import permutations
 
 import pytest
 
+from bot.game.changes import Act, Story
+from bot.game.rules import apply
 from bot.game.world import Quest, Step, Terms
 from tests.game.valley import (
+    SEED,
     WORLD,
     among,
     by,
@@ -16,8 +19,10 @@ from tests.game.valley import (
     hero,
     kinds,
     lose,
+    mark,
     move,
     new_quest,
+    npc,
     party,
     quest,
     turn,
@@ -27,6 +32,7 @@ from tests.game.valley import (
 
 ALONE, PAIR, TRIO = party(), party("Rhen", "Mira"), party("Rhen", "Mira", "Tam")
 RICH = TRIO.but(heroes=tuple(each.but(gold=100) for each in TRIO.heroes))
+BOTH = ("h1", "h2")
 BELL = "Find the Lost Bell"
 
 
@@ -358,3 +364,51 @@ def test_a_finished_quest_pays_nothing_as_a_sale_or_a_gift(reward):
     done = turn(ALONE, new_quest(BELL), gain("Bell"), quest(BELL, status="completed")).state
     again = hero(turn(done, quest(BELL, status="completed"), *reward))
     assert (again.gold, again.bag) == (15, hero(done).bag)
+
+
+FAVOURS = [
+    {"op": "reveal_clue", "clue": "clue2"}, by("add_gold", 10), npc("Oda", relationship=10),
+    mark("Iron Sword", "Sharpened."), quest(BELL, status="completed"),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("favour", FAVOURS, ids=repr)
+@pytest.mark.parametrize(("price", "verdict"), [(200, "unpaid"), (5, "applied")])
+def test_a_bribe_a_wager_or_a_service_stands_only_if_it_is_paid_for(favour, price, verdict):
+    state = turn(ALONE, new_quest(BELL)).state
+    assert verdicts(turn(state, favour, by("spend_gold", price)))[0] == verdict
+
+
+@pytest.mark.parametrize("favour", FAVOURS, ids=repr)
+def test_goods_that_are_too_dear_cost_the_turn_nothing_else(favour):
+    state = turn(ALONE, new_quest(BELL)).state
+    assert verdicts(turn(state, favour, by("spend_gold", 200), gain("Lute")))[0] == "applied"
+
+
+@pytest.mark.parametrize("delivery", [lose("Bell"), hand("Bell", "Rhen", "Oda")], ids=repr)
+def test_an_errand_stays_open_and_can_still_pay_if_its_hero_lacks_the_thing(delivery):
+    ops = delivery, quest(BELL, status="completed"), by("add_gold", 10)
+    state = turn(turn(ALONE, new_quest(BELL)).state, *ops).state
+    assert (hero(state).gold, hero(turn(turn(state, gain("Bell")).state, *ops)).gold) == (15, 25)
+
+
+@pytest.mark.parametrize("patient", ["Rhen", "party", "Rhen and Mira"])
+def test_a_cure_falls_with_a_payer_who_names_nobody(patient):
+    ops = by("spend_gold", 80, "Mira"), by("heal", 6, patient)
+    assert hero(turn(hurt(PAIR), *ops, acts={"Mira": "pay the healer", "Rhen": "lie still"})).hp == 10
+
+
+def test_a_shared_purchase_falls_if_one_share_is_short():
+    ops = by("spend_gold", 10, "Rhen"), by("spend_gold", 100, "Mira"), gain("Horse", "Rhen")
+    outcome = apply(WORLD, PAIR, Story(present=BOTH, acts=(Act(heroes=BOTH, text="Buy the horse"),), ops=ops), SEED)
+    assert (golds(outcome), held(outcome, "Horse")) == ([15, 15], 0)
+
+
+@pytest.mark.parametrize("name", ["remove_gold", "pay_gold", "Spend_Gold"])
+def test_a_payment_by_a_name_that_is_no_op_buys_nothing(name):
+    assert verdicts(turn(ALONE, by(name, 5), gain("Lute"))) == ["unknown_op", "unpaid"]
+
+
+def test_money_may_be_named_as_the_chinese_sheet_shows_it():
+    outcome = turn(PAIR, hand("金币", "Rhen", "Mira", 5), gain("金币", "Mira", qty=12))
+    assert (golds(outcome), wealth(outcome.state)["金币"]) == ([10, 32], 0)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.game.valley import by, gain, hand, held, hero, lose, party, turn, verdicts
+from tests.game.valley import by, fight, gain, hand, held, hero, lose, move, party, turn, verdicts
 
 PAIR = party("Rhen", "Mira")
 HARMS = [
@@ -50,3 +50,34 @@ def test_another_cause_may_hurt_a_hero_whom_a_friend_names(text, cause):
 def test_a_thing_goes_to_another_hero_only_as_its_owners_doing(acts, given):
     outcome = turn(PAIR, hand("Long Dagger", "Mira", "Rhen"), gain("Flower", "Mira"), acts=acts)
     assert held(outcome, "Long Dagger") == given
+
+
+@pytest.mark.parametrize("cause", [{"by": "Iron Sword"}, {"by": "a sword"}, {"by": "player"}, {"source": "Rhen"}])
+def test_a_heros_weapon_is_the_hero(cause):
+    outcome = turn(PAIR, by("damage", 4, "Mira") | cause, acts={"Rhen": "stab Mira", "Mira": "whistle"})
+    assert verdicts(outcome) == ["no_feuds"]
+
+
+@pytest.mark.parametrize(("op", "thing"), [("sell", "Long Dagger"), ("buy", "Elixir"), ("use_item", "Healing Tonic")])
+def test_a_hero_cannot_trade_or_use_up_what_is_a_friends(op, thing):
+    outcome = turn(PAIR, {"op": op, "target": "Mira", "itemName": thing}, acts={"Rhen": "help myself to Mira's bag"})
+    assert verdicts(outcome) == ["no_feuds"]
+
+
+@pytest.mark.parametrize("name", ["Mira", "h2", "Mira (h2)"])
+def test_a_hero_is_no_enemy(name):
+    assert verdicts(turn(PAIR, fight(name))) == ["not_an_enemy"]
+
+
+@pytest.mark.parametrize(
+    ("text", "ops"),
+    [
+        ("pay the fare", [by("spend_gold", 5, "Mira"), move("Toll Island")]),
+        ("get stitched up", [by("spend_gold", 5, "Mira"), by("heal", 3, "Mira")]),
+        ("tip Oda", [by("spend_gold", 5, "Mira")]),
+        ("pour out my tonic", [lose("Healing Tonic", "Mira")]),
+        ("leave it with Oda", [hand("Long Dagger", "Mira", "Oda")]),
+    ],
+)
+def test_following_a_friend_does_not_make_their_own_spending_a_theft(text, ops):
+    assert set(verdicts(turn(PAIR, *ops, acts={"Rhen": "follow Mira", "Mira": text}))) == {"applied"}

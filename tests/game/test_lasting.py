@@ -237,3 +237,15 @@ def test_gear_that_is_better_only_on_the_whole_is_offered():
     outcome = turn(ALONE, axe, guard)
     assert [stack.equipped for stack in hero(outcome).bag[-2:]] == [True, False]
     assert "better_gear" in kinds(outcome)
+
+
+@pytest.mark.parametrize(("note", "left"), [("pump choked", ["The barn is on fire."]), ("a flood", None)])
+def test_a_mark_can_be_removed_in_other_words(note, left):
+    notes = ["The pump is choked with sand.", "The barn is on fire."]
+    state = turn(party(), *(mark("Green", each) for each in notes)).state
+    assert texts(turn(state, mark("Green", note, remove=True)).state.here.marks) == (left or notes)
+
+
+def test_a_mark_on_someone_whom_the_party_has_not_met_is_not_announced():
+    outcome = turn(party(), mark("Bram Finch", "Has soot on his hands."))
+    assert changes(words_for(), outcome.state, outcome.events) == []

@@ -4,7 +4,7 @@ import pytest
 
 from bot.game.names import is_named_in, named
 from bot.game.world import Place
-from tests.game.valley import WORLD, among, by, gain, golds, held, hero, lose, move, npc, party, turn, verdicts
+from tests.game.valley import WORLD, among, by, fight, gain, golds, held, hero, lose, move, npc, party, turn, verdicts
 
 ALONE = party()
 
@@ -211,3 +211,41 @@ def test_a_namesake_far_from_a_locked_place_is_new(locked, said):
     world = with_locked(locked)
     world = world.but(places=(Place(name="Road", links=("Green",)), *world.places))
     assert turn(party(world=world), move(said), world=world).state.place == said
+
+
+@pytest.mark.parametrize(("known", "said"), [("Goblin King", "the goblin"), ("Tom the Rat Catcher", "a rat")])
+def test_a_creature_in_a_persons_name_is_not_them(known, said):
+    assert dead(turn(among(known), npc(said, alive=False))) == []
+
+
+@pytest.mark.parametrize("foes", [("Bandit",), ("Bandit", "Bandit")])
+def test_the_death_of_a_foe_does_not_kill_a_person_named_for_their_kind(foes):
+    state = turn(among("Bandit Leader"), fight(*foes)).state
+    assert dead(turn(state, npc("Bandit", alive=False), phase="aftermath")) == []
+    assert dead(turn(state, npc("Bandit Leader", alive=False), phase="aftermath")) == ["Bandit Leader"]
+
+
+def test_a_letter_without_its_stroke_makes_no_second_person():
+    assert len(among("Łukasz Søren", "Lukasz Soren").npcs) == len(ALONE.npcs) + 1
+
+
+@pytest.mark.parametrize(
+    ("said", "lost"),
+    [(["Mira"], [0, 3, 0]), (["Mira", "Tam"], [0, 3, 3]), ("Mira and Tam", [0, 3, 3]), ("h2, h3", [0, 3, 3]),
+     ("Mira和Tam", [0, 3, 3]), ("party", [3, 3, 3]), ("Mira (shielding Tam)", [0, 3, 0])],
+)  # fmt: skip
+def test_a_wound_is_for_each_hero_that_it_names(said, lost):
+    state = party("Rhen", "Mira", "Tam")
+    outcome = turn(state, by("damage", 3, said), acts={"Rhen": "pull the lever"})
+    assert [old.hp - new.hp for old, new in zip(state.heroes, outcome.state.heroes, strict=True)] == lost
+
+
+@pytest.mark.parametrize("said", ["Rhen and Mira", ["Rhen", "Mira"]])
+def test_one_hero_does_not_pay_what_was_asked_of_two(said):
+    outcome = turn(party("Rhen", "Mira"), by("spend_gold", 5, said), gain("Lute", "Rhen"), acts={"Rhen": "buy it"})
+    assert (golds(outcome), verdicts(outcome)) == ([15, 15], ["ambiguous", "unpaid"])
+
+
+@pytest.mark.parametrize("said", ["here", "place9"])
+def test_no_place_is_invented_for_an_id_or_for_here(said):
+    assert turn(ALONE, move(said)).state.sites == ALONE.sites

@@ -7,7 +7,7 @@ from bot.game import places
 from bot.game.changes import Rejoin
 from bot.game.frozen import Frozen
 from bot.game.ledger import Ledger
-from bot.game.names import Fit, is_named_in, matching
+from bot.game.names import UNSPACED, Fit, is_named_in, matching
 from bot.game.refusal import RefusalError
 from bot.game.state import COMPANION, State
 
@@ -34,11 +34,16 @@ def named_in(state: State, names: str) -> tuple[str, ...]:
     found: list[str] = []
     for part in filter(None, map(str.strip, LIST_MARKS.split(names))):
         exact = matching(part, state.heroes, Fit.SAME)
-        whole = [hero for hero in state.heroes if re.search(rf"\b{re.escape(hero.name)}\b", part, re.IGNORECASE)]
+        whole = [hero for hero in state.heroes if _holds_whole(part, hero.name)]
         likely = [hero for hero in state.heroes if is_named_in(part, hero.name)]
         person = not exact and not whole and matching(part, state.npcs, Fit.SURE)
         found += (hero.id for hero in exact or whole or (likely if len(likely) == 1 and not person else ()))
     return tuple(dict.fromkeys(found))
+
+
+def _holds_whole(text: str, name: str) -> bool:
+    letter = rf"(?!{UNSPACED})\w"
+    return bool(re.search(rf"(?<!{letter}){re.escape(name)}(?!{letter})", text, re.IGNORECASE))
 
 
 def gathered(state: State, playing: Sequence[str]) -> State:

@@ -5,9 +5,11 @@ from bot.game.changes import Act, Story
 from bot.game.checks import aids_in, check_for
 from bot.game.dice import Dice, Result, Skill
 from bot.game.ledger import Ledger
-from bot.game.names import MAX_NAME, Fit, best_fits, is_named_in, key, matching, one_line
+from bot.game.names import MAX_NAME, Fit, best_fits, doubt, is_named_in, key, matching, one_line
 from bot.game.ops import MoveTo
+from bot.game.party.groups import named_in
 from bot.game.party.roster import UNNAMED, find_member
+from bot.game.party.upkeep import GOLD
 from bot.game.referee.allowance import Allowance, Limited, limit_at
 from bot.game.referee.pending import PendingOp
 from bot.game.refusal import RefusalError
@@ -17,9 +19,17 @@ from bot.game.world import Reward
 WHOLE_PARTY = ("all", "everyone", "party")
 
 
+def listed(state: State, target: str) -> tuple[str, ...]:
+    """The heroes of a target that names more than one."""
+    found = () if matching(target, state.members, Fit.SAME) else named_in(state, target)
+    return found if len(found) > 1 else ()
+
+
 def targets(state: State, story: Story, target: str, several: bool = False) -> tuple[str, ...]:
     """Whom an op is for. With no name it is the one hero who acted or, if `several` will do, everyone present."""
     if key(target) not in UNNAMED:
+        if heroes := listed(state, target):
+            raise doubt(target, [*map(state.hero, heroes)])
         if best_fits(target, state.npcs)[0] > max(Fit.MENTION, best_fits(target, state.members)[0]):
             raise RefusalError("no_such_hero", name=one_line(target, MAX_NAME))
         return (find_member(state, target, Fit.MAYBE),)
@@ -48,6 +58,7 @@ class Referee:
         self.allowance = Allowance()
         self.clamped: RefusalError | None = None
         self.buyers: set[str] = set()
+        self.served: set[str] = set()  # with a cure or a bed
         self.patients: dict[str, str] = {}  # by the hero who uses a remedy on them
         self.turned_away: list[PendingOp] = []  # new people
         self.paid_before: list[Reward] = []  # of clues and challenges that ops have named again
@@ -117,12 +128,12 @@ class Referee:
         """A person whom an op concerns. The party meets them only if they are at hand."""
         return (people.meet if self.is_at_hand(npc.place) else people.admit)(self.book, npc)
 
-    def check_may_lose(self, victim: str, cause: str, paying: bool = False, to: str = "") -> None:
+    def check_may_lose(self, victim: str, cause: str, price: str = "", to: str = "") -> None:
         """Refuse a wound or a loss to a hero who is away, or that another hero causes, unless the table allows that.
 
-        It goes by names alone, so it holds in any language. An op that gives no cause is put down to any hero whose
-        action names the victim, unless the victim is dealing with them or is buying something. What goes `to` a hero
-        from one who did nothing is taken, not given.
+        It goes by names alone, so it holds in any language. A hero whose action names the victim is a suspect, and is
+        blamed if the cause is them or a thing of theirs. So are they if there is no cause, unless the victim is dealing
+        with them, or means to part with the `price`. What goes `to` a hero from one who did nothing is taken.
         """
         state = self.book.state
         if victim == COMPANION:
@@ -135,10 +146,18 @@ class Referee:
         own = self.act_of(victim)
         others = [hero for hero in state.heroes if hero.id not in own.heroes]
         suspects = [hero for hero in others if is_named_in(self.act_of(hero.id).text, name)]
-        if cause:
-            blamed = matching(cause, state.heroes) or [h for h in suspects if is_named_in(cause, h.name)]
+        if key(cause) not in UNNAMED:
+            armed = [h for h in suspects if matching(cause, [s for s in h.bag if s.item.kind == "weapon"], Fit.SURE)]
+            blamed = matching(cause, state.heroes) or [h for h in suspects if is_named_in(cause, h.name)] or armed
         else:
-            willing = paying and not to and victim in self.buyers
-            blamed = [hero for hero in suspects if not willing and not (paying and is_named_in(own.text, hero.name))]
+            willing = price and not to and self._means_to_pay(victim, price)
+            blamed = [hero for hero in suspects if not willing and not (price and is_named_in(own.text, hero.name))]
         if any(hero in others for hero in blamed) or (to in self.story.acting and victim not in self.story.acting):
             raise RefusalError("no_feuds", name=name)
+
+    def _means_to_pay(self, hero: str, price: str) -> bool:
+        """They get something for it, or their own action names the price or someone here who could take it."""
+        said, here = self.act_of(hero).text, people.nearby(self.before)
+        names = (price, *(name for npc in here for name in (npc.name, npc.role) if name))
+        service = price == GOLD and bool(said) and (hero in self.served or bool(self.journeys))
+        return hero in self.buyers or service or any(is_named_in(said, name) for name in names)

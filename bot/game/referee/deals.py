@@ -5,7 +5,7 @@ from itertools import product
 
 from bot.game.changes import Story
 from bot.game.names import Fit, is_named_in, key, matching, same_name
-from bot.game.ops import AddItem, ByAmount, MoveItem, MoveTo, OnHero, OnThing, RemoveItem, UpdateQuest
+from bot.game.ops import AddItem, ByAmount, Mark, MoveItem, MoveTo, OnHero, OnThing, RemoveItem, UpdateNpc, UpdateQuest
 from bot.game.party.groups import named_in
 from bot.game.referee.context import Referee
 from bot.game.referee.pending import PAYMENTS, PendingOp
@@ -36,7 +36,7 @@ Ruling = tuple[PendingOp, RefusalError]
 def fallen(referee: Referee, entries: Sequence[PendingOp]) -> list[Ruling]:
     """The ops that went through, and must not, given how the others fared."""
     state, story = referee.book.state, referee.story
-    found = [*_half_done(entries), *_unpaid(state, story, entries), *_unaffordable(entries)]
+    found = [*_half_done(entries), *_unpaid(referee.start, state, story, entries), *_unaffordable(entries)]
     found += [*_unearned(entries), *_repeated(entries), *_paid_before(referee.paid_before, entries)]
     found += [*_second_price(entries), *_second_cure(referee.before, story, entries)]
     return [(entry, why) for entry, why in found if not entry.barred and not entry.follows and not entry.refusal]
@@ -77,13 +77,15 @@ def _half_done(entries: Sequence[PendingOp]) -> Iterator[Ruling]:
             yield from ((entry, why) for entry in parts)
 
 
-def _unpaid(state: State, story: Story, entries: Sequence[PendingOp]) -> Iterator[Ruling]:
+def _unpaid(before: State, state: State, story: Story, entries: Sequence[PendingOp]) -> Iterator[Ruling]:
     payments = [entry for entry in entries if _is_payment(state, entry)]
     for payer in dict.fromkeys(entry.giver for entry in payments):
         paid = [entry for entry in payments if entry.giver == payer]
         bought = _bought(state, story, entries, payer, paid)
         if any(map(_failed, paid)):
             yield from ((entry, RefusalError("unpaid")) for entry in bought)
+        if any(entry.refusal and entry.refusal.reason in CANNOT_PAY for entry in paid):
+            yield from ((entry, RefusalError("unpaid")) for entry in _favours(before, story, entries, paid, bought))
         if bought and all(map(_failed, bought)):
             yield from ((entry, RefusalError("no_deal")) for entry in paid)
 
@@ -100,7 +102,7 @@ def _bought(
         return bool(hero) and (not payer or hero == payer or treated)
 
     goods = [entry for entry in entries if entry.name in GOODS and entry not in paid and not entry.follows]
-    astray = [entry for entry in goods if not (entry.taker or entry.giver) and _failed(entry)]
+    astray = [entry for entry in goods if not (entry.taker or entry.giver) and (_failed(entry) or entry.name in CURES)]
     goods = [entry for entry in goods if is_for(entry.taker)] + astray
     if any(entry.name != "spend_gold" for entry in paid):  # a sale
         goods += [entry for entry in entries if entry.name == "add_gold" and entry.taker == payer and not entry.follows]
@@ -127,6 +129,38 @@ def _bought(
         return entry.name == "move_to" and not robbed and (not goods or (any(map(_failed, paid)) and not asked))
 
     return [*goods, *filter(is_passage, entries)]
+
+
+def _favours(
+    before: State, story: Story, entries: Sequence[PendingOp], paid: Sequence[PendingOp], bought: Sequence[PendingOp]
+) -> Iterator[PendingOp]:
+    """What else a price that is beyond a hero was for: a clue, a wager, a bribe, a friend's cure, a share of a cost.
+
+    An errand is not done by handing over what the hero never had. An op with no target is theirs if only they acted.
+    """
+    payer = paid[0].giver
+    own = next((act for act in story.acts if payer in act.heroes), None)
+    if own is None:
+        return
+    alone, unexplained = len(story.acts) == 1, not bought and all(entry.name == "spend_gold" for entry in paid)
+    things = [entry.op.item_name for entry in paid if isinstance(entry.op, OnThing) and not entry.taker]
+    lacking = any(not matching(name, before.hero(payer).bag) for name in things)
+    for entry in entries:
+        match entry.op:
+            case UpdateQuest(status="completed") if alone and (unexplained or lacking):
+                yield entry
+            case _ if not unexplained:
+                continue
+            case Mark(remove=False) if alone:
+                yield entry
+            case UpdateNpc(patch=patch) if alone and patch.relationship > 0:
+                yield entry
+            case _ if entry.name in ("reveal_clue", "add_gold") and entry.taker == payer:
+                yield entry
+            case _ if entry.name in GOODS and entry.taker in own.heroes:
+                yield entry
+            case _ if entry.name in CURES and not any(e.giver == entry.taker for e in entries):
+                yield entry
 
 
 def _unaffordable(entries: Sequence[PendingOp]) -> Iterator[Ruling]:

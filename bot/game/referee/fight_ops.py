@@ -65,7 +65,7 @@ def start_combat(referee: Referee, op: StartCombat) -> None:
         meant = [npc for npc in book.state.npcs if key(npc.name) == key(spec.name)] or meant
         if meant and not any(npc.alive for npc in meant):
             raise RefusalError("dead", name=meant[0].name)
-        if named(spec.name, book.state.members) and not named(spec.name, book.world.enemies):
+        if matching(spec.name, book.state.members, Fit.SAME) and not named(spec.name, book.world.enemies):
             raise RefusalError("not_an_enemy")
     groups.raise_alarm(book)
     encounter = places.danger(book.state, places.region(book.world, book.state))

@@ -54,6 +54,7 @@ def _apply_all(referee: Referee, entries: Sequence[PendingOp]) -> None:
     """Aid and payments first, and a fight last. An op that fails is tried again, as the others may enable it."""
     book = referee.book
     referee.buyers = {entry.taker for entry in entries if entry.name == "add_item"}
+    referee.served = {entry.taker for entry in entries if entry.name in ("rest", *deals.CURES)}
     referee.patients = deals.patients(book.state, referee.story, entries)
     referee.journeys = [entry.op for entry in entries if isinstance(entry.op, ops.MoveTo) and not entry.barred]
     newcomers = _introduce(referee)

@@ -1,14 +1,15 @@
 """The op that leaves a mark, or takes one away."""
 
-from bot.game.audience import MAX_MARKS, Fact
+from bot.game import people
+from bot.game.audience import EVERYONE, MAX_MARKS, Fact
 from bot.game.items import Stack
-from bot.game.names import Fit, best_fits, doubt, key, matching, same_name
+from bot.game.names import Fit, best_fits, doubt, key, matching, same_name, tokens
 from bot.game.ops import Mark
 from bot.game.referee.allowance import MAX_NEW_MARKS
 from bot.game.referee.context import Referee
 from bot.game.referee.thing_ops import holder_named
 from bot.game.refusal import RefusalError
-from bot.game.state import Holder
+from bot.game.state import Holder, Npc
 
 
 def mark(referee: Referee, op: Mark) -> None:
@@ -16,7 +17,7 @@ def mark(referee: Referee, op: Mark) -> None:
     subject, held = _subject(referee, op.on)
     old = (held or subject).marks
     if op.remove:
-        marks = tuple(each for each in old if key(op.note) not in key(each.text) and len(old) > 1)
+        marks = _without(old, op.note)
     else:
         marks = (*(each for each in old if not same_name(each.text, op.note)), Fact(text=op.note))[-MAX_MARKS:]
     if marks == old or not (op.note or op.remove):
@@ -27,7 +28,17 @@ def mark(referee: Referee, op: Mark) -> None:
         book.change(subject.id, bag=tuple(stack.but(marks=marks) if stack is held else stack for stack in subject.bag))
     else:
         book.change(subject.id, marks=marks)
-    book.note("unmarked" if op.remove else "marked", held.name if held else subject.id, op.note)
+    audience = people.witnesses(subject) if isinstance(subject, Npc) else EVERYONE
+    book.note("unmarked" if op.remove else "marked", held.name if held else subject.id, op.note, audience=audience)
+
+
+def _without(marks: tuple[Fact, ...], note: str) -> tuple[Fact, ...]:
+    """Less those that hold the note or, since a model rewords it, the one that has most of its words."""
+    kept = tuple(each for each in marks if key(note) not in key(each.text) and len(marks) > 1)
+    shared = [len(set(tokens(note)) & set(tokens(each.text))) for each in marks]
+    if kept != marks or not marks or shared.count(max(shared)) > 1 or 2 * max(shared) < len(tokens(note)):
+        return kept
+    return tuple(each for each, count in zip(marks, shared, strict=True) if count < max(shared))
 
 
 def _subject(referee: Referee, name: str) -> tuple[Holder, Stack | None]:

@@ -2,7 +2,7 @@
 
 from bot.game import people, places
 from bot.game.audience import EVERYONE, GAME_MASTER, Audience
-from bot.game.names import Fit, best_fits, doubt, is_named_in
+from bot.game.names import Fit, Named, best_fits, doubt, is_named_in, same_name
 from bot.game.ops import CompanionMood, NpcPatch, UpdateNpc
 from bot.game.plot import quest_log
 from bot.game.referee.allowance import (
@@ -28,7 +28,10 @@ def update_npc(referee: Referee, op: UpdateNpc) -> None:
     npc = people.find_npc(book, op.npc_name, Fit.SURE if patch.alive is False else Fit.MAYBE)
     if patch.alive is False:
         known = next((old for old in referee.before.npcs if old.id == npc.id), npc.but(aliases=()))  # no new alias
-        if not people.is_beyond_doubt(op.npc_name, known, here=not npc.place or referee.is_at_hand(npc.place)):
+        foes: tuple[Named, ...] = (*book.world.enemies, *(referee.before.fight.foes if referee.before.fight else ()))
+        a_foe = any(same_name(op.npc_name, foe.name.rstrip("0123456789 ")) for foe in foes)  # "Bandit", by their Leader
+        here = not a_foe and (not npc.place or referee.is_at_hand(npc.place))
+        if not people.is_beyond_doubt(op.npc_name, known, here):
             raise doubt(op.npc_name, [npc])
     npc = referee.involve(npc)
     if not npc.alive and (patch.alive or patch.relationship or patch.location):

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from bot.game.changes import Story
-from bot.game.names import Fit, matching
+from bot.game.names import Fit, matching, tokens
 from bot.game.ops import AddItem, ByAmount, ItemSpec, MoveItem, OnHero, Op, RemoveItem, read_op
 from bot.game.party.upkeep import GOLD
 from bot.game.referee.allowance import MAX_OPS
@@ -39,6 +39,8 @@ def _read(world: World, state: State, story: Story, raw: Any) -> PendingOp:
     except RefusalError as refusal:  # even so, it may have been one side of a deal
         fields = raw if isinstance(raw, dict) else {}
         entry, target = PendingOp(raw, str(fields.get("op")), barred=refusal), fields.get("target") or ""
+        if refusal.reason == "unknown_op" and GOLD in tokens(entry.name):  # "remove_gold", say
+            entry.name = "spend_gold"
     if isinstance(entry.op, MoveItem):
         entry.giver, entry.taker = _hero(state, story, entry.op.giver), _hero(state, story, entry.op.to)
     elif entry.name in PAYMENTS:

@@ -15,12 +15,14 @@ from bot.game.refusal import RefusalError
 from bot.game.state import Hero, Holder, Npc, Site
 from bot.game.world import World
 
+COINS = "coin 金币"  # as each catalogue calls the money of a world that has no word for it
+
 
 def is_money(world: World, name: str) -> bool:
     """Whether a thing's name is only the money's, as "Gold Coins" is."""
     if any(same_name(name, item.name) for item in world.items):
         return False
-    money = tokens(f"{upkeep.GOLD} coin {world.terms.money}")
+    money = tokens(f"{upkeep.GOLD} {COINS} {world.terms.money}")
     words = [word for word in tokens(name) if not alike(word, "piece")]
     return bool(words) and all(any(alike(word, own) for own in money) for word in words)
 
@@ -80,7 +82,7 @@ def _kind_of(book: Ledger, who: str, name: str) -> str:
 def remove_item(referee: Referee, op: RemoveItem) -> None:
     book, who = referee.book, referee.hero(op.target)
     check_positive(op.qty)
-    referee.check_may_lose(who, op.by, paying=True)
+    referee.check_may_lose(who, op.by, price=op.item_name)
     held = surely(op.item_name, book.state.hero(who).bag, "not_held")
     if key(held.name) in outline.indispensable(book.world) and book.state.here:
         takers = (lead for lead in adventure.leads(book.world, book.state) if key(lead.step.thing) == key(held.name))
@@ -123,7 +125,7 @@ def move_item(referee: Referee, op: MoveItem) -> None:
         if end in book.state.members and not referee.is_by(end.id):
             groups.require_at_hand(book.state, end.id)
     if isinstance(giver, Hero):
-        referee.check_may_lose(giver.id, op.by, paying=True, to=taker.id if isinstance(taker, Hero) else "")
+        referee.check_may_lose(giver.id, op.by, price=op.item_name, to=taker.id if isinstance(taker, Hero) else "")
     if is_money(book.world, op.item_name) and isinstance(giver, Hero) and isinstance(taker, Hero):
         return book.hand_gold(giver.id, taker.id, op.qty)
     if isinstance(giver, Npc) and not matching(op.item_name, giver.bag) and isinstance(taker, Hero):
@@ -132,10 +134,15 @@ def move_item(referee: Referee, op: MoveItem) -> None:
     return book.hand(giver.id, taker.id, held, op.qty)
 
 
+def _check_is_own_doing(referee: Referee, who: str, cause: str) -> None:
+    """A hero who did nothing has not sold, bought or used anything at a friend's word."""
+    referee.check_may_lose(who, cause or (who if who in referee.story.acting else ""))
+
+
 def trade(referee: Referee, op: Trade) -> None:
     book, who = referee.book, referee.hero(op.target)
     check_positive(op.qty)
-    referee.check_may_lose(who, op.by or who)
+    _check_is_own_doing(referee, who, op.by)
     stock = adventure.wares(book.world, book.state) or adventure.wares(book.world, referee.before)
     if not stock:
         raise RefusalError("no_trade")
@@ -160,7 +167,7 @@ def _on_sale(name: str, stock: list[Item]) -> Item:
 
 def use_item(referee: Referee, op: UseItem) -> None:
     book, who = referee.book, referee.hero(op.target)
-    referee.check_may_lose(who, op.by or who)
+    _check_is_own_doing(referee, who, op.by)
     held = surely(op.item_name, book.state.hero(who).bag, "not_held")
     if held.item.slot:
         worn = any(stack.id == held.id and stack.equipped for stack in referee.before.hero(who).bag)
