@@ -20,10 +20,8 @@ class BookCog(GameCog):
     @app_commands.autocomplete(campaign=offering("novel"))
     async def novel(self, interaction: discord.Interaction, campaign: str = "") -> None:
         async def work(visitor: Visitor) -> None:
-            async with book.novel(self.store, self.locks, visitor, upload_limit(interaction), campaign) as (
-                card,
-                files,
-            ):
+            limit = upload_limit(interaction)
+            async with book.novel(self.store, self.locks, visitor, limit, campaign) as (card, files):
                 await send_files(interaction, card, files)
 
         await answer(interaction, work)

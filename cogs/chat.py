@@ -40,14 +40,8 @@ class ChatCog(GameCog):
                 table = await look(self.store, visitor.channel_id)
                 self.sender.reopen(visitor.channel_id)
                 async with self.parts.command_limiter.admit(visitor.guild_id):
-                    card = await typed.act(
-                        self.store,
-                        self.runner,
-                        self.models,
-                        self.limits,
-                        visitor,
-                        await with_names(self.store, self.sender, message, text),
-                    )
+                    text = await with_names(self.store, self.sender, message, text)
+                    card = await typed.act(self.store, self.runner, self.models, self.limits, visitor, text)
             except Exception as error:  # noqa: BLE001  (the boundary of a command)
                 if not isinstance(error, RefusalError) or error.reason not in UNANSWERED:
                     embed = embed_of(apology(words_for(), error, message), 0)

@@ -27,9 +27,8 @@ class LogsCog(GameCog):
         self, interaction: discord.Interaction, kind: logs.Kind | None = None, campaign: str = ""
     ) -> None:
         async def work(visitor: Visitor) -> None:
-            async with logs.export(
-                self.store, self.locks, visitor, upload_limit(interaction), kind, campaign
-            ) as export:
+            limit = upload_limit(interaction)
+            async with logs.export(self.store, self.locks, visitor, limit, kind, campaign) as export:
                 await send_files(interaction, export.card, export.files)
 
         await answer(interaction, work)

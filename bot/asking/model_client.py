@@ -6,7 +6,7 @@ from typing import Any, Protocol, TypeVar
 
 from bot.asking.prompt import Prompt, Section
 from bot.asking.prompts import phrase
-from bot.llm.chat import Model, ModelError, OnProgress, OnText, Origin, Request, Token
+from bot.llm.chat import Embedder, Model, ModelError, OnProgress, OnText, Origin, Request, Token
 from bot.monitoring.tally import Tally
 from bot.store.payloads import Heading, Payloads
 from bot.text.tokens import estimate_tokens
@@ -51,6 +51,16 @@ class ModelClient:
     ceiling: int | None = None  # PROMPT_TOKENS
     lull: float = 0  # seconds for which a stream may go unread without anyone noticing
     odds: tuple[Token, ...] = ()  # of the last reply, if they were asked for and the server gave them
+
+    @property
+    def is_embedded(self) -> bool:
+        """Whether the model is the small one that the bot runs itself."""
+        return self.model.origin("fast").provider == "embedded"
+
+    @property
+    def second_opinion(self) -> Embedder | None:
+        """The embedding model, where the language model is so small that its readings need checking."""
+        return self.model.embedder if self.is_embedded else None
 
     async def ask(
         self,

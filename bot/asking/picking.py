@@ -20,13 +20,9 @@ def typed(text: str) -> Section:
     return Section("actions", phrase("reading.typed", text=start_of(text, TYPED_TOKENS)), vital=True)
 
 
-def is_embedded(client: ModelClient) -> bool:
-    return client.model.origin("fast").provider == "embedded"
-
-
 def or_unsure(client: ModelClient, prompt: Prompt) -> Prompt:
     """The embedded model's doubts are read from its odds. Any other may give none, so it is asked to voice them."""
-    return prompt if is_embedded(client) else prompt.then("user", Section("request", phrase("reading.unsure")))
+    return prompt if client.is_embedded else prompt.then("user", Section("request", phrase("reading.unsure")))
 
 
 async def pick(client: ModelClient, prompt: Prompt, options: Mapping[str, T]) -> list[T]:
@@ -38,7 +34,8 @@ async def pick(client: ModelClient, prompt: Prompt, options: Mapping[str, T]) ->
     lines = (await client.ask(or_unsure(client, prompt), request, str, source="intent")).strip().splitlines()
     given = [_option_in(line, options) for line in lines]
     for fork in forks(client.odds, lambda start: any(option.startswith(start) for option in options)):
-        given += [next(option for option in options if option.startswith(fork.start))] * (fork.share >= DOUBT)
+        if fork.share >= DOUBT:
+            given.append(next(option for option in options if option.startswith(fork.start)))
     return [options[option] for option in dict.fromkeys(given) if option]
 
 

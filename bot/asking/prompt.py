@@ -3,9 +3,11 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import takewhile
 from typing import Literal, Self
 
+from bot.asking.prompts import phrase
 from bot.llm.chat import Message, ModelError
 from bot.store.payloads import Span
 from bot.text.sentences import sentence_spans
@@ -150,6 +152,14 @@ class Prompt:
         for role, sections in self.parts:
             changed = changed.then(role, *(replace(section, text=text_of(section)) for section in sections))
         return changed
+
+
+@cache
+def telling_lesson(file: str) -> Prompt:
+    """The rules and worked examples in one of the prompt files, with which all its prompts begin."""
+    rules = Prompt().then("system", fixed("rules", phrase(f"{file}.system"), phrase(f"{file}.terse")))
+    examples = (example.split("\n=>\n") for example in phrase(f"{file}.examples").split("\n\n"))
+    return taught(rules, ((given, written) for given, written in examples))
 
 
 def taught(prompt: Prompt, examples: Iterable[tuple[str, str]]) -> Prompt:

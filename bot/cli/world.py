@@ -85,9 +85,8 @@ def _ending(words: Words, ending: EndingReport) -> str:
 def _as_text(imported: Imported) -> str:
     words = words_for()
     lines = [imported.world.name, words("worlds.read_as", format=imported.format), *contents(words, imported.world)]
-    lines += [words("worlds.solvable" if imported.solved.solvable else "worlds.unsolvable")] * bool(
-        imported.solved.endings
-    )
+    if imported.solved.endings:
+        lines.append(words("worlds.solvable" if imported.solved.solvable else "worlds.unsolvable"))
     parts = {
         "endings": [_ending(words, ending) for ending in imported.solved.endings],
         "left_out": imported.notes,

@@ -57,7 +57,8 @@ class When(Frozen):
     def own_tests(self) -> Iterator[tuple[str, str]]:
         """Each test with its name, leaving out the groups."""
         yield from ((test, name) for test in TESTS for name in getattr(self, test))
-        yield from [("mistakes", str(self.mistakes))] * bool(self.mistakes)
+        if self.mistakes:
+            yield "mistakes", str(self.mistakes)
 
     def tests(self, wanted: bool = True) -> Iterator[tuple[str, str, bool]]:
         """Every test at any depth, with its name and whether it is wanted to hold."""

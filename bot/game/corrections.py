@@ -1,7 +1,7 @@
 """The host's corrections. No limit on the model binds them, but every bound on the state does."""
 
 import re
-from typing import TypeVar, assert_never
+from typing import assert_never
 
 from bot.game import people, places
 from bot.game.audience import EVERYONE, Fact
@@ -14,9 +14,7 @@ from bot.game.ops import MAX_NOTE
 from bot.game.party.roster import find_member
 from bot.game.plot import adventure, quest_log, quests
 from bot.game.refusal import RefusalError
-from bot.game.state import COMPANION, MAX_BOND, Forgotten, Holder, Site, State, flag
-
-H = TypeVar("H", bound=Holder)
+from bot.game.state import COMPANION, MAX_BOND, Forgotten, H, Site, State, flag
 
 MAX_FORGOTTEN = 50
 SHORTEST_PHRASE = 2

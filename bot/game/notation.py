@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from bot.game.dice import Dice
-from bot.game.refusal import RefusalError
+from bot.game.refusal import RefusalError, check_length
 
 MAX_NOTATION = 100  # characters, which also bounds every number and the depth of brackets
 MAX_DICE = 100  # in one roll. Exploding dice may add as many again
@@ -44,8 +44,7 @@ def roll_notation(text: str, dice: Dice, bonuses: Mapping[str, Bonus | None], ed
 
     With advantage the first group is thrown twice, and the higher counts. A bonus or an edge alone implies a d20.
     """
-    if len(text) > MAX_NOTATION:
-        raise RefusalError("too_long", limit=MAX_NOTATION, length=len(text))
+    check_length(text, MAX_NOTATION)
     tokens = _tokens(text, [*bonuses, *edges])
     wished = {edges[token] for token in tokens if token in edges}
     terms = [token for token in tokens if token not in edges]

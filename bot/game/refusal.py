@@ -11,3 +11,8 @@ class RefusalError(Exception):
         super().__init__(reason, details)
         self.reason = reason
         self.details = details
+
+
+def check_length(text: str, limit: int) -> None:
+    if len(text) > limit:
+        raise RefusalError("too_long", limit=limit, length=len(text))

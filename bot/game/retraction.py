@@ -6,7 +6,6 @@ roll or to be paid twice.
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TypeVar
 
 from bot.game import people, places
 from bot.game.audience import Fact
@@ -16,10 +15,8 @@ from bot.game.ledger import Ledger
 from bot.game.names import named
 from bot.game.plot import adventure
 from bot.game.refusal import RefusalError
-from bot.game.state import COMPANION, Hero, Holder, Npc, QuestEntry, State
+from bot.game.state import COMPANION, H, Hero, Npc, QuestEntry, State
 from bot.game.world import World
-
-H = TypeVar("H", bound=Holder)
 
 
 def retraction(world: World, before: State, after: State, events: Sequence[Event], foe: str) -> Retract:

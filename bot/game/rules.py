@@ -150,13 +150,25 @@ def _story(book: Ledger, story: Story, seed: int) -> None:
     pacing.pass_time(book, story, before)
     _spend_edges(book, story)
     aid.settle(book, story)
-    talking = any(event.kind == "talked" for event in book.events)
-    quiet = not (talking or book.state.fighting or book.state.ending == "due")  # what hooks wait for
-    shown = story.phase == "round" and pacing.hook_is_due(before) and quiet  # by code, where code wrote the ops
-    if shown if story.exact else pacing.hook_is_asked_for(before, story):
-        pacing.spend_hook(book, pacing.next_hook(world, before))
+    _spend_hook(book, story, before)
     pacing.turn_the_page(book, story.chapter_end)
     pacing.reveal_what_is_due(book, story)
+    _move_spotlight(book, story, before)
+
+
+def _spend_hook(book: Ledger, story: Story, before: State) -> None:
+    """Where code wrote the ops it also shows the hook, in a quiet turn. Otherwise the model was asked to."""
+    if story.exact:
+        talking = any(event.kind == "talked" for event in book.events)
+        quiet = not (talking or book.state.fighting or book.state.ending == "due")
+        used = story.phase == "round" and pacing.hook_is_due(before) and quiet
+    else:
+        used = pacing.hook_is_asked_for(before, story)
+    if used:
+        pacing.spend_hook(book, pacing.next_hook(book.world, before))
+
+
+def _move_spotlight(book: Ledger, story: Story, before: State) -> None:
     lit = {event.who for event in book.events if event.kind in SPOTLIT} | {check.hero for check in book.checks}
     for hero in story.present:
         if hero in lit or hero == pacing.overlooked(before, story.present):

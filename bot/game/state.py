@@ -4,7 +4,7 @@ Things refer to each other by id. The world's own people, places and quests are 
 "person2", and those that the story invents after them.
 """
 
-from typing import Literal, Self
+from typing import Literal, Self, TypeVar
 
 from pydantic import Field
 
@@ -50,6 +50,9 @@ class Holder(Entity):
 
     bag: Bag = ()
     marks: tuple[Fact, ...] = ()
+
+
+H = TypeVar("H", bound=Holder)
 
 
 class Site(Holder):

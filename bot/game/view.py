@@ -7,10 +7,9 @@ from typing import TypeVar
 
 from bot.game.audience import GAME_MASTER, Known
 from bot.game.events import Event
-from bot.game.state import Hero, Holder, Npc, State
+from bot.game.state import H, Hero, Npc, State
 
 K = TypeVar("K", bound=Known)
-H = TypeVar("H", bound=Holder)
 
 CHANNEL = ""  # the viewer who knows only what everyone does
 

@@ -19,10 +19,9 @@ from bot.game.names import one_line
 from bot.game.plot import outline, quests
 from bot.game.plot.hero_mark import with_names
 from bot.game.refusal import RefusalError
-from bot.game.state import MAX_SECRETS, Holder, Npc, State
+from bot.game.state import MAX_SECRETS, H, Npc, State
 from bot.game.world import World
 
-H = TypeVar("H", bound=Holder)
 K = TypeVar("K", bound=Known)
 Rule = Callable[[Ledger, Story], None]
 

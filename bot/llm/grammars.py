@@ -14,6 +14,11 @@ def grammar_for(request: Request) -> str:
     return f"root ::= {any_of(request.options)}" if request.options else request.grammar
 
 
+def clause(stops: str = ".!?", digits: bool = False) -> str:
+    """GBNF for words up to the first of these `stops`, with no speech or markup in them."""
+    return f'([^{stops}:"“”()*{"" if digits else "0-9"}\\n] | {TITLE})+'
+
+
 def any_of(texts: Iterable[str]) -> str:
     """GBNF that admits exactly these texts."""
     return " | ".join(map(literal, texts))

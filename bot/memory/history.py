@@ -82,12 +82,13 @@ async def scenes(store: Store, table: Table, first: int, last: int) -> tuple[Pas
     return tuple(scenes_in(records, table, table.state))
 
 
-async def summaries(store: Store, table: Table, before: State | None = None) -> tuple[Summary, ...]:
-    """The latest few that may be used, newest first. With `before`, those that the turn after that state may use."""
-    return await store.memory.fetch(lambda db: usable_summaries(db, table, before))
+async def summaries(store: Store, table: Table) -> tuple[Summary, ...]:
+    """The latest few that may be used, newest first."""
+    return await store.memory.fetch(lambda db: usable_summaries(db, table))
 
 
-def usable_summaries(db: View, table: Table, before: State | None) -> tuple[Summary, ...]:
+def usable_summaries(db: View, table: Table, before: State | None = None) -> tuple[Summary, ...]:
+    """With `before`, those that the turn after that state may use."""
     state = before or table.state
     if state.turn < BLOCK:
         return ()

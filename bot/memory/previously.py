@@ -4,6 +4,7 @@ from bot.asking.prompt import clipped
 from bot.game.plot import adventure
 from bot.memory.history import Past
 from bot.store.table import Table
+from bot.text.events import next_step
 from bot.text.sentences import sentences
 from bot.text.tokens import estimate_tokens
 
@@ -49,9 +50,7 @@ def catching_up(table: Table, history: tuple[Past, ...]) -> tuple[str, ...]:
     lines = [last] if last else []
     for quest in adventure.active(state)[:QUESTS_NAMED]:
         lead = adventure.lead_of(table.world, state, quest)
-        goal = lead and (
-            words("journal.instead", name=lead.dead, place=lead.step.target) if lead.dead else lead.step.goal
-        )
+        goal = lead and next_step(words, lead)
         step = words("journal.next", goal=goal) if goal else "".join(sentences(quest.note or quest.description)[:1])
         lines.append(words("recap.open", name=quest.name, step=step).strip())
     return tuple(lines)

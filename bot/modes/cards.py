@@ -15,7 +15,6 @@ from bot.text.catalogue import Words
 from bot.text.scene_changes import by_hero
 
 TITLED = 2  # places that a title names, at most
-ROW = 5  # buttons, at most
 
 
 def story_blocks(words: Words, state: State, scene: Scene) -> list[Block]:

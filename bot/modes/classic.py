@@ -11,11 +11,10 @@ from bot.game.rules import apply
 from bot.game.scene import Choice, Scene
 from bot.game.state import State
 from bot.game.world import World
-from bot.modes.cards import ROW
 from bot.modes.mode import Told
 from bot.store.records import Steering, Turn, record_of
 from bot.store.table import Table
-from bot.text.card import Button, Card, Line, block
+from bot.text.card import Button, Card, Line, block, in_rows
 
 ANSWERS = ("yes", "no")
 COMMANDS = ("nw", "north", "ne", "up", "in", "west", "look", "east", "down", "out", "sw", "south", "se", "inventory")
@@ -53,7 +52,7 @@ class ClassicMode(ABC):
         ]
         if buttons:
             buttons.append(Button(label=words("cave.write"), verb="write", ref=turn.id, style="main"))
-        rows = tuple(tuple(buttons[at : at + ROW]) for at in range(0, len(buttons), ROW))
+        rows = in_rows(buttons)
         change = turn.record.change
         assert isinstance(change, Typed)
         blocks = (block(*_typed(table, turn)), block(*_answer(turn)))

@@ -6,11 +6,11 @@ from typing import Literal
 
 from bot.game.scene import Choice, Scene
 from bot.game.state import State
-from bot.modes.cards import ROW, told_card
+from bot.modes.cards import told_card
 from bot.modes.grouping import label_of
 from bot.store.records import Turn
 from bot.store.table import Table
-from bot.text.card import Block, Button, Card, Line, block
+from bot.text.card import ROW, Block, Button, Card, Line, block, in_rows
 from bot.text.catalogue import Words
 from bot.text.events import changes
 
@@ -83,7 +83,7 @@ def _rows_by_place(words: Words, turn_id: str, scene: Scene) -> list[tuple[Butto
     rows = [tuple(row) for _, row in groupby(buttons, lambda button: scene.choices[int(button.arg)].at)]
     if len(buttons) <= CHOICE_ROWS:
         return [(button,) for button in buttons]
-    return rows if len(rows) <= CHOICE_ROWS else [tuple(buttons[at : at + ROW]) for at in range(0, len(buttons), ROW)]
+    return rows if len(rows) <= CHOICE_ROWS else [*in_rows(buttons)]
 
 
 def _last_row(table: Table, turn: Turn) -> tuple[Button, ...]:

@@ -166,7 +166,8 @@ class Forgetting:
             changed = rewritten != turn
             if not touched and (touched := changed or turn.state.has_hero(hero)):
                 await self._store.retention.forget(campaign_id, turn.created_at, turn.id)
-            batch += [(turn, rewritten)] * changed
+            if changed:
+                batch.append((turn, rewritten))
             if len(batch) == BATCH:
                 await store()
         await store()

@@ -63,8 +63,11 @@ def show_scene(table: TableEdit) -> None:
         table.posts.show(table.campaign.fight_post, fight_card(table))
 
 
-def open_next(table: TableEdit) -> None:
-    """Begin the round that the state calls for. Those that need no actions go straight to the narrator."""
+def open_next(table: TableEdit, deadline: float | None = None) -> None:
+    """Begin the round that the state calls for. Those that need no actions go straight to the narrator.
+
+    Any other keeps the `deadline` of the heroes, in or beside a fight, who had no part in the last one.
+    """
     state = table.state
     job: Job = "round"
     if table.story is None:
@@ -84,12 +87,13 @@ def open_next(table: TableEdit) -> None:
     show_scene(table)
     if job != "round":
         start_writing(table)
-    elif mode_of(table).is_over(state):
+        return
+    table.round.deadline = deadline
+    if mode_of(table).is_over(state):
         table.actions = []
     elif plays_by_post(table.round_seconds) and not queues(table) and len(table.present) > 1:
-        notices.ping(
-            table, "notice.your_move", [hero for hero in awaited(table) if not (state.fight and hero in acted(table))]
-        )
+        due = [hero for hero in awaited(table) if not (state.fight and hero in acted(table))]
+        notices.ping(table, "notice.your_move", due)
 
 
 def start_writing(table: TableEdit) -> None:
@@ -97,7 +101,6 @@ def start_writing(table: TableEdit) -> None:
     current, present = table.round, side(table, fight=False)
     if current.job == "aftermath":
         present = tuple(filter(table.state.is_here, present)) or present
-    held = current.deadline if current.status == "open" and timed_side(table) else None  # the fight's clock runs on
     if current.status == "open":
         first = table.state.turn % len(present) if present else 0
         current.present = (*present[first:], *present[:first])
@@ -110,7 +113,8 @@ def start_writing(table: TableEdit) -> None:
                 action if action.hero in busy and action.kind != "say" else action.but(taken=True)
                 for action in table.actions
             ]
-    current.status, current.deadline = "writing", held
+    current.deadline = _deadline_of(table, fight=True) if current.status == "open" else None  # the fight's runs on
+    current.status = "writing"
     current.attempt += 1
     if mode_of(table).instant:
         return
@@ -169,15 +173,13 @@ def add_turn(table: TableEdit, record: Record, state: State, turn_id: str) -> No
         table.posts.show(table.campaign.story_post, past_card(table, table.story))
     stale = [a for a in table.actions if a.kind == "typed" and not is_same_scene(table.state, state, a.hero)]
     table.actions = [a.but(intent=None, then=(), doubts=()) if a in stale else a for a in table.actions]  # read again
-    held = table.round.deadline
     if tree.grow(table, record, state, turn_id).is_beside_a_fight:  # or each scene would push the fight further up
         table.posts.show(table.campaign.fight_post, notices.line(table, "notice.fight_below").but(tone="faded"))
         table.campaign.fight_post = new_id()
     table.campaign.story_post = table.round.id
     spent = [action for action in table.actions if action.taken]
     _finish(table, spent, table.round.present if table.round.job == "round" else ())
-    open_next(table)
-    table.round.deadline = held if table.round.status == "open" else None
+    open_next(table, table.round.deadline)
 
 
 def fail(table: TableEdit, fault: str, detail: str) -> None:
@@ -239,11 +241,13 @@ def next_alarm(table: TableEdit) -> float | None:
         return None
     if current.status == "open" and _being_read(table):
         return None
-    if current.status == "failed":
-        return current.deadline
-    return current.deadline - (
-        table.round_seconds * REMINDER_SHARE if plays_by_post(table.round_seconds) and not current.reminded else 0
-    )
+    reminds = current.status != "failed" and plays_by_post(table.round_seconds) and not current.reminded
+    return current.deadline - table.round_seconds * REMINDER_SHARE if reminds else current.deadline
+
+
+def _deadline_of(table: Table, fight: bool) -> float | None:
+    """The round's deadline, if its clock runs for that side."""
+    return table.round.deadline if timed_side(table) == fight else None
 
 
 def _anyone_acts(table: Table) -> bool:
@@ -314,19 +318,17 @@ def _move_of(table: Table, action: Action) -> Move:
 
 
 def _clash(table: TableEdit) -> None:
-    waited_for, held = awaited(table, fight=True), table.round.deadline if timed_side(table) is False else None
+    waited_for, deadline = awaited(table, fight=True), _deadline_of(table, fight=False)
     spent = [action for action in table.actions if action.kind != "say" and in_fight(table, action.hero)]
     present = (*side(table, True), *(seat.hero for seat in table.seats if seat.lingering and seat.status != "present"))
     moves = {action.hero: _move_of(table, action) for action in spent if action.hero in waited_for}
     acts = tuple(Act(heroes=(action.hero,), text=action.text) for action in spent if action.hero in moves)
     if plays_by_post(table.round_seconds):  # the old message is far up the channel by now
-        table.posts.show(
-            table.campaign.fight_post, fight_card(table).but(rows=(), status="", closes_at=None, tone="faded")
-        )
+        faded = fight_card(table).but(rows=(), status="", closes_at=None, tone="faded")
+        table.posts.show(table.campaign.fight_post, faded)
         table.campaign.fight_post = new_id()
     marks = {str(m.trick): table.words(f"fight.mark.{m.trick}") for m in moves.values() if m.trick in LASTING}
     clash = Clash(present=present, moves=moves, deadly=table.campaign.options.death, marks=marks)
     tree.enact(table, clash, Scene(acts=acts))
     _finish(table, spent, waited_for)
-    open_next(table)
-    table.round.deadline = held if table.round.status == "open" else None  # which runs on for those elsewhere
+    open_next(table, deadline)

@@ -1,7 +1,7 @@
 """What a message says, apart from how Discord or a terminal draws it. Every string in a card is plain text."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 from bot.game.frozen import Frozen
@@ -10,6 +10,7 @@ Verb = Literal[
     "choose", "write", "pass", "onward", "move", "retry", "flip", "end", "reset", "undo", "halt", "journal", "meant",
     "sequel", "unseal", "hero", "level", "boon", "rejoin", "rounds",
 ]  # fmt: skip
+ROW = 5  # buttons, at most
 CONFIRMATIONS: tuple[Verb, ...] = ("end", "reset", "undo", "halt")
 Tone = Literal["story", "fight", "notice", "trouble", "faded"]
 # Marks, overrides, embeddings and isolates, which reorder the text around them. A display drops them. Right-to-left
@@ -69,6 +70,10 @@ def with_italics(text: str, escape: Callable[[str], str]) -> str:
 
 def block(*lines: Line | str, heading: str = "") -> Block:
     return Block(heading=heading, lines=tuple(Line(text=line) if isinstance(line, str) else line for line in lines))
+
+
+def in_rows(buttons: Sequence[Button], width: int = ROW) -> tuple[tuple[Button, ...], ...]:
+    return tuple(tuple(buttons[at : at + width]) for at in range(0, len(buttons), width))
 
 
 def notice(*lines: Line | str, tone: Tone = "notice") -> Card:

@@ -31,6 +31,10 @@ class Words:
     def refusal(self, refused: RefusalError | Verdict) -> str:
         return self(f"refusal.{refused.reason}", **refused.details).strip()
 
+    def counted(self, name: str, qty: int) -> str:
+        """A name, with how many there are if there are several."""
+        return self("list.several", name=name, qty=qty) if qty > 1 else name
+
     def listed(self, names: Iterable[str]) -> str:
         """Names as in "Ana, Bo and Cy"."""
         *first, last = [*names] or [""]

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from bot.game.events import Event
+from bot.game.plot.adventure import Lead
 from bot.game.state import State
 from bot.game.view import CHANNEL, view_of
 from bot.text.catalogue import Words
@@ -20,10 +21,15 @@ def describe(words: Words, state: State, event: Event, who: str = "") -> str:
         what = words(f"status.{what}")
     elif event.kind == "corrected":
         whom = words(f"subject.{event.whom}")
-    elif event.kind in ("item_gained", "item_lost", "item_given", "item_left", "item_taken") and event.amount > 1:
-        what = words("list.several", name=what, qty=event.amount)
+    elif event.kind in ("item_gained", "item_lost", "item_given", "item_left", "item_taken"):
+        what = words.counted(what, event.amount)
     line = words(f"event.{event.kind}", who=who or state.name_of(event.who), whom=whom, what=what, amount=event.amount)
     return " ".join(line.split())
+
+
+def next_step(words: Words, lead: Lead) -> str:
+    """What a quest asks for now."""
+    return words("journal.instead", name=lead.dead, place=lead.step.target) if lead.dead else lead.step.goal
 
 
 def still_true(events: Sequence[Event]) -> Iterator[Event]:

@@ -77,7 +77,6 @@ def _phrases(words: Words, state: State, events: Sequence[Event]) -> list[str]:
         ]
         amounts = [other.amount for other in alike]
         amount = max(amounts) if event.kind in ("level_gained", "edge_gained") else sum(amounts)
-        several = event.kind.startswith("item_") and amount > 1
-        what = words("list.several", name=event.what, qty=amount) if several else event.what
+        what = words.counted(event.what, amount) if event.kind.startswith("item_") else event.what
         phrases.append(words(f"change.{event.kind}", what=what, amount=amount, whom=state.name_of(event.whom)))
     return [*dict.fromkeys(phrases)]

@@ -60,19 +60,20 @@ def _gather(db: View, table: Table, after: Turn, story: Story, said: tuple[Speec
         elif not isinstance(record.change, Story) or record.scene is None:
             since += record.events
         else:
-            since, refused = (
-                [],
-                tuple(
-                    v
-                    for v in record.verdicts
-                    if v.verdict == "refused" and v.reason != "nothing_to_do" and turn_id not in hidden
-                ),
-            )
+            since = []
+            verdicts = () if turn_id in hidden else record.verdicts
+            refused = tuple(v for v in verdicts if v.verdict == "refused" and v.reason != "nothing_to_do")
     cues = [*filter(None, (question, *(act.text for act in story.acts), *(speech.text for speech in said)))]
     card_ages = [state.turn - note.number for note in table.notes if note.kind == "card"]  # below 0 after an undo
     campaign = table.campaign
     return Brief(
-        *(table.world, _as_seen(state, story), campaign.seed, story, campaign.options, table.server, campaign.language),
+        world=table.world,
+        state=_as_seen(state, story),
+        seed=campaign.seed,
+        story=story,
+        options=campaign.options,
+        server=table.server,
+        language=campaign.language,
         history=tuple(scenes_in(records, table, state)),
         said=said,
         since=tuple(event for event in since if recallable(event.what, state.turn, state) == event.what),

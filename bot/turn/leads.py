@@ -79,9 +79,8 @@ class Leads:
         world, state = self._world, self._state
         waiting, seen = deque(places.ways(world, state)), {state.place}
         here = [*self.at(place)] if (place := places.here(world, state)) else []
-        anywhere = [
-            choice for choice in here if choice.intent and choice.intent.do in ("ask", "take")
-        ]  # the companion's
+        # The companion's topics and things go wherever the party does.
+        anywhere = [choice for choice in here if choice.intent and choice.intent.do in ("ask", "take")]
         while waiting:
             place = waiting.popleft()
             if place.name not in seen and places.is_open(state, place):

@@ -1,6 +1,7 @@
 """One story turn, from its brief to its record. No lock is held, and nothing is stored or posted here."""
 
 import logging
+from collections.abc import Callable
 from dataclasses import replace
 
 from bot.asking.model_client import ModelClient
@@ -16,10 +17,12 @@ log = logging.getLogger(__name__)
 
 async def play_turn(brief: Brief, narrator: Narrator, client: ModelClient, preview: Preview) -> Telling:
     """Raises `ModelError` if the turn cannot be told. A fight's result stands even then."""
+
+    def show(so_far: Callable[[], Scene]) -> None:
+        preview(lambda: _filled(brief, so_far().but(groups=())))
+
     try:
-        told = await narrator.tell(
-            brief, client, lambda so_far: preview(lambda: _filled(brief, so_far().but(groups=())))
-        )
+        told = await narrator.tell(brief, client, show)
     except ModelError as error:
         if brief.story.phase != "aftermath":
             raise

@@ -2,11 +2,9 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import cache
 
 from bot.asking.model_client import ModelClient, plain
-from bot.asking.picking import is_embedded
-from bot.asking.prompt import Prompt, Section, fixed, start_of, taught
+from bot.asking.prompt import Prompt, Section, start_of, telling_lesson
 from bot.asking.prompts import phrase, phrases_under
 from bot.game import places
 from bot.game.dice import result_of
@@ -16,7 +14,7 @@ from bot.game.names import one_line, words_of
 from bot.game.state import State
 from bot.game.view import view_of
 from bot.llm.chat import Request
-from bot.llm.grammars import TITLE
+from bot.llm.grammars import clause
 from bot.text.catalogue import is_english
 from bot.text.sentences import finished, sentence_spans
 from bot.turn.brief import Brief
@@ -31,26 +29,18 @@ TEMPERATURE = 0.3
 CHECK_SECONDS = 30
 # The embedded model gets fewer notes and one sentence: given more, it has foes flee who did not.
 FEW_NOTES = 3
-GRAMMAR = f'root ::= ([^.!?:"“”()*\\n] | {TITLE})+ "."'
+GRAMMAR = f'root ::= {clause(digits=True)} "."'
 NUMBERED = re.compile(r" ([1-9])$")  # as foes of one name are
-
-
-@cache
-def lesson() -> Prompt:
-    rules = Prompt().then("system", fixed("rules", phrase("fight.system"), phrase("fight.terse")))
-    examples = (example.split("\n=>\n") for example in phrase("fight.examples").split("\n\n"))
-    return taught(rules, ((given, written) for given, written in examples))
 
 
 async def tell_round(brief: Brief, moves: Mapping[str, Move], events: Sequence[Event], client: ModelClient) -> str:
     """`brief.state` is the state after the round. Gives "" if nothing is fit to show, or may raise `ModelError`."""
     view = view_of(brief.state, events)
-    if not (notes := _notes(view.state, moves, view.events, FEW_NOTES if is_embedded(client) else MAX_NOTES)):
+    if not (notes := _notes(view.state, moves, view.events, FEW_NOTES if client.is_embedded else MAX_NOTES)):
         return ""
     prompt, english = _prompt(brief, view.state, notes), is_english(brief.language)
-    request = Request(
-        (), REPLY_TOKENS, TEMPERATURE, may_run_out=True, fast=True, background=True, grammar=GRAMMAR * english
-    )
+    grammar = GRAMMAR if english else ""
+    request = Request((), REPLY_TOKENS, TEMPERATURE, may_run_out=True, fast=True, background=True, grammar=grammar)
     prose = finished(one_line(cleaned(await client.ask(prompt, request, plain, retry=False)), MAX_LENGTH))
     prose = prose[: max((end for _, end in sentence_spans(prose)[:MAX_SENTENCES]), default=0)]
     prose = sound(prose, set(words_of(prompt.messages[-1].content)) if english else None, ())
@@ -63,7 +53,7 @@ def _prompt(brief: Brief, state: State, notes: str) -> Prompt:
     about = " ".join([about, *opened_ways(brief.world, state, places.here(brief.world, state))])
     heroes = map(state.hero, brief.story.present)
     party = (f"{hero.name}: {hero.pronouns or phrase('table.pronouns')}; {hero.calling}" for hero in heroes)
-    return lesson().then(
+    return telling_lesson("fight").then(
         "user",
         brief.house_rules(),
         Section("party", "\n".join(party), optional=True),

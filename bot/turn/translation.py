@@ -32,13 +32,12 @@ async def translated(brief: Brief, told: Telling, client: ModelClient) -> Scene:
     if not texts or is_english(brief.language):
         return scene
     lines = "\n".join(f"{n}. {' '.join(text.split())}" for n, text in enumerate(texts, 1))
-    prompt = Prompt().then("system", Section("rules", phrase("guided.translate", language=brief.language)))
+    rules = Section("rules", phrase("guided.translate", language=brief.language))
+    prompt = Prompt().then("system", rules).then("user", Section("request", lines))
     request = Request((), GROWTH * estimate_tokens(lines), temperature=0.2)
     put: dict[str, str] = {}
     with suppress(ModelError):
-        reply = await client.ask(
-            prompt.then("user", Section("request", lines)), request, plain, None, "translate", False
-        )
+        reply = await client.ask(prompt, request, plain, source="translate", retry=False)
         put = {texts[int(n) - 1]: line.strip() for n, line in NUMBERED.findall(reply) if 0 < int(n) <= len(texts)}
     return scene.but(
         narration="\n\n".join(put.get(paragraph, paragraph) for paragraph in scene.narration.split("\n\n")),

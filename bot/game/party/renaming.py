@@ -3,13 +3,11 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
-from typing import TypeVar
 
 from bot.game.audience import Fact
 from bot.game.names import ARTICLES, UNSPACED
-from bot.game.state import Earlier, Hero, Holder, State
+from bot.game.state import Earlier, H, Hero, State
 
-H = TypeVar("H", bound=Holder)
 Pairs = tuple[tuple[Earlier, str], ...]  # old names with their new ones
 
 SHORTEST_PART = 3  # letters of one word in a longer name

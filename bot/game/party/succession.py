@@ -22,11 +22,10 @@ def check_may_retire(state: State, hero: Hero) -> None:
 def hand_over(book: Ledger, old: Hero, fate: Literal["retired", "died"], name: str, calling: Calling) -> None:
     """Retiring is no cure, so the newcomer is then as tired as the old hero was."""
     state = book.state
+    gone = Earlier(name=old.name, until=state.turn, fate=fate, pronouns=old.pronouns)
     heir = new_hero(book.world, old.id, name, calling, old.level).but(
         **{field: getattr(old, field) for field in ("place", "bag", "gold", "secret_gold", "secrets", "rested")},
-        earlier=(*old.earlier, Earlier(name=old.name, until=state.turn, fate=fate, pronouns=old.pronouns))[
-            -MAX_EARLIER:
-        ],
+        earlier=(*old.earlier, gone)[-MAX_EARLIER:],
         life=old.life + 1,
         since=state.turn,
         spotlight=state.turn,

@@ -58,14 +58,15 @@ def revealed(state: State, secret: Secret) -> bool:
     return flag("secret", secret.name) in state.done
 
 
-def secrets_due(world: World, state: State) -> list[Secret]:
-    def is_due(secret: Secret) -> bool:
-        bonded = secret.bond is not None and state.companion is not None and state.companion.bond >= secret.bond
-        timely = secret.chapter is not None and state.chapter >= secret.chapter
-        earned = bool(secret.quest) and flag("completed", secret.quest) in state.done
-        return bonded or timely or earned or (secret.when is not None and is_so(state, secret.when))
+def is_due(state: State, secret: Secret) -> bool:
+    bonded = secret.bond is not None and state.companion is not None and state.companion.bond >= secret.bond
+    timely = secret.chapter is not None and state.chapter >= secret.chapter
+    earned = bool(secret.quest) and flag("completed", secret.quest) in state.done
+    return bonded or timely or earned or (secret.when is not None and is_so(state, secret.when))
 
-    return [secret for secret in world.secrets if not revealed(state, secret) and is_due(secret)]
+
+def secrets_due(world: World, state: State) -> list[Secret]:
+    return [secret for secret in world.secrets if not revealed(state, secret) and is_due(state, secret)]
 
 
 def reveal_what_is_due(book: Ledger, story: Story) -> None:

@@ -57,5 +57,6 @@ def left_behind(world: World, state: State, place: str) -> list[NumberedTopic]:
         if person and key(person.place or place) == key(place) and each.topic.then and not each.on_the_road:
             facts = facts_of(state) | {fact("friendly", each.speaker)}
             news = any(fact("knows", clue) not in facts for clue in each.topic.then.learn)
-            found += [each] * (news and holds(each.topic.when, facts))
+            if news and holds(each.topic.when, facts):
+                found.append(each)
     return found

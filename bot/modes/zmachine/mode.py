@@ -7,7 +7,7 @@ from functools import partial
 
 from bot.game.changes import Act, Typed
 from bot.game.names import INVISIBLE, one_line
-from bot.game.refusal import RefusalError
+from bot.game.refusal import RefusalError, check_length
 from bot.game.scene import Scene
 from bot.modes.classic import ANSWERS, COMMANDS, ClassicMode, answered, chosen
 from bot.modes.mode import Told
@@ -46,8 +46,7 @@ class ZMachineMode(ClassicMode):
         """This spares the table a refusal. What really keeps a restart or a quit to the host is in `tell`."""
         if not (command := straightened(command)):
             raise RefusalError("blank")
-        if len(command) > MAX_COMMAND:
-            raise RefusalError("too_long", limit=MAX_COMMAND, length=len(command))
+        check_length(command, MAX_COMMAND)
         if max(command) > LAST_LETTER:
             raise RefusalError("story_cannot_read")
         if command.lower().strip(". ") in HOSTS_COMMANDS and not by_host and not waits_for_key(table):

@@ -87,7 +87,8 @@ def fight_card(table: Table) -> Card:
     assert fight is not None
     assert scene is not None
     bars, played = standing(state), _rounds(table, fight)
-    helping = [words("fight.helping", names=words.listed(map(state.name_of, fight.helpers)))] * bool(fight.helpers)
+    helpers = words.listed(map(state.name_of, fight.helpers))
+    helping = [words("fight.helping", names=helpers)] if helpers else []
     blocks = [
         *_log(words, fight, played),
         block(*_side(words, state, fight, [bar for bar in bars if bar.foe]), heading=words("fight.foes")),

@@ -11,6 +11,7 @@ from bot.game.state import Holder, Npc, QuestEntry, State
 from bot.store.table import Table
 from bot.text.card import Button, Card, Line, block
 from bot.text.catalogue import Words
+from bot.text.events import next_step
 
 PAGE = 3000  # characters, which leaves one message room for its formatting
 LINE_COST = 8  # what a line takes besides its words
@@ -27,8 +28,7 @@ def _quest(table: Table, state: State, quest: QuestEntry) -> list[Line]:
     lines = [Line(label=f"{quest.name}:", text=" ".join(filter(None, about)))]
     lines += [Line(text=quest.note, style="quote")] if quest.note else []
     if lead:
-        goal = words("journal.instead", name=lead.dead, place=lead.step.target) if lead.dead else lead.step.goal
-        where = _whereabouts(state, lead)
+        goal, where = next_step(words, lead), _whereabouts(state, lead)
         lines.append(Line(text=words("journal.next_at" if where else "journal.next", goal=goal, place=where)))
     return lines
 
@@ -42,8 +42,8 @@ def _whereabouts(state: State, lead: Lead) -> str:
 
 
 def _belongings(words: Words, holder: Holder, label: str) -> list[str]:
-    things = (words("list.several", name=s.name, qty=s.qty) if s.qty > 1 else s.name for s in holder.bag)
-    return [*texts(holder.marks), *[words(f"journal.{label}", things=words.listed(things))] * bool(holder.bag)]
+    things = words.listed(words.counted(stack.name, stack.qty) for stack in holder.bag)
+    return [*texts(holder.marks), words(f"journal.{label}", things=things)] if things else texts(holder.marks)
 
 
 def _person(words: Words, state: State, npc: Npc) -> Line:

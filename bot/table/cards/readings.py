@@ -36,7 +36,7 @@ def _as_known(table: Table, step: Intent, typed: str) -> Intent:
 def _step(words: Words, step: Intent) -> str:
     kind = {"try": "challenge", "wait": "follow"}.get(step.do, step.do) if step.target else step.do
     name = words.money if step.target == GOLD else step.target
-    target = words("list.several", name=name, qty=step.count) if step.count > 1 else name
+    target = words.counted(name, step.count)
     return words(f"reading.{kind}", target=target, to=step.to, skill=words(f"skill.{step.skill}")).strip()
 
 
@@ -44,7 +44,7 @@ def read_as(table: Table, action: Action) -> list[Line]:
     """Nothing for a button, which says so itself."""
     meant = action.move or ((action.intent, *action.then) if action.intent and action.kind == "typed" else ())
     reading = worded(table, meant, action.typed) if meant and not action.unread else action.typed
-    return [Line(text=table.words("reply.read_as", reading=reading), style="aside")] * (reading != action.typed)
+    return [Line(text=table.words("reply.read_as", reading=reading), style="aside")] if reading != action.typed else []
 
 
 def which_card(table: Table, action: Action) -> Card:

@@ -5,12 +5,12 @@ from bot.game.heroes import abilities_of, xp_needed
 from bot.game.items import Stack
 from bot.game.people import companion
 from bot.game.plot import adventure
-from bot.game.state import Hero, State
+from bot.game.state import Ally, Hero, State
 from bot.store.table import Table
 from bot.table.cards import journal
 from bot.table.cards.fight import gauge
 from bot.table.cards.whereabouts import place_line
-from bot.text.card import Card, Line, block
+from bot.text.card import Block, Card, Line, block
 from bot.text.catalogue import Words
 from bot.text.icons import EMOJI
 
@@ -22,16 +22,12 @@ CANON_LISTED = 10
 
 def _stack(words: Words, stack: Stack) -> str:
     item = stack.item
-    name = words("list.several", name=item.name, qty=stack.qty) if stack.qty > 1 else item.name
+    name = words.counted(item.name, stack.qty)
     stats = [
         words(f"sheet.gives_{stat}", n=n) for stat in ("attack", "defence", "heal", "mp") if (n := getattr(item, stat))
     ]
     notes = [*stats, *texts(stack.marks)]
     return f"{EMOJI[item.icon]} {name}" + (f" ({', '.join(notes)})" if notes else "")
-
-
-def _vitals(words: Words, hero: Hero) -> str:
-    return words("sheet.vitals", **dict(hero))
 
 
 def sheet_card(table: Table, hero: Hero) -> Card:
@@ -70,26 +66,20 @@ def party_card(table: Table) -> Card:
     for seat in (seat for seat in table.seated if state.has_hero(seat.hero)):
         hero = state.hero(seat.hero)
         marks = [words("party.level", level=hero.level, calling=hero.calling)]
-        marks += [words("party.host")] * (seat.hero == table.campaign.host) + [words("party.away")] * (
-            seat.status == "away"
-        )
-        blocks.append(
-            block(
-                Line(label=f"{hero.name}:", text=" · ".join(marks)),
-                _vitals(words, hero),
-                *filter(None, [place_line(table, hero.id)]),
-            )
-        )
+        if seat.hero == table.campaign.host:
+            marks.append(words("party.host"))
+        if seat.status == "away":
+            marks.append(words("party.away"))
+        blocks.append(_member(table, hero, " · ".join(marks), "sheet.vitals"))
     if ally := state.companion:
         role = own.role if (own := companion(table.world, state)) else ""
-        blocks.append(
-            block(
-                Line(label=f"{ally.name}:", text=role),
-                words("party.companion", **dict(ally)),
-                *filter(None, [place_line(table, ally.id)]),
-            )
-        )
+        blocks.append(_member(table, ally, role, "party.companion"))
     return Card(title=words("party.title"), blocks=tuple(blocks))
+
+
+def _member(table: Table, member: Hero | Ally, about: str, numbers_key: str) -> Block:
+    lines = (table.words(numbers_key, **dict(member)), place_line(table, member.id))
+    return block(Line(label=f"{member.name}:", text=about), *filter(None, lines))
 
 
 def journal_card(table: Table, state: State) -> Card:

@@ -2,11 +2,10 @@
 
 from bot.game.party.groups import others
 from bot.game.scene import Choice
-from bot.modes.cards import ROW
 from bot.modes.grouping import label_of
 from bot.store.records import Turn
 from bot.store.table import Table
-from bot.text.card import Button, Card, notice
+from bot.text.card import Button, Card, in_rows, notice
 
 ROWS = 5
 
@@ -28,7 +27,7 @@ def rejoin_rows(table: Table, hero: str) -> tuple[tuple[Button, ...], ...]:
         elif len(apart) == 1:
             label = words("button.rejoin")
         buttons.append(Button(label=label, verb="rejoin", ref=table.campaign.id, arg=group.place, style="main"))
-    return tuple(tuple(buttons[at : at + ROW]) for at in range(0, len(buttons), ROW))
+    return in_rows(buttons)
 
 
 def just_joined(table: Table, hero: str) -> Card | None:

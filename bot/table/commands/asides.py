@@ -2,7 +2,7 @@
 
 from bot.game.changes import Story
 from bot.game.names import one_line
-from bot.game.refusal import RefusalError
+from bot.game.refusal import RefusalError, check_length
 from bot.llm.chat import ModelError
 from bot.modes.lookup import classic_mode
 from bot.store import Store
@@ -25,8 +25,7 @@ async def ask(store: Store, models: ModelClients, limits: PlayerLimits, visitor:
     seat = table.seat_of(visitor.user_id)
     if mode := classic_mode(table):
         return notices.line(table, mode.help)
-    if len(question) > MAX_QUESTION:
-        raise RefusalError("too_long", limit=MAX_QUESTION, length=len(question))
+    check_length(question, MAX_QUESTION)
     if not (question := one_line(question, MAX_QUESTION)):
         return notices.line(table, "reply.what_do_you_need")
     limits.action(visitor.user_id, table.server)

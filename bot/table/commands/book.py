@@ -108,9 +108,11 @@ async def novel(
         if not book.chapters:
             raise RefusalError("no_story_yet")
         lines = [table.words("book.ready", world=book.title, count=len(book.chapters))]
+        if rough:
+            lines.append(table.words("book.as_played"))
         try:
             folder = stack.enter_context(await store.scratch.folder())
             files = await asyncio.to_thread(_bind, book, Path(folder), limit)
         except OSError as error:
             raise RefusalError("novel_failed", why=error.strerror or "") from error
-        yield notice(*lines, *[table.words("book.as_played")] * rough), files
+        yield notice(*lines), files

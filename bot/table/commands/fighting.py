@@ -16,7 +16,7 @@ from bot.table.commands.heroes import hero_of
 from bot.table.editor import look
 from bot.table.runner import RoundRunner
 from bot.table.seats import Visitor
-from bot.text.card import Button, Card, Line, block
+from bot.text.card import Button, Card, Line, block, in_rows
 from bot.text.icons import EMOJI
 
 MAX_OPTIONS = 20
@@ -94,5 +94,4 @@ def _items(hero: Hero) -> list[tuple[str, str, str]]:
 def _question(table: Table, title: str, labels: dict[str, str], lines: list[Line]) -> Card:
     scene_id = table.campaign.scene_id
     buttons = [Button(label=label, verb="move", ref=scene_id, arg=arg, style="main") for arg, label in labels.items()]
-    rows = tuple(tuple(buttons[at : at + ROW]) for at in range(0, len(buttons), ROW))
-    return Card(title=title, blocks=(block(*lines),), rows=rows, tone="fight")
+    return Card(title=title, blocks=(block(*lines),), rows=in_rows(buttons, ROW), tone="fight")

@@ -2,7 +2,7 @@
 
 from bot.game.changes import Correct, Enlist, Forget, Story
 from bot.game.names import one_line
-from bot.game.refusal import RefusalError
+from bot.game.refusal import RefusalError, check_length
 from bot.game.scene import Scene
 from bot.store import Store
 from bot.store.records import Note, Round, Turn, new_id
@@ -81,8 +81,7 @@ async def narration(store: Store, visitor: Visitor) -> tuple[str, str]:
 
 async def edit_narration(store: Store, runner: RoundRunner, visitor: Visitor, text: str, scene_id: str = "") -> Card:
     """The host's words become another telling of the turn, with the same state."""
-    if len(text) > MAX_NARRATION:
-        raise RefusalError("too_long", limit=MAX_NARRATION, length=len(text))
+    check_length(text, MAX_NARRATION)
     if not text.strip():
         raise RefusalError("blank")
     async with runner.locked(visitor.channel_id) as table:
@@ -91,10 +90,8 @@ async def edit_narration(store: Store, runner: RoundRunner, visitor: Visitor, te
         _check_room(table)
         assert story.record.scene is not None
         later = await variants.commands_since_story(store, table)
-        record, state = (
-            story.record.but(scene=story.record.scene.but(narration=text.strip(), told_at=()), audit=()),
-            story.state,
-        )
+        scene = story.record.scene.but(narration=text.strip(), told_at=())
+        record, state = story.record.but(scene=scene, audit=()), story.state
         if story.id in table.hidden:  # nothing of a hidden scene comes back
             record = record.but(scene=Scene(narration=text.strip()), events=(), verdicts=())
             state = state.but(at=table.state.at, sites=table.state.sites)
@@ -199,8 +196,7 @@ async def pin(editor: TableEditor, visitor: Visitor, note: str = "", remove: int
                 raise RefusalError("no_such_pin")
             table.posts.announce(notices.line(table, "notice.unpinned", text=table.pins[remove - 1].text))
             table.notes.remove(table.pins[remove - 1])
-        if len(note) > MAX_PIN:
-            raise RefusalError("too_long", limit=MAX_PIN, length=len(note))
+        check_length(note, MAX_PIN)
         if (text := one_line(note, MAX_PIN)) and all(pinned.text != text for pinned in table.pins):
             if len(table.pins) >= MAX_PINS:
                 raise RefusalError("too_many_pins", limit=MAX_PINS)

@@ -99,10 +99,7 @@ async def inspect(store: Store, visitor: Visitor, number: int | None = None, wor
         raise RefusalError("no_such_turn", latest=latest)
     if not word:
         return await explain_turn(store, table, turn)
-    if (
-        len(word) > MAX_NAME
-        or not (word := one_line(word, MAX_NAME))
-        or (word.isascii() and len(word) < SHORTEST_PHRASE)
-    ):
+    word = one_line(word, MAX_NAME) if len(word) <= MAX_NAME else ""
+    if not word or (word.isascii() and len(word) < SHORTEST_PHRASE):
         raise RefusalError("word_length", shortest=SHORTEST_PHRASE, longest=MAX_NAME)
     return await explain_word(store, table, turn, word)

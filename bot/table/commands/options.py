@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from pydantic import ValidationError
 
 from bot.game.names import one_line
-from bot.game.refusal import RefusalError
+from bot.game.refusal import RefusalError, check_length
 from bot.store import Store
 from bot.store.edit import TableEdit
 from bot.store.records import Options, ServerOptions
+from bot.store.table import Table
 from bot.table import seats
 from bot.table.cards import notices
 from bot.table.config import Config, lower
@@ -49,29 +50,29 @@ async def settings(
             await runner.advance(editing)
     if for_server:
         server = await store.tables.set_server(visitor.guild_id, for_server)
-    table = await store.tables.live(visitor.channel_id)
+    return _card(config, server, await store.tables.live(visitor.channel_id), visitor)
+
+
+def _card(config: Config, server: ServerOptions, table: Table | None, visitor: Visitor) -> Card:
     words = table.words if table else words_for()
     caps = {name: lower(getattr(config, name), getattr(server, name)) for name in CAPS}
     blocks = [_listed(words, "server", dict(server) | caps)]
     if table:
-        options = dict(table.campaign.options) | {
-            "round_seconds": f"{table.campaign.options.round_seconds or config.round_seconds:g}"
-        }
+        options = table.campaign.options
+        shown = dict(options) | {"round_seconds": f"{options.round_seconds or config.round_seconds:g}"}
         seat = table.seat_of(visitor.user_id)
-        blocks = [
-            _listed(words, "own", {"pings": seat.pings} if seat else {}),
-            _listed(words, "campaign", options),
-            *blocks,
-        ]
+        own = _listed(words, "own", {"pings": seat.pings} if seat else {})
+        blocks = [own, _listed(words, "campaign", shown), *blocks]
     return Card(title=words("settings.title"), blocks=tuple(blocks), footer=words("settings.how"))
 
 
 def _checked(name: str, value: object) -> object:
     if name == "round_seconds" and isinstance(value, int | float) and not SHORTEST_ROUND <= value <= LONGEST_ROUND:
         raise RefusalError("out_of_range", lowest=SHORTEST_ROUND, highest=LONGEST_ROUND)
-    if isinstance(value, str) and len(value) > MAX_TEXT:
-        raise RefusalError("too_long", limit=MAX_TEXT, length=len(value))
-    return one_line(value, MAX_TEXT) if isinstance(value, str) else value
+    if not isinstance(value, str):
+        return value
+    check_length(value, MAX_TEXT)
+    return one_line(value, MAX_TEXT)
 
 
 def _share(model: type[Options | ServerOptions], changes: Mapping[str, object], clear: str) -> dict[str, object]:

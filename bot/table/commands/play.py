@@ -7,7 +7,7 @@ from bot.game.combat import check_move
 from bot.game.fight import Move
 from bot.game.names import one_line
 from bot.game.plot import conclusions
-from bot.game.refusal import RefusalError
+from bot.game.refusal import RefusalError, check_length
 from bot.game.whispers import is_open_step
 from bot.modes.lookup import classic_mode
 from bot.store import Store
@@ -30,8 +30,7 @@ MAX_SPEECHES = 3  # for each hero in a round
 
 
 def checked_text(text: str) -> str:
-    if len(text) > MAX_ACTION:
-        raise RefusalError("too_long", limit=MAX_ACTION, length=len(text))
+    check_length(text, MAX_ACTION)
     line = one_line(text, MAX_ACTION)
     if any(letter.isprintable() and not letter.isspace() for letter in line):
         return line
@@ -134,9 +133,8 @@ async def pass_round(store: Store, runner: RoundRunner, limits: PlayerLimits, vi
         _require_open(table, scene_id)
         before, hero = await welcome(store, table, visitor), await actor(store, table, visitor)
         limits.action(visitor.user_id, table.server)
-        card = declare(
-            table, Action(id=visitor.request_id, hero=hero, kind="pass", text=table.words("button.pass")), before
-        )
+        action = Action(id=visitor.request_id, hero=hero, kind="pass", text=table.words("button.pass"))
+        card = declare(table, action, before)
         await runner.advance(table)
     return card
 
@@ -263,10 +261,15 @@ def declare(table: TableEdit, action: Action, before: tuple[Block, ...]) -> Card
         current.status, current.deadline = "open", None
     elif current.status == "failed":
         rounds.start_writing(table)
+    return offers.on_receipt(table, action.hero, Card(blocks=(_receipt(table, action, mine), *before), receipt=True))
+
+
+def _receipt(table: Table, action: Action, earlier: list[Action]) -> Block:
+    words = table.words
     label = words("whisper.declared" if action.secret else "reply.declared", name=table.name_of(action.hero))
     lines = [Line(label=label, text=action.typed)]
     lines += readings.read_as(table, action)
-    replaced = (old.typed if action.secret else old.text for old in mine)  # a reply to a chat message is public
+    replaced = (old.typed if action.secret else old.text for old in earlier)  # a reply to a chat message is public
     lines += [Line(text=words("reply.replaces", text=text), style="aside") for text in replaced]
     waiting = [table.name_of(hero) for hero in awaited(table, in_fight(table, action.hero)) if hero not in acted(table)]
     if table.campaign.paused:
@@ -275,4 +278,4 @@ def declare(table: TableEdit, action: Action, before: tuple[Block, ...]) -> Card
         lines.append(Line(text=words("reply.next_round")))
     elif waiting:
         lines.append(Line(text=words("reply.waiting", names=words.listed(waiting)), style="aside"))
-    return offers.on_receipt(table, action.hero, Card(blocks=(block(*lines), *before), receipt=True))
+    return block(*lines)

@@ -23,7 +23,7 @@ async def forget(store: Store, forgetting: Forgetting, visitor: Visitor, words: 
     if not await forgetting.forget(visitor.user_id):
         return Card(blocks=(block(words("privacy.delayed")), block(words("privacy.remains"))))
     banned = bool(await store.erasures.seated(visitor.user_id))
-    keys = ("done", *["ban_stays"] * banned, "remains", "again")
+    keys = ("done", "ban_stays", "remains", "again") if banned else ("done", "remains", "again")
     return Card(blocks=tuple(block(words(f"privacy.{key}")) for key in keys))
 
 

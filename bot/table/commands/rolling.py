@@ -5,7 +5,7 @@ from typing import get_args
 from bot.game.dice import SKILLS, Dice
 from bot.game.names import MAX_NAME, one_line
 from bot.game.notation import Bonus, Edge, Rolled, Thrown, roll_notation
-from bot.game.refusal import RefusalError
+from bot.game.refusal import check_length
 from bot.game.state import Hero
 from bot.table import seats
 from bot.table.commands.heroes import hero_of
@@ -22,8 +22,7 @@ SHOWN_AS = {"*": "×", "/": "÷", "-": "−"}
 async def roll(editor: TableEditor, limits: PlayerLimits, visitor: Visitor, text: str = "") -> Card:
     """What follows a # says what the roll is for. The dice are not those of the story, and tell nothing of them."""
     notation, _, purpose = text.replace("＃", "#").partition("#")
-    if len(purpose) > MAX_PURPOSE:
-        raise RefusalError("too_long", limit=MAX_PURPOSE, length=len(purpose))
+    check_length(purpose, MAX_PURPOSE)
     async with editor.edit(visitor.channel_id) as table:
         seats.require_welcome(table, visitor)
         words, hero = table.words, hero_of(table, visitor)

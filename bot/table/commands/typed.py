@@ -53,9 +53,8 @@ async def act(
                 await runner.advance(table)
                 return late
             before = await play.welcome(store, table, visitor)
-            action = Action(
-                id=visitor.request_id, hero=await play.actor(store, table, visitor), kind="typed", text=text
-            )
+            hero = await play.actor(store, table, visitor)
+            action = Action(id=visitor.request_id, hero=hero, kind="typed", text=text)
             action = _admitted(limits, table, visitor, _whispered(table, action) if unseen else action, models.mode)
             if action.unread and pending(table, action.hero) and rounds.is_closing(table, action.hero):
                 raise RefusalError("round_closing", text=text)  # or chatter could hold a round open for ever
@@ -70,17 +69,23 @@ async def act(
             stored = next((each for each in table.actions if each.id == action.id and not each.taken), None)
             if stored is None:  # the host closed the round, or the player has chosen again
                 return free if free and table.state == read_at else receipt
-            at = table.actions.index(stored)
-            later = [each for each in table.actions[at + 1 :] if each.hero == stored.hero and each.unread]
-            table.actions = [each for each in table.actions if each not in (stored, *later)]
-            try:
-                card = free or _declared(
-                    table, stored, heard if rounds.is_same_scene(read_at, table.state, stored.hero) else None
-                )
-            finally:  # a move that is refused leaves the earlier one standing
-                table.actions += later
-                await runner.advance(table)
+            still_so = rounds.is_same_scene(read_at, table.state, hero)
+            card = await _replace_unread(runner, table, stored, heard if still_so else None, free)
     return card.but(blocks=(*card.blocks, *before))
+
+
+async def _replace_unread(
+    runner: RoundRunner, table: TableEdit, action: Action, heard: Heard | None, free: Card | None
+) -> Card:
+    """Declare an action as it was read, unless it gets a `free` reply. The hero's later lines stay behind it."""
+    at = table.actions.index(action)
+    later = [each for each in table.actions[at + 1 :] if each.hero == action.hero and each.unread]
+    table.actions = [each for each in table.actions if each not in (action, *later)]
+    try:
+        return free or _declared(table, action, heard)
+    finally:  # a move that is refused leaves the earlier one standing
+        table.actions += later
+        await runner.advance(table)
 
 
 def _whispered(table: Table, action: Action) -> Action:

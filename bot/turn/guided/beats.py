@@ -9,6 +9,7 @@ from bot.game import people
 from bot.game.changes import Intent
 from bot.game.dice import SKILLS
 from bot.game.events import Outcome
+from bot.game.fight import Fight
 from bot.game.names import named
 from bot.game.party.upkeep import GOLD
 from bot.game.plot import adventure, endings
@@ -19,6 +20,7 @@ from bot.turn.listening.steps import SPOKEN
 
 FIGHT_DEEDS = 2  # the last stunts and parleys, which an aftermath tells of
 FORETASTE_TOKENS = 12  # of the words that a lead-in comes before, so that it suits their mood
+GAINS = {"way_opened": "opened", "slipped_past": "slipped"}  # of a risky idea: each event's line in the prompts
 WRITTEN = ("clue_found", "passed", "stumbled")  # the world's own words tell how these end
 
 
@@ -31,7 +33,7 @@ class Beat:
     outcome: str
     opener: str = ""  # whose name it begins with, if not the hero's
     speech: bool = False  # whether someone may speak in it
-    brief: bool = False  # whether it leads in to the world's own words, which a second clause would contradict
+    lead_in: bool = False  # whether it leads in to the world's own words, which a second clause would contradict
     eventful: bool = False  # whether there is enough to tell for a further sentence not to drift
     mark_on: str = ""
     there: bool = False  # whether it happens at the end of the turn's journey
@@ -42,21 +44,10 @@ def beats_of(brief: Brief, deeds: list[Deed], outcome: Outcome) -> list[Beat]:
 
     An idea against what cannot be forced is told, as a failure.
     """
-    state, story = brief.state, brief.story
-    if story.phase == "epilogue":
-        lost = (ending := endings.reached(brief.world, state)) and ending.loss  # which no happy later life follows
-        heroes = map(state.hero, () if lost else story.present)
-        later = {h.name: _line(f"later_{max(SKILLS, key=h.bonus)}", h.name, h.calling) for h in heroes}
-        return [Beat(name, "", line, eventful=True) for name, line in later.items()]
-    if fight := state.fight:
-        party = brief.names(tuple(hero for hero in story.present if not state.hero(hero).dead))
-        foes = ", ".join(phrase(f"fight.{foe.gone}", name=foe.name) if foe.gone else foe.name for foe in fight.foes)
-        stunts = [
-            Beat(state.name_of(hero), words, _line("success" if worked else "failure"))
-            for hero, words, worked in brief.deeds[-FIGHT_DEEDS:]
-        ]
-        deaths = [Beat(hero.name, "", _line("died", hero.name, foes)) for hero in state.heroes if hero.dead]
-        return [*stunts, *deaths, *[Beat(party, "", _line(str(fight.result), party, foes))] * bool(party)]
+    if brief.story.phase == "epilogue":
+        return _later_lives(brief)
+    if fight := brief.state.fight:
+        return _aftermath(brief, fight)
     beats, there, done = [], False, carried_out(deeds, outcome)
     for _, own in groupby(done, lambda deed: deed.act.heroes):
         steps = []
@@ -71,6 +62,26 @@ def beats_of(brief: Brief, deeds: list[Deed], outcome: Outcome) -> list[Beat]:
     return beats + [Beat(brief.names(act.heroes), act.text, _line("in_vain")) for act in dict.fromkeys(vain)]
 
 
+def _later_lives(brief: Brief) -> list[Beat]:
+    if (ending := endings.reached(brief.world, brief.state)) and ending.loss:  # which no happy later life follows
+        return []
+    heroes = map(brief.state.hero, brief.story.present)
+    later = {hero.name: _line(f"later_{max(SKILLS, key=hero.bonus)}", hero.name, hero.calling) for hero in heroes}
+    return [Beat(name, "", line, eventful=True) for name, line in later.items()]
+
+
+def _aftermath(brief: Brief, fight: Fight) -> list[Beat]:
+    state = brief.state
+    party = brief.names(tuple(hero for hero in brief.story.present if not state.hero(hero).dead))
+    foes = ", ".join(phrase(f"fight.{foe.gone}", name=foe.name) if foe.gone else foe.name for foe in fight.foes)
+    beats = [
+        Beat(state.name_of(hero), words, _line("success" if worked else "failure"))
+        for hero, words, worked in brief.deeds[-FIGHT_DEEDS:]
+    ]
+    beats += (Beat(hero.name, "", _line("died", hero.name, foes)) for hero in state.heroes if hero.dead)
+    return [*beats, Beat(party, "", _line(str(fight.result), party, foes))] if party else beats
+
+
 def _joined(steps: list[Beat], whole: bool) -> Beat:
     """What was typed is kept from the model if a part of it was refused."""
     first = steps[0]
@@ -80,7 +91,7 @@ def _joined(steps: list[Beat], whole: bool) -> Beat:
         outcome=" ".join(step.outcome for step in steps),
         opener=first.opener,
         speech=any(step.speech for step in steps),
-        brief=len(steps) == 1 and first.brief,
+        lead_in=len(steps) == 1 and first.lead_in,
         eventful=len(steps) > 1 or first.eventful,
         mark_on=next((step.mark_on for step in steps if step.mark_on), ""),
         there=steps[-1].there,
@@ -100,37 +111,37 @@ def _beat(brief: Brief, deed: Deed, outcome: Outcome, there: bool) -> Beat:
     counted = f"{deed.intent.count} {what}" if deed.intent.count > 1 else what
     what = brief.words.money if what == GOLD else counted
 
-    def told(*lines: str, brief: bool = False, mark_on: str = "") -> Beat:
+    def told(*lines: str, lead_in: bool = False, mark_on: str = "") -> Beat:
         said = " ".join(_line(kind, who, what, to=to) for kind in lines)
-        return Beat(who, deed.act.text, said, brief=brief, eventful="tried" in kinds, mark_on=mark_on, there=there)
+        return Beat(who, deed.act.text, said, lead_in=lead_in, eventful="tried" in kinds, mark_on=mark_on, there=there)
 
     if do in SPOKEN:
         return _conversation(brief, deed, outcome, kinds.get("tried", ""), there)
     if do == "go":
         what = outcome.state.place
-        return told("go", brief=True)
+        return told("go", lead_in=True)
     if do == "accuse":
-        return told("accuse", brief=True)
+        return told("accuse", lead_in=True)
     if do == "cast":
         to = next((brief.state.name_of(e.who) for e in outcome.events if e.kind == "healed"), who)
         return told("cure" if "ability_used" in kinds else "cast")
     if do == "steal":
         return told({"success": "stolen"}.get(kinds["tried"], f"stolen_{kinds['tried']}"))
     if do == "fight":
-        return told("fight" if deed.leads_away else "assault", brief=deed.leads_away)
+        return told("fight" if deed.leads_away else "assault", lead_in=deed.leads_away)
     if do in ("try", "bypass") and "tried" in kinds:
-        gained = ["opened"] * ("way_opened" in kinds) + ["slipped"] * ("slipped_past" in kinds)
+        gained = (line for kind, line in GAINS.items() if kind in kinds)
         return told(kinds["tried"], *gained, mark_on=place)
     if do == "try":
-        return told("try", brief=True)
+        return told("try", lead_in=True)
     if do in ("search", "look") and deed.ops:
-        return told("found_nothing") if "found_nothing" in kinds else told("search", brief=True)
+        return told("found_nothing") if "found_nothing" in kinds else told("search", lead_in=True)
     if do == "deed" or (do in ("use", "take") and not deed.ops):
         return told("deed", mark_on=place)
     if do == "use" and "item_used" not in kinds:
         return told("equip")
     if do == "question" and deed.intent.answer:
-        return told("look", brief=True)
+        return told("look", lead_in=True)
     kind = "follow" if do == "wait" and what else "wait" if do == "chat" else do
     return told(kind)
 

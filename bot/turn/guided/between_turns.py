@@ -4,11 +4,10 @@ from collections.abc import Callable
 from functools import partial
 
 from bot.asking.model_client import ModelClient
-from bot.asking.prompt import Prompt, Section
+from bot.asking.prompt import Prompt, Section, telling_lesson
 from bot.asking.prompts import phrase
 from bot.game.changes import Intent
 from bot.game.view import view_of
-from bot.turn import round_telling
 from bot.turn.brief import Brief
 from bot.turn.check.claims import is_fit_to_show
 from bot.turn.guided import telling
@@ -19,13 +18,13 @@ from bot.turn.listening.surroundings import surroundings_of
 
 LESSONS: dict[str, Callable[[], Prompt]] = {  # the same for all tables
     "matching": matching.lesson,
-    "telling": telling.lesson,
+    "telling": partial(telling_lesson, "guided"),
     "reading": reading.lesson,
 }
 FIGHT_LESSONS: dict[str, Callable[[], Prompt]] = {
     "moves": partial(reading.lesson, "fight"),
     "props": partial(reading.lesson, "props"),
-    "rounds": round_telling.lesson,
+    "rounds": partial(telling_lesson, "fight"),
 }
 
 

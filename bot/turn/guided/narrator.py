@@ -54,9 +54,9 @@ class GuidedNarrator:
         deeds = plan(brief)
         story = brief.story.but(ops=tuple(op for deed in deeds for op in deed.ops))
         outcome = brief.outcome(story)
-        ruled, told_by = _ruled_scene(brief, outcome, deeds), len(client.answered)
-        preview(lambda: ruled)
         parts = parts_of(brief, deeds, outcome)
+        ruled, told_by = _ruled_scene(brief, outcome, deeds, parts), len(client.answered)
+        preview(lambda: ruled)
         told, marks = await _told_apart(parts, client, lambda now: preview(lambda: ruled.but(narration=now)))
         prose = "\n\n".join(text for _, text in told)
         findings = await self._banned(brief, " ".join([prose, *(mark.note for mark in marks)]).strip(), client)
@@ -130,14 +130,14 @@ def unaided(brief: Brief) -> Telling:
     world, fight, outcome = brief.world, brief.state.fight, brief.outcome(brief.story)
     names = brief.words.listed(map(brief.state.name_of, brief.story.present))
     narration = brief.words(f"aftermath.{fight.result}", names=names) if fight else world.opening or world.premise
-    return Telling(brief.story, outcome, _ruled_scene(brief, outcome, []).but(narration=narration), "guided")
+    scene = _ruled_scene(brief, outcome, [], parts_of(brief, [], outcome))
+    return Telling(brief.story, outcome, scene.but(narration=narration), "guided")
 
 
-def _ruled_scene(brief: Brief, outcome: Outcome, deeds: list[Deed]) -> Scene:
+def _ruled_scene(brief: Brief, outcome: Outcome, deeds: list[Deed], parts: list[Part]) -> Scene:
     """All of the scene but its narration."""
     words, world, state = brief.words, brief.world, outcome.state
     rulings = [*(words.refusal(deed.ruling) for deed in deeds if deed.ruling), *brief.rulings(outcome)]
-    parts = parts_of(brief, deeds, outcome)
     passages = (each.but(at=p.outcome.state.at) for p in parts for each in passages_of(p.brief, p.outcome, p.deeds))
     scene = Scene(
         acts=brief.story.acts,

@@ -24,9 +24,8 @@ def passages_of(brief: Brief, outcome: Outcome, deeds: list[Deed]) -> tuple[Spee
     leaving = "scene.leaving" if all(state.is_here(hero.id) for hero in state.heroes) else "scene.leaving_apart"
     for event in events:
         if event.kind == "moved":
-            passages += [Speech(text=brief.words(leaving, place=event.what, names=names))] * has_news_before_leaving(
-                outcome
-            )
+            if has_news_before_leaving(outcome):
+                passages.append(Speech(text=brief.words(leaving, place=event.what, names=names)))
             passages.append(Speech(text=traces(brief.words, state, state.at)))
         elif event.kind == "talked":
             asked = (

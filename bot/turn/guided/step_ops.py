@@ -33,9 +33,8 @@ def ops_for(brief: Brief, state: State, act: Act, intent: Intent) -> list[Op]:  
         case "search":
             return [ops.Deed(op="search", target=first)]
         case "look":  # a clue that the plot needs does not hang on a player's choice of word
-            return [ops.Deed(op="search", target=first)] * bool(
-                adventure.waiting_on(brief.world, state, "search", state.place)
-            )
+            needed = adventure.waiting_on(brief.world, state, "search", state.place)
+            return [ops.Deed(op="search", target=first)] if needed else []
         case "talk" | "ask" | "praise" | "insult" | "threaten" | "persuade" | "deceive":
             return _speech(brief, state, act, intent)
         case "accuse":
@@ -90,7 +89,7 @@ def _remembered(brief: Brief, state: State, hero: str, who: str, deed: str, thin
     fact, shift = brief.words(f"memory.{deed}", hero=state.name_of(hero), thing=thing), REGARD.get(deed, 0)
     if state.ally and named(who, [state.ally]):
         patch = ops.NpcPatch(relationship=1 if deed == "give" else -(shift < 0))
-        return [ops.UpdateNpc(op="update_npc", npc_name=state.ally.id, patch=patch)] * bool(patch.relationship)
+        return [ops.UpdateNpc(op="update_npc", npc_name=state.ally.id, patch=patch)] if patch.relationship else []
     npc = named(who, people.nearby(state))
     if npc is None or (shift > 0 and any(old.text == fact for old in npc.facts)):
         return []
@@ -129,7 +128,7 @@ def _parting(brief: Brief, state: State, hero: str, intent: Intent) -> list[Op]:
 def _thanks(brief: Brief, state: State, hero: str, taker: Holder, name: str) -> list[Op]:
     """Trifles are to be had for nothing, so all of them together count as one kindness."""
     if is_money(brief.world, name):
-        return _remembered(brief, state, hero, taker.name, "give", brief.words.money) * isinstance(taker, Npc)
+        return _remembered(brief, state, hero, taker.name, "give", brief.words.money) if isinstance(taker, Npc) else []
     if not named(name, brief.world.items):
         return _remembered(brief, state, hero, taker.name, "praise")
     return [] if named(name, taker.bag) else _remembered(brief, state, hero, taker.name, "give", name)

@@ -4,18 +4,16 @@ import re
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
 from typing import NamedTuple
 
 from bot.asking.model_client import ModelClient, plain
-from bot.asking.picking import is_embedded
-from bot.asking.prompt import Prompt, Section, fixed, start_of, taught
+from bot.asking.prompt import Prompt, Section, start_of, telling_lesson
 from bot.asking.prompts import phrase
 from bot.game import places
 from bot.game.names import key, words_of
 from bot.game.state import State
 from bot.llm.chat import ModelError, Request
-from bot.llm.grammars import TITLE, any_of, literal
+from bot.llm.grammars import any_of, clause, literal
 from bot.text.catalogue import is_english
 from bot.text.sentences import finished
 from bot.turn.brief import Brief
@@ -35,13 +33,6 @@ class Told(NamedTuple):
     trace: str  # what is lastingly different, if anything
 
 
-@cache
-def lesson() -> Prompt:
-    rules = Prompt().then("system", fixed("rules", phrase("guided.system"), phrase("guided.terse")))
-    examples = (example.split("\n=>\n") for example in phrase("guided.examples").split("\n\n"))
-    return taught(rules, ((given, written) for given, written in examples))
-
-
 def setting_of(brief: Brief, state: State) -> Prompt:
     """What every beat at one place begins with, so that a server reads it once."""
     here = state.here
@@ -50,7 +41,7 @@ def setting_of(brief: Brief, state: State) -> Prompt:
     marks += opened_ways(brief.world, state, places.here(brief.world, state))
     heroes = (state.hero(hero) for hero in brief.story.present)
     details = (f"{h.name}: {'; '.join(filter(None, (h.calling, h.looks)))}" for h in heroes)
-    return lesson().then(
+    return telling_lesson("guided").then(
         "user",
         brief.house_rules(),
         Section("party", "\n".join(sorted(details)), optional=True),
@@ -78,9 +69,9 @@ def prompt_for(brief: Brief, state: State, beat: Beat, lasting: bool) -> Prompt:
 
 async def _is_lasting(beat: Beat, client: ModelClient) -> bool | None:
     """None leaves it to the model. A small one finds no trace in an arrow scratched on a wall, and one in a song."""
-    if beat.mark_on and beat.typed and not beat.eventful and client.model.embedder and is_embedded(client):
+    if beat.mark_on and beat.typed and not beat.eventful and (embedder := client.second_opinion):
         with suppress(ModelError):
-            return await alters(client.model.embedder, beat.typed)
+            return await alters(embedder, beat.typed)
     return None
 
 
@@ -92,19 +83,19 @@ async def tell_beat(
         beat = replace(beat, mark_on="")
     lasting = bool(known_to_last)
     prompt, label = prompt_for(brief, state, beat, lasting), phrase("guided.trace")
-    most = 1 if beat.brief else max(1, SENTENCES[brief.options.length] + beat.eventful)
+    most = 1 if beat.lead_in else max(1, SENTENCES[brief.options.length] + beat.eventful)
     grammar = _grammar(beat, most, lasting) if is_english(brief.language) else ""
     room = SENTENCE_TOKENS * (most + beat.speech) + TRACE_TOKENS
     names = " ".join(each.name for each in (*state.holders, *state.quests))
     known = set(words_of(f"{prompt.messages[-1].content} {names}")) if grammar else None
     stand_in = re.compile(rf"\b{phrase('guided.stand_in', name=re.escape(beat.who))}\b", re.IGNORECASE)
-    lead_in = beat.outcome if beat.opener and beat.brief else ""  # which must not be said back
+    quoted = beat.outcome if beat.opener and beat.lead_in else ""  # which must not be said back
     for temperature in TEMPERATURES:
         request = Request((), room, temperature, may_run_out=True, grammar=grammar)
         reply = await client.ask(prompt, request, plain, lambda text: on_text(text.partition(f"\n{label[0]}")[0]))
         prose, _, trace = stand_in.sub(lambda _: beat.who, cleaned(reply)).partition(label)
         prose = re.sub(r",\Z", ".", prose.strip())  # a lead-in ends with its first clause, or it would run on
-        if prose := sound(finished(prose), known, seen, beat.typed if beat.speech else lead_in):
+        if prose := sound(finished(prose), known, seen, beat.typed if beat.speech else quoted):
             trace = "" if key(trace) == key(phrase("guided.no_trace")) else sound(trace.strip(), known, ())
             return Told(prose, trace if beat.mark_on else "")
     return Told("", "")
@@ -115,8 +106,12 @@ def _grammar(beat: Beat, most: int, lasting: bool) -> str:
     a pattern that it does not want, a small model runs them together."""
     opener = beat.opener or beat.who
     names = any_of(dict.fromkeys((opener, opener.split()[0] if beat.opener else opener)))
-    body = 'clause [.,] " \\"" [^"\\n*0-9]+ "\\""' if beat.speech else f'rest (" " rest){{0,{most - 1}}}'
-    body = f'" " ([^.,;!?:"“”()*0-9\\n] | {TITLE})+ [.,]' if beat.brief else body
+    if beat.lead_in:
+        body = f'" " {clause(stops=".,;!?")} [.,]'
+    elif beat.speech:
+        body = 'clause [.,] " \\"" [^"\\n*0-9]+ "\\""'
+    else:
+        body = f'rest (" " rest){{0,{most - 1}}}'
     note = "rest" if lasting else f"({literal(phrase('guided.no_trace'))} | rest)"
     trace = f"{literal(chr(10) + phrase('guided.trace') + ' ')} {note}" if beat.mark_on else ""
-    return f'root ::= ({names}) {body} {trace}\nrest ::= clause "."\nclause ::= ([^.!?:"“”()*0-9\\n] | {TITLE})+'
+    return f'root ::= ({names}) {body} {trace}\nrest ::= clause "."\nclause ::= {clause()}'

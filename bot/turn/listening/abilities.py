@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from bot.asking.model_client import ModelClient
-from bot.asking.picking import is_embedded
 from bot.asking.prompts import phrase
 from bot.game.changes import Intent, Reading
 from bot.game.dice import SKILLS
@@ -23,11 +22,11 @@ LIKE_A_SPELL, LIKE_THE_ABILITY = 0.3, 0.78  # a share of the odds, and a likenes
 
 async def may_use_one(text: str, abilities: Listed, client: ModelClient) -> bool:
     """A small model spends an ability on any shove, so it is shown them only if the line may mean one."""
-    embedder = client.model.embedder
-    if not (abilities and embedder and is_embedded(client)) or any(is_named_in(text, name) for name in abilities):
+    embedder = client.second_opinion
+    if not (abilities and embedder) or any(is_named_in(text, name) for name in abilities):
         return True
     with suppress(ModelError):
-        texts = [*abilities, *[phrase("reading.aims.heal")] * any(abilities.values())]
+        texts = [*abilities, phrase("reading.aims.heal")] if any(abilities.values()) else [*abilities]
         nearest = max((await likeness(embedder, text, texts, ("act", "try"))).values())
         return nearest >= LIKE_THE_ABILITY or (await resemblance(embedder, text))["cast"] >= LIKE_A_SPELL
     return False

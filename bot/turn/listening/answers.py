@@ -13,6 +13,7 @@ from bot.game.plot import adventure, clocks, topics
 from bot.game.state import Hero, Npc, State
 from bot.game.world import Companion, Lore, Person, World
 from bot.text.catalogue import Words
+from bot.text.events import next_step
 from bot.worldfiles.lore.passages import head
 from bot.worldfiles.lore.patterns import is_pattern
 from bot.worldfiles.lore.triggers import PASSAGE_TOKENS, triggered
@@ -158,7 +159,7 @@ def _who(words: Words, name: str, role: str) -> str:
 
 
 def _things(words: Words, bag: Bag) -> str:
-    return words.listed(words("list.several", name=s.name, qty=s.qty) if s.qty > 1 else s.name for s in bag)
+    return words.listed(words.counted(stack.name, stack.qty) for stack in bag)
 
 
 def _goals(words: Words, world: World, state: State) -> str:
@@ -166,7 +167,6 @@ def _goals(words: Words, world: World, state: State) -> str:
     for quest in adventure.active(state):
         lines.append(f"{quest.name}: {quest.description}")
         if lead := adventure.lead_of(world, state, quest):
-            goal = words("journal.instead", name=lead.dead, place=lead.step.target) if lead.dead else lead.step.goal
-            lines.append(words("journal.next", goal=goal))
+            lines.append(words("journal.next", goal=next_step(words, lead)))
     timers = (words("scene.clock", name=t.name, ticks=t.ticks, length=t.length) for t in clocks.shown(world, state))
     return "\n".join([*(lines or [world.premise]), *timers])

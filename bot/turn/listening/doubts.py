@@ -22,7 +22,6 @@ SURE_ENOUGH: dict[Doing, float] = {
 # The least odds of a name that the player did not type. Below them, it is more the grammar's choice than the model's.
 SURE_OF_A_THING, SURE_OF_A_NAME = 0.4, 0.02
 SURE_OF_MORE = 0.5  # the least odds that there is a further step, and that it is of that kind
-RISKS = ("try", "challenge", "bypass")
 
 
 class Doubt(NamedTuple):
@@ -71,8 +70,8 @@ def _last_step(start: str) -> str:
 
 def _matters(step: Intent, rival: str) -> bool:
     """Which skill it takes, or which of the ways to take a risk, is not worth a question."""
-    also_a_risk = any(verb.startswith(rival) or rival.startswith(verb) for verb in RISKS)
-    return not (also_a_risk and step.do in ("try", "bypass"))
+    also_a_risk = any(verb.startswith(rival) or rival.startswith(verb) for verb in steps.RISK_VERBS)
+    return not (also_a_risk and step.do in steps.RISKS)
 
 
 def _sureness(own: list[Fork], span: range) -> float:
@@ -84,6 +83,7 @@ def _odds_of_names(odds: tuple[Token, ...], span: range) -> float:
     written, chances = "", []
     for token in odds:
         past_the_verb = " " in (written + token.text)[span.start :].strip()
-        chances += [token.chance] * (past_the_verb and len(written) < span.stop - 1)
+        if past_the_verb and len(written) < span.stop - 1:
+            chances.append(token.chance)
         written = (written + token.text).lstrip()
     return prod(chances)

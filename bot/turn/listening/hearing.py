@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import dropwhile
 
 from bot.asking.model_client import ModelClient
-from bot.asking.picking import is_embedded, or_unsure
+from bot.asking.picking import or_unsure
 from bot.asking.prompt import Prompt
 from bot.game.changes import Intent, Reading
 from bot.game.fight import Move
@@ -15,7 +15,7 @@ from bot.llm.chat import ModelError, Request, Token
 from bot.turn.brief import Brief
 from bot.turn.listening import steps
 from bot.turn.listening.abilities import may_use_one, with_rolls
-from bot.turn.listening.doubts import RISKS, SPENDING, costs, doubt_in, sure_steps
+from bot.turn.listening.doubts import SPENDING, costs, doubt_in, sure_steps
 from bot.turn.listening.obstacles import aimed
 from bot.turn.listening.questions import answered
 from bot.turn.listening.reading import prompt_for
@@ -83,11 +83,12 @@ async def _read(prompt: Prompt, text: str, around: Surroundings, client: ModelCl
         return (await client.ask(prompt, request, str, source="intent")).strip(), client.odds
 
     reply, odds = sure_steps(*await written(""))
-    if odds and client.model.embedder and steps.SEPARATOR not in reply and is_embedded(client):
+    if odds and steps.SEPARATOR not in reply and (embedder := client.second_opinion):
         with suppress(ModelError):
             own = reply.split(" ")[0]
-            verbs = [verb for verb in steps.verbs_of(around) if verb != "go" or own not in RISKS]  # "climb over"
-            shares = await weighed(client.model.embedder, text, odds[0], verbs)
+            risky = own in steps.RISK_VERBS  # "climb over" is like a journey, and is none
+            verbs = [verb for verb in steps.verbs_of(around) if verb != "go" or not risky]
+            shares = await weighed(embedder, text, odds[0], verbs)
             best = next(iter(shares))
             if not reply.startswith(best):
                 reply, odds = _with_verb(best, reply, odds, around) or await written(best)
@@ -108,7 +109,7 @@ def _with_verb(verb: str, reply: str, odds: tuple[Token, ...], around: Surroundi
 
 def _one_risk(reading: Reading) -> Reading:
     """A hero gets one roll, so of several risks the one that has an obstacle stands."""
-    targeted = [step for step in reading if step.do in ("try", "bypass") and step.target][:1]
+    targeted = [step for step in reading if step.do in steps.RISKS and step.target][:1]
     return tuple(s for s in reading if s in targeted or s.do not in ("try", "bypass", "steal")) if targeted else reading
 
 

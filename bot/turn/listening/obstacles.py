@@ -5,7 +5,6 @@ from contextlib import suppress
 from statistics import fmean
 
 from bot.asking.model_client import ModelClient
-from bot.asking.picking import is_embedded
 from bot.asking.prompts import phrase
 from bot.game import places
 from bot.game.changes import Intent, Reading
@@ -15,13 +14,13 @@ from bot.game.plot.hero_mark import HERO_MARK
 from bot.llm.chat import Embedder, ModelError
 from bot.turn.brief import Brief
 from bot.turn.listening.matching import likeness
+from bot.turn.listening.steps import RISKS
 from bot.turn.listening.verbs import resemblance
 
 # The least likeness of a line to each kind of obstacle.
 LIKE_A_CHALLENGE, LIKE_A_WAY, LIKE_A_FOE, LIKE_A_THREAT = 0.72, 0.725, 0.76, 0.76
 PLAINLY = 0.04  # so much more, and the player is not asked
 NAMED_BONUS = 0.05  # for the one that the language model named
-RISKS = ("try", "bypass")
 MISTAKEN = ("go", "search", "look", "use", "buy", "drop")  # what a small model makes of a risk, by its verb
 RISKY = 0.5  # the embedding model's odds that it is one after all
 
@@ -33,7 +32,7 @@ async def aimed(brief: Brief, text: str, readings: list[Reading], client: ModelC
         return readings
     with suppress(ModelError):
         doubtful = len(readings) > 1
-        open_to_doubt = (step for step in reading if is_embedded(client) or not (step.do in RISKS and step.target))
+        open_to_doubt = (step for step in reading if client.is_embedded or not (step.do in RISKS and step.target))
         if not (loose := [step for step in open_to_doubt if await _is_loose(brief, step, doubtful, embedder, text)]):
             return readings
         risk = next((step for step in loose if step.do in RISKS), None)

@@ -17,9 +17,11 @@ MAX_STEPS = 3
 SEPARATOR = ";"
 FOLLOW = Intent(do="wait", target="party")  # which casts no vote for staying
 SPOKEN: tuple[Doing, ...] = ("ask", "talk", "praise", "insult", "threaten", "persuade", "deceive")
+RISKS: tuple[Doing, ...] = ("try", "bypass")
 COUNTED: tuple[Doing, ...] = ("buy", "sell", "give", "drop", "take")
 SPELT: dict[str, Doing] = {"attack": "fight", "challenge": "try", "act": "deed", "sleep": "rest", "ooc": "chat"}
 VERBS: dict[str, Doing] = {do: do for do in get_args(Doing)} | SPELT
+RISK_VERBS = ("try", "challenge", "bypass")  # the RISKS, as the model writes them
 CLOSED = ("go", "challenge", "bypass", "try", "cast", "help")  # these take only a listed name
 # A server that cannot hold a model to the grammar lets through list marks, "go to" and "2x".
 STEP = re.compile(r"[\W0-9]*(?P<verb>[a-z]+)(?: (?:to|at|with|up)\b)?(?P<rest>.*?)\W*", re.IGNORECASE)
@@ -142,7 +144,7 @@ def _with_figures(do: Doing, rest: str) -> tuple[Intent, str]:
     """A step with its count or its skill, and the words that are left. Any other verb's name keeps all its words."""
     if do in (*COUNTED, "steal", "use") and (count := COUNT.match(rest)):
         return Intent(do=do, count=max(1, int(count[1])) if do in COUNTED else 1), rest[count.end() :].strip()
-    if do in ("try", "bypass") and (skill := SKILL.search(rest)):
+    if do in RISKS and (skill := SKILL.search(rest)):
         return Intent.model_validate({"do": do, "skill": skill[1].lower()}), rest[: skill.start()].strip()
     return Intent(do=do), rest.strip()
 

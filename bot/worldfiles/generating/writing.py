@@ -11,7 +11,7 @@ from bot.asking.prompt import Prompt, Section, clipped, fixed
 from bot.asking.prompts import phrase
 from bot.game.names import key, one_line
 from bot.game.party import kit
-from bot.game.refusal import RefusalError
+from bot.game.refusal import RefusalError, check_length
 from bot.game.world import World
 from bot.llm.chat import ModelError, Request
 from bot.llm.grammars import TITLE, literal
@@ -65,8 +65,7 @@ class Draft(BaseModel):
 
 def checked_premise(text: str) -> str:
     """Raises `RefusalError` for one that is blank or too long."""
-    if len(text) > MAX_PREMISE:
-        raise RefusalError("too_long", limit=MAX_PREMISE, length=len(text))
+    check_length(text, MAX_PREMISE)
     if not (premise := one_line(Macros().expand(text), MAX_PREMISE)):
         raise RefusalError("no_premise")
     return premise
