@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
 from bot.game.names import ARTICLES, words_of
-from bot.game.state import State, flag
-from bot.game.world import Secret, World
+from bot.game.plot import pacing
+from bot.game.state import State
+from bot.game.world import World
 from bot.text.sentences import sentences
 from bot.turn.choices import FEWEST, MAX_CHOICE
 
@@ -62,17 +63,11 @@ class Secrets:
         self._runs = {each.name: [run for run in _runs(each.text) if run not in known] for each in world.secrets}
 
     def due(self, state: State) -> set[str]:
-        return {secret.name for secret in self._world.secrets if _is_due(secret, state)}
+        return {secret.name for secret in self._world.secrets if pacing.is_due(state, secret)}
 
     def told_in(self, texts: Iterable[str]) -> set[str]:
         text = _spaced(" ".join(texts))
         return {name for name, runs in self._runs.items() if any(run in text for run in runs)}
-
-
-def _is_due(secret: Secret, state: State) -> bool:
-    bonded = secret.bond is not None and state.companion is not None and state.companion.bond >= secret.bond
-    timely = secret.chapter is not None and state.chapter >= secret.chapter
-    return bonded or timely or flag("completed", secret.quest) in state.done
 
 
 def _spaced(text: str) -> str:

@@ -7,13 +7,16 @@ from dataclasses import replace
 
 import pytest
 
+from bot.game.conditions import When
 from bot.game.events import Event
 from bot.game.plot.endings import all_of
+from bot.game.state import State, flag
+from bot.game.world import Secret
 from bot.llm.chat import ModelError, Reply
 from bot.selfplay.evaluation import RETRIES, Evaluation, Plan
 from bot.selfplay.figures import headlines
 from bot.selfplay.players import KINDS
-from bot.selfplay.wording import choice_faults
+from bot.selfplay.wording import Secrets, choice_faults
 from bot.turn.guided import GuidedNarrator
 from bot.turn.single import SingleNarrator
 from bot.worldfiles.library import DEFAULT_WORLD, bundled_worlds
@@ -255,6 +258,14 @@ async def test_each_kind_of_player_can_play_alone(tmp_path, kind):
     actions = re.findall(r"^\*\*Rhen:\*\* (.*)", trace_in(tmp_path), re.MULTILINE)
     assert found["total"]["actions"] == len(actions) == 4
     assert all(action.startswith("Try the") for action in actions) == (kind == "follower")
+
+
+def test_a_secret_that_a_condition_makes_due_is_no_leak():
+    secret = Secret(name="Debt", hint="He owes.", text="He owes the mill.", when=When(knows=("Ledger",)))
+    secrets = Secrets(WORLD.but(secrets=(secret,)))
+
+    assert secrets.due(State()) == set()
+    assert secrets.due(State(done=(flag("knows", "Ledger"),))) == {"Debt"}
 
 
 def test_a_name_that_ends_in_a_letter_is_a_whole_choice():
