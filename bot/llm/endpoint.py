@@ -6,6 +6,8 @@ import logging
 from base64 import b64encode
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
+from functools import partial
+from http.cookiejar import CookieJar
 from typing import Any
 from urllib.parse import SplitResult, quote, unquote, unquote_plus, urlsplit
 
@@ -13,6 +15,7 @@ import httpx
 
 from bot.llm import faults
 from bot.llm.chat import ModelError
+from bot.llm.connections import Connections
 from bot.llm.headers import secrets_in
 from bot.llm.redact import Redactor
 
@@ -53,7 +56,7 @@ class Endpoint:
         self.shown = self.redactor.story(self._root + self._path) if parts.netloc else ""
         host = parts.hostname or ""
         self.provider = PROVIDERS.get(host) or USUAL_PORTS.get(parts.port or 0) or self.redactor.story(host)
-        self._http: httpx.AsyncClient | None = None
+        self._connections: Connections | None = None
 
     def url(self, path: str, native: bool = False) -> str:
         """The address of a route under the base URL, or, if `native`, beside its /v1."""
@@ -65,7 +68,10 @@ class Endpoint:
         """POST `body`, or GET without one. Network trouble, while reading too, becomes `ModelError`."""
         content = None if body is None else json.dumps(body).encode()
         try:
-            async with self._client().stream("GET" if body is None else "POST", url, content=content) as response:
+            async with (
+                self._connected().borrowed() as http,
+                http.stream("GET" if body is None else "POST", url, content=content) as response,
+            ):
                 try:
                     yield response
                 finally:
@@ -108,15 +114,15 @@ class Endpoint:
         raise ModelError("no_model", f"The server at {self.shown} lists no model: load one, or set LLM_MODEL")
 
     async def close(self) -> None:
-        http, self._http = self._http, None
-        if http:
-            await http.aclose()
+        connections, self._connections = self._connections, None
+        if connections:
+            await connections.close()
             for name in HTTP_LOGGERS:
                 logging.getLogger(name).removeFilter(self.redactor)
 
-    def _client(self) -> httpx.AsyncClient:
-        if self._http:
-            return self._http
+    def _connected(self) -> Connections:
+        if self._connections:
+            return self._connections
         if not self.shown:
             raise ModelError("rejected", "LLM_BASE_URL is not a web address: write it like http://localhost:11434/v1")
         if not (self._authorization.isascii() and self._authorization.isprintable()):
@@ -124,18 +130,22 @@ class Endpoint:
         credentials = {"Authorization": self._authorization} if self._authorization else {}
         headers = httpx.Headers({"Content-Type": "application/json", **credentials})
         headers.update(self._headers)
+        trust_env = self._parts.hostname not in LOOPBACK  # a proxy cannot reach this machine's loopback
         try:
-            self._http = httpx.AsyncClient(
+            make = partial(
+                httpx.AsyncClient,
                 headers=headers,
+                cookies=CookieJar(),  # one for all the clients, since a gateway may route by a cookie
                 timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),  # callers set a deadline for the whole call
-                limits=httpx.Limits(max_connections=None),  # the gate does the limiting
-                trust_env=self._parts.hostname not in LOOPBACK,  # a proxy cannot reach this machine's loopback
+                verify=httpx.create_ssl_context(trust_env=trust_env),  # which is slow to make, and large
+                trust_env=trust_env,
             )
+            self._connections = Connections(make)
         except (ImportError, ValueError, OSError):
             raise ModelError("rejected", "Cannot connect with these settings: check *_PROXY and SSL_CERT_*") from None
         for name in HTTP_LOGGERS:
             logging.getLogger(name).addFilter(self.redactor)
-        return self._http
+        return self._connections
 
 
 def _split(base_url: str) -> SplitResult:

@@ -1,3 +1,4 @@
+import asyncio
 import json
 
 import pytest
@@ -5,7 +6,7 @@ from aiohttp import web
 
 from bot.llm.chat import Message, ModelError, Request
 from bot.llm.dialect import THINKING_TOKENS
-from tests.llm.server import DONE, KEY, SCHEMA, ask, delta, event, refuses, says, stream
+from tests.llm.server import DONE, KEY, SCHEMA, Pause, ask, delta, event, refuses, says, stream
 
 TURN = '{"a":"Moths."}'
 
@@ -35,6 +36,18 @@ async def test_calls_share_a_connection(server, model):
     await model.complete(ask())
     await model.complete(ask())
     assert server.requests[0].transport is server.requests[1].transport is not None
+
+
+async def test_a_call_does_not_wait_for_another_and_both_connections_are_kept(server, model):
+    for _ in range(2):
+        pause, began = Pause(delta('{"a":'), delta('"Moths."}', "stop") + DONE), asyncio.Queue()
+        server.answers.append(pause)
+        slow = asyncio.create_task(model.complete(ask(), began.put_nowait))
+        await began.get()
+        assert (await model.complete(ask())).text == "Dawn comes."
+        pause.over.set()
+        assert (await slow).text == TURN
+    assert len({request.transport for request in server.requests} - {None}) == 2
 
 
 @pytest.mark.parametrize(("setting", "name"), [("quick", "quick"), ("", "small")])
