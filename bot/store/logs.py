@@ -3,12 +3,12 @@
 import json
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
-from functools import lru_cache
+from functools import lru_cache, partial
 from sqlite3 import Row
 from typing import Any
 
 from bot.game.state import State
-from bot.store.database import Database
+from bot.store.database import Database, View
 from bot.store.outlines import Outline, pack_outline, unpack_outline
 from bot.store.pacing import WorkPacer, pages
 from bot.store.packing import unpack
@@ -57,6 +57,14 @@ class Call:
 
     def text_of(self, span: Span) -> str:
         return self.messages[span.message][1][span.start : span.end]
+
+
+def _read_calls(campaign_id: str, ids: Sequence[object], db: View) -> tuple[dict[int, Row], dict[int, Any], list[Row]]:
+    """Some payloads and their layouts, by id, and the packed messages that those refer to."""
+    rows = {row["id"]: row for row in db.execute(CALLS, (json.dumps(ids),)).fetchall()}
+    layouts = {key: json.loads(unpack(row["layout"])) for key, row in rows.items()}
+    hashes = list({key for layout in layouts.values() for _, key in layout["messages"]})
+    return rows, layouts, db.execute(TEXTS, (campaign_id, json.dumps(hashes))).fetchall()
 
 
 def _call_from(row: Row, layout: Mapping[str, Any], texts: Mapping[str, str]) -> Call:
@@ -137,11 +145,7 @@ class Logs:
     async def _calls(self, campaign_id: str, query: str, value: str) -> AsyncIterator[Call]:
         pace = WorkPacer()
         for ids in await self._pages(query, value):
-            async with self._database.read() as db:
-                rows = {row["id"]: row for row in await db.execute_fetchall(CALLS, (json.dumps(ids),))}
-                layouts = {key: json.loads(unpack(row["layout"])) for key, row in rows.items()}
-                hashes = list({key for layout in layouts.values() for _, key in layout["messages"]})
-                bodies = await db.execute_fetchall(TEXTS, (campaign_id, json.dumps(hashes)))
+            rows, layouts, bodies = await self._database.fetch(partial(_read_calls, campaign_id, ids))
             texts = {key: unpack(body) for key, body in bodies}
             for key, row in rows.items():
                 yield _call_from(row, layouts[key], texts)

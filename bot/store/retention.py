@@ -2,10 +2,11 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from sqlite3 import Row
 from typing import Literal
 
-from bot.store.database import Connection, Database
+from bot.store.database import Database
 from bot.store.pacing import WorkPacer, pages
 from bot.store.packing import unpack
 
@@ -26,15 +27,17 @@ CONCERNED = """
         :since, coalesce((SELECT min(created_at) FROM payload WHERE variant_id = :turn AND :turn != ''), :since)
     ))
 """
+LAYOUTS = f"SELECT id, layout FROM payload WHERE campaign_id = ? AND id > ? ORDER BY id LIMIT {BATCH}"
 LISTED = "(SELECT value FROM json_each(?))"
 
 
-async def _mark(db: Connection, campaign_id: str, after: int, used: set[str]) -> int:
-    """Add the messages of the next few payloads to `used`. Returns the last one's id, or `after` at the end."""
-    query = "SELECT id, layout FROM payload WHERE campaign_id = ? AND id > ? ORDER BY id LIMIT ?"
-    rows = [*await db.execute_fetchall(query, (campaign_id, after, BATCH))]
-    used.update(key for _, layout in rows for _, key in json.loads(unpack(layout))["messages"])
-    return rows[-1][0] if rows else after
+def _mark(rows: Iterable[Row], after: int, used: set[str]) -> int:
+    """Add the messages of some payloads to `used`. Returns the last one's id, or `after` if there are none."""
+    last = after
+    for payload, layout in rows:
+        used.update(key for _, key in json.loads(unpack(layout))["messages"])
+        last = payload
+    return last
 
 
 class Retention:
@@ -99,14 +102,13 @@ class Retention:
         gaps, used, seen = await self.gaps(campaign_id), set[str](), 0
         stored = await self._database.rows("SELECT hash FROM prompt_text WHERE campaign_id = ?", (campaign_id,))
         while True:
-            async with self._database.read() as db:
-                before, seen = seen, await _mark(db, campaign_id, seen, used)
+            before, seen = seen, _mark(await self._database.rows(LAYOUTS, (campaign_id, seen)), seen, used)
             if seen == before:
                 break
             await pace.breathe()
         for page in pages([key for (key,) in stored if key not in used], BATCH):
             async with self._database.write() as db:
-                while (last := await _mark(db, campaign_id, seen, used)) != seen:
+                while (last := _mark(await db.execute_fetchall(LAYOUTS, (campaign_id, seen)), seen, used)) != seen:
                     seen = last
                 unused = json.dumps([key for key in page if key not in used])
                 await db.execute(

@@ -32,8 +32,7 @@ def run(file, script):
 
 
 async def servers(database):
-    async with database.read() as db:
-        return [row[0] for row in await db.execute_fetchall("SELECT guild_id FROM server ORDER BY 1")]
+    return [row[0] for row in await database.rows("SELECT guild_id FROM server ORDER BY 1")]
 
 
 async def add(database, name, inside=None, then=None):

@@ -101,14 +101,35 @@ async def test_a_change_that_is_cancelled_again_and_again_leaves_the_next_one_wh
     assert (doomed.cancelled(), await servers(database)) == (True, ["whole"])
 
 
-async def test_a_query_does_not_share_the_older_view_of_an_open_read(database):
-    async with database.read() as db:
-        await db.execute_fetchall(SERVERS)
-        await database.change(lambda db: add(db, "new"))
-        query = asyncio.create_task(servers(database))
-        for _ in range(2):
-            assert not await db.execute_fetchall(SERVERS)
-    assert await query == ["new"]
+async def test_a_query_does_not_share_the_older_view_of_a_reading_that_is_under_way(database):
+    inside, go_on = threading.Event(), threading.Event()
+
+    def slow(db):
+        before = db.execute(SERVERS).fetchall()
+        inside.set()
+        go_on.wait()
+        return before, db.execute(SERVERS).fetchall()
+
+    reading = asyncio.create_task(database.fetch(slow))
+    await asyncio.to_thread(inside.wait)
+    await database.change(lambda db: add(db, "new"))
+    query = asyncio.create_task(servers(database))
+    go_on.set()
+    assert (await reading, await query) == (([], []), ["new"])
+
+
+async def test_a_reading_that_fails_leaves_no_view_open(database):
+    with pytest.raises(ZeroDivisionError):
+        await database.fetch(lambda db: 1 / len(db.execute(SERVERS).fetchall()))
+    await database.change(lambda db: add(db, "new"))
+    assert await servers(database) == ["new"]
+
+
+async def test_the_log_is_emptied_in_the_midst_of_our_own_readings(database):
+    await database.change(lambda db: add(db, "a"))
+    readings = [database.fetch(lambda db: len(db.execute(SERVERS).fetchall())) for _ in range(20)]
+    assert await asyncio.gather(*readings[:10], database.truncate_log(), *readings[10:]) == [1] * 21
+    assert database.path.with_name(f"{database.path.name}-wal").stat().st_size == 0
 
 
 async def test_a_reading_sees_one_view_throughout(database, tmp_path):
