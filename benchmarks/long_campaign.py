@@ -50,7 +50,7 @@ async def build(path: Path, turns: int) -> None:
             call = await game.store.payloads.begin(replace(last.heading, variant_id=turn_id), messages, prompt.spans)
             await game.store.payloads.finish(call, reply, last.usage)
             scene = record.scene.but(acts=(record.scene.acts[0].but(text=action),), narration=narration)
-            tree.grow(table, record.but(scene=scene), table.state.but(turn=number), turn_id)
+            tree.append_turn(table, record.but(scene=scene), table.state.but(turn=number), turn_id)
             table.judged.append(Judged(call, True))
             history = [*history[2:], Section(HISTORY, action, number), Section(HISTORY, reply, number)]
             if number % BATCH == 0 or number == turns:

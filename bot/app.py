@@ -25,13 +25,13 @@ from bot.ui.visibility import Visibility
 from cogs.base import GameCog
 from cogs.book import BookCog
 from cogs.campaign import CampaignCog
+from cogs.channel_access import ChannelAccessCog
 from cogs.chat import ChatCog
 from cogs.heroes import HeroesCog
 from cogs.history import HistoryCog
 from cogs.hosting import HostingCog
 from cogs.logs import LogsCog
 from cogs.playing import PlayingCog
-from cogs.reach import ReachCog
 from cogs.tabletop import TabletopCog
 from cogs.worlds import WorldsCog
 
@@ -118,7 +118,7 @@ class Tablekeeper(commands.AutoShardedBot):
         self.serving = True
         for cog in COGS:
             await self.add_cog(cog(parts))
-        await self.add_cog(ReachCog(parts, self))
+        await self.add_cog(ChannelAccessCog(parts, self))
         if self._chat_actions:
             await self.add_cog(ChatCog(parts))
         await self.tree.set_translator(CatalogueTranslator(self.tree, languages()))

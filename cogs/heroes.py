@@ -5,7 +5,7 @@ from functools import partial
 import discord
 from discord import app_commands
 
-from bot.table.commands import growth, heroes
+from bot.table.commands import heroes, levels
 from bot.table.editor import look
 from bot.table.seats import Visitor
 from bot.ui import forms
@@ -38,13 +38,13 @@ class HeroesCog(GameCog):
 
     @app_commands.command(description="Make the choice of three that a new level brings")
     async def level(self, interaction: discord.Interaction) -> None:
-        await answer(interaction, lambda visitor: growth.level(self.store, visitor))
+        await answer(interaction, lambda visitor: levels.level(self.store, visitor))
 
     @app_commands.command(description="Spend your action helping a friend: +3 on their roll")
     @app_commands.describe(hero="Whom to help")
     @app_commands.autocomplete(hero=offering("friend"))
     async def assist(self, interaction: discord.Interaction, hero: str) -> None:
-        await answer(interaction, partial(growth.assist, self.store, self.runner, self.limits, friend=hero), posts=True)
+        await answer(interaction, partial(levels.assist, self.store, self.runner, self.limits, friend=hero), posts=True)
 
     @app_commands.command(description="Step away: the table stops waiting for you")
     async def away(self, interaction: discord.Interaction) -> None:

@@ -10,7 +10,7 @@ from discord.ext import commands
 
 from bot.game.refusal import RefusalError
 from bot.store import StoreError
-from bot.table.commands import asides, buttons, heroes, history, play, safety_card, typed, whispers
+from bot.table.commands import buttons, heroes, history, ooc, play, safety_card, typed, whispers
 from bot.table.editor import look
 from bot.table.seats import Visitor
 from bot.text.card import CONFIRMATIONS, Card, Verb
@@ -48,7 +48,7 @@ class PlayingCog(GameCog):
     @app_commands.command(description="Ask the game master something, outside the story")
     @app_commands.describe(question="About the rules, or what the party knows")
     async def ooc(self, interaction: discord.Interaction, question: str) -> None:
-        await answer(interaction, lambda visitor: asides.ask(self.store, self.models, self.limits, visitor, question))
+        await answer(interaction, lambda visitor: ooc.ask(self.store, self.models, self.limits, visitor, question))
 
     @app_commands.command(description="Safety card: hide this scene and steer away from it, anonymously")
     async def x(self, interaction: discord.Interaction) -> None:

@@ -86,7 +86,7 @@ class WorldsCog(GameCog):
     async def import_file(self, interaction: discord.Interaction, file: discord.Attachment, name: str = "") -> None:
         async def work(visitor: Visitor) -> Card:
             upload = worlds.Upload(file.filename, file.size, lambda: _fetch(file))
-            back = worlds.Handover(_room(interaction), partial(_attach, interaction))
+            back = worlds.FileReply(_room(interaction), partial(_attach, interaction))
             with self._one_at_a_time(visitor):
                 async with self._imports:
                     words = words_of(interaction)
@@ -101,7 +101,7 @@ class WorldsCog(GameCog):
     @app_commands.autocomplete(world=offering("world"))
     async def export(self, interaction: discord.Interaction, world: str) -> None:
         async def work(visitor: Visitor) -> None:
-            back = worlds.Handover(upload_limit(interaction), partial(_attach, interaction))
+            back = worlds.FileReply(upload_limit(interaction), partial(_attach, interaction))
             await worlds.export(self.store, self.library, visitor, words_of(interaction), world, back)
 
         await answer(interaction, work)

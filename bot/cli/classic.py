@@ -10,7 +10,7 @@ from bot.modes.adventure import protocol
 from bot.modes.adventure.errors import ClassicError
 
 if TYPE_CHECKING:
-    from bot.modes.adventure.report import Report
+    from bot.modes.adventure.report import SmokeReport
 
 EXIT_FAILED = 1
 EXIT_HARNESS_FAILED = 2
@@ -78,7 +78,7 @@ def _smoke(arguments: list[str]) -> int:
     return _publish(report, options.report)
 
 
-def _publish(report: "Report", file: Path | None) -> int:
+def _publish(report: "SmokeReport", file: Path | None) -> int:
     print(f"{report.passed} of {len(report.cases)} cases passed." if report.cases else "No case could run.")
     for issue in report.issues:
         print(f"{issue.code} ({issue.case}): {issue.message}")

@@ -15,7 +15,7 @@ from bot.settings import Settings, SetupError
 from bot.store.records import ServerOptions
 from bot.terminal.screen import Screen
 from bot.text.catalogue import words_for
-from bot.worldfiles.generating.writing import Draft, Writer, checked_premise, world_of
+from bot.worldfiles.generating.writing import WorldDraft, Writer, checked_premise, world_of
 from bot.worldfiles.summary import contents, effort
 from bot.worldfiles.writer import write_world
 
@@ -44,14 +44,14 @@ def create(settings: Settings, options: argparse.Namespace) -> int:
     return 0
 
 
-def _draft(kept: Path, premise: str, options: argparse.Namespace) -> Draft:
-    fresh = Draft(
+def _draft(kept: Path, premise: str, options: argparse.Namespace) -> WorldDraft:
+    fresh = WorldDraft(
         premise=premise, seed=secrets.randbits(31) if options.seed is None else options.seed, kind=options.kind
     )
     if not kept.exists():
         return fresh
     try:
-        draft = Draft.model_validate_json(kept.read_bytes())
+        draft = WorldDraft.model_validate_json(kept.read_bytes())
     except ValidationError:
         raise SetupError(f"{kept} is not a draft: move it away, or give --out another file.") from None
     if draft.premise == premise and options.seed in (None, draft.seed) and options.kind in (None, draft.kind):
@@ -61,7 +61,7 @@ def _draft(kept: Path, premise: str, options: argparse.Namespace) -> Draft:
     return fresh
 
 
-async def _write(settings: Settings, draft: Draft, kept: Path) -> None:
+async def _write(settings: Settings, draft: WorldDraft, kept: Path) -> None:
     async def keep() -> None:
         await asyncio.to_thread(_save, kept, draft.model_dump_json().encode())
         done, pieces = draft.progress

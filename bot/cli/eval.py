@@ -17,7 +17,7 @@ from bot.cli.wiring import model_for, narrator_for
 from bot.game.world import World
 from bot.llm.chat import Model, ModelError
 from bot.llm.probe import GREETING
-from bot.selfplay.evaluation import RESULTS, Evaluation, Plan, write_whole
+from bot.selfplay.evaluation import RESULTS, Evaluation, EvaluationPlan, write_whole
 from bot.selfplay.figures import ENDS, Figures, headlines
 from bot.selfplay.players import KINDS
 from bot.settings import Settings, SetupError
@@ -60,11 +60,11 @@ def explained_in(folder: Path) -> Iterator[None]:
         raise SetupError(f"{folder} cannot be written ({error.strerror}): give --out another folder.") from None
 
 
-def plan_of(settings: Settings, options: argparse.Namespace, worlds: tuple[str, ...]) -> Plan:
+def plan_of(settings: Settings, options: argparse.Namespace, worlds: tuple[str, ...]) -> EvaluationPlan:
     players = tuple(kind.strip() for kind in options.players.split(",")) if options.players is not None else (*KINDS,)
     if not set(players) <= set(KINDS):
         raise SetupError(f"--players must be some of {', '.join(KINDS)}, with commas between them.")
-    return Plan(
+    return EvaluationPlan(
         worlds=worlds,
         narrators=tuple(dict.fromkeys(options.narrator or [settings.narrator])),
         heroes=options.heroes,
@@ -127,7 +127,7 @@ def _check_same(file: Path, wanted: dict[str, object]) -> None:
         raise SetupError(f"{file.parent} holds a different run ({'; '.join(changed)}): {cure}.")
 
 
-async def _run(settings: Settings, plan: Plan, folder: Path, own: Mapping[str, World]) -> Figures:
+async def _run(settings: Settings, plan: EvaluationPlan, folder: Path, own: Mapping[str, World]) -> Figures:
     narrators = {mode: narrator_for(settings.model_copy(update={"narrator": mode})) for mode in plan.narrators}
     async with ready_model(settings) as model:
         with progress_bar(len(plan.games) * plan.rounds, "round") as advance:

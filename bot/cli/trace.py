@@ -17,7 +17,7 @@ from bot.exports.trace import write_trace
 from bot.game.people import nearby
 from bot.game.state import Hero
 from bot.selfplay.players import Deed, offered
-from bot.selfplay.sitting import Sitting
+from bot.selfplay.seeded_game import SeededGame
 from bot.settings import Settings, SetupError
 from bot.store.records import Turn
 from bot.store.table import Table
@@ -42,7 +42,7 @@ def casual_player(table: Table, hero: Hero, dice: random.Random) -> Deed:
     return dice.choice(ideas)
 
 
-class Timer:
+class TurnTimer:
     """Seconds by turn: from its last action, or the turn before, until it was stored."""
 
     def __init__(self, clock: Clock) -> None:
@@ -60,10 +60,10 @@ class Timer:
 
 async def traced(parts: Parts, world: str, seed: int, turns: int, heroes: int) -> tuple[str, bool]:
     """The trace of a new game, and whether all its turns were played."""
-    timer, text = Timer(parts.clock), io.StringIO()
-    sitting = Sitting(parts, [casual_player] * heroes, seed, on_wait=timer.start, on_turn=timer.stop)
-    await sitting.open(world)
-    table, _ = await sitting.play(lambda table, rounds: table.state.turn > turns)
+    timer, text = TurnTimer(parts.clock), io.StringIO()
+    game = SeededGame(parts, [casual_player] * heroes, seed, on_wait=timer.start, on_turn=timer.stop)
+    await game.open(world)
+    table, _ = await game.play(lambda table, rounds: table.state.turn > turns)
     options = f"--world {shlex.quote(table.campaign.world_id)} --seed {seed} --turns {turns} --heroes {heroes}"
     await write_trace(parts.store, table, timer.seconds, f"tablekeeper trace {options}", text)
     finished = table.state.turn > turns and table.round.status != "failed"

@@ -8,7 +8,7 @@ from bot.game.state import COMPANION, Hero, Npc, QuestEntry, State
 from bot.text.catalogue import Words
 
 
-class Fact(NamedTuple):
+class StateFact(NamedTuple):
     """`about` is a key under `[fact]`, and `owner` a hero's id or a name. `entry` tells a list's entries apart."""
 
     about: str
@@ -21,51 +21,51 @@ class Fact(NamedTuple):
         return self.about, self.owner, self.entry
 
 
-def facts_of(state: State) -> list[Fact]:
+def facts_of(state: State) -> list[StateFact]:
     """All that has a value. What is only bookkeeping is left out."""
-    facts = [Fact("place", "", state.place), Fact("chapter", "", str(state.chapter))]
+    facts = [StateFact("place", "", state.place), StateFact("chapter", "", str(state.chapter))]
     facts += (fact for hero in state.heroes for fact in _hero(hero))
     if ally := state.companion:
-        facts += (Fact(about, COMPANION, str(getattr(ally, about))) for about in ("hp", "mood", "bond"))
+        facts += (StateFact(about, COMPANION, str(getattr(ally, about))) for about in ("hp", "mood", "bond"))
     facts += (fact for npc in state.npcs for fact in _person(state, npc))
     facts += (fact for quest in state.quests for fact in _quest(quest))
-    facts += (Fact("canon", "", line, line) for line in texts(state.canon))
-    facts += (Fact("mark", each.name, mark, mark) for each in state.holders for mark in texts(each.marks))
+    facts += (StateFact("canon", "", line, line) for line in texts(state.canon))
+    facts += (StateFact("mark", each.name, mark, mark) for each in state.holders for mark in texts(each.marks))
     left = ((each, stack) for each in state.holders if not isinstance(each, Hero) for stack in each.bag)
-    facts += (Fact("left", each.name, f"{stack.name} ×{stack.qty}", stack.name) for each, stack in left)
-    facts += (Fact("forgotten", "", struck.phrase, struck.phrase) for struck in state.forgotten)
+    facts += (StateFact("left", each.name, f"{stack.name} ×{stack.qty}", stack.name) for each, stack in left)
+    facts += (StateFact("forgotten", "", struck.phrase, struck.phrase) for struck in state.forgotten)
     if state.fight and state.fighting:
-        facts += (Fact("foe", foe.name, str(foe.hp), foe.id) for foe in state.fight.foes)
+        facts += (StateFact("foe", foe.name, str(foe.hp), foe.id) for foe in state.fight.foes)
     return [fact for fact in facts if fact.value]
 
 
-def _hero(hero: Hero) -> Iterator[Fact]:
+def _hero(hero: Hero) -> Iterator[StateFact]:
     for about in ("name", "calling", "pronouns", "looks", "past", "level", "xp", "hp", "mp", "gold"):
-        yield Fact(about, hero.id, str(getattr(hero, about)))
+        yield StateFact(about, hero.id, str(getattr(hero, about)))
     for stack in hero.bag:
-        yield Fact("item", hero.id, f"{stack.name} ×{stack.qty}", stack.name)
+        yield StateFact("item", hero.id, f"{stack.name} ×{stack.qty}", stack.name)
         if stack.equipped:
-            yield Fact("equipped", hero.id, stack.name, stack.name)
+            yield StateFact("equipped", hero.id, stack.name, stack.name)
 
 
-def _person(state: State, npc: Npc) -> Iterator[Fact]:
-    yield Fact("person", "", npc.name, npc.name)
-    yield Fact("relationship", npc.name, f"{npc.relationship:+d}" if npc.relationship else "")
-    yield Fact("whereabouts", npc.name, state.name_of(npc.place))
-    yield Fact("mind", npc.name, npc.mind)
-    yield Fact("aim", npc.name, npc.aim)
-    yield Fact("dead", "", "" if npc.alive else npc.name, npc.name)
-    yield from (Fact("memory", npc.name, fact, fact) for fact in texts(npc.facts))
+def _person(state: State, npc: Npc) -> Iterator[StateFact]:
+    yield StateFact("person", "", npc.name, npc.name)
+    yield StateFact("relationship", npc.name, f"{npc.relationship:+d}" if npc.relationship else "")
+    yield StateFact("whereabouts", npc.name, state.name_of(npc.place))
+    yield StateFact("mind", npc.name, npc.mind)
+    yield StateFact("aim", npc.name, npc.aim)
+    yield StateFact("dead", "", "" if npc.alive else npc.name, npc.name)
+    yield from (StateFact("memory", npc.name, fact, fact) for fact in texts(npc.facts))
 
 
-def _quest(quest: QuestEntry) -> Iterator[Fact]:
-    yield Fact("quest", quest.name, quest.status)
-    yield Fact("task", quest.name, quest.description)
-    yield Fact("step", quest.name, str(quest.step or ""))
-    yield Fact("note", quest.name, quest.note)
+def _quest(quest: QuestEntry) -> Iterator[StateFact]:
+    yield StateFact("quest", quest.name, quest.status)
+    yield StateFact("task", quest.name, quest.description)
+    yield StateFact("step", quest.name, str(quest.step or ""))
+    yield StateFact("note", quest.name, quest.note)
 
 
-def label_of(words: Words, state: State, fact: Fact) -> str:
+def label_of(words: Words, state: State, fact: StateFact) -> str:
     return words(f"fact.{fact.about}", name=state.name_of(fact.owner))
 
 

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 
-from bot.exports.facts import Fact
+from bot.exports.facts import StateFact
 from bot.exports.origins import AUTHORS, holds, holds_anywhere, world_holds
 from bot.game.names import MAX_NAME, named
 from bot.store.payloads import Span
@@ -15,7 +15,7 @@ FORGETTABLE = ("memory", "canon", "mind", "aim", "task", "note", "mark")
 PRESENT = ("place", "heroes", "party", "people", "quests", "canon", "actions", "direction", "request")
 
 
-def hint_for_fact(table: Table, fact: Fact, word: str) -> str:
+def hint_for_fact(table: Table, fact: StateFact, word: str) -> str:
     """Empty for a fact that no command changes."""
     words, about = table.words, fact.about
     name = table.state.name_of(fact.owner)

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from bot.exports.account import audit_lines, call_line, gap_lines, shortened, telling, verdict_lines
 from bot.exports.facts import difference, label_of
 from bot.exports.fix_hints import hint_for_fact, hints_for_prompt
-from bot.exports.origins import Origin, fact_origins, facts_holding, holds, spans_holding, word_origin
+from bot.exports.origins import Provenance, fact_origins, facts_holding, holds, spans_holding, word_origin
+from bot.exports.turn_details import audit_lines, call_line, gap_lines, shortened, telling, verdict_lines
 from bot.game.changes import Story
 from bot.store import Store
 from bot.store.logs import Call
@@ -84,7 +84,7 @@ async def explain_turn(store: Store, table: Table, turn: Turn) -> Card:
     return Card(title=words("inspect.turn", turn=turn.state.turn), blocks=blocks, footer=words("inspect.footer"))
 
 
-def _origin_text(table: Table, origin: Origin) -> str:
+def _origin_text(table: Table, origin: Provenance) -> str:
     words, turn = table.words, origin.turn
     number = turn.state.turn if turn else 0
     done = changes(words, turn.state, turn.record.events) if turn and origin.author == "command" else []

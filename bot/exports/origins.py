@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Iterable
 from dataclasses import dataclass, replace
 
 from bot.asking.prompt import HISTORY
-from bot.exports.facts import Fact, facts_of
+from bot.exports.facts import StateFact, facts_of
 from bot.game.changes import Begin, Story
 from bot.game.corrections import mentions
 from bot.game.state import State
@@ -28,7 +28,7 @@ AUTHORS = {
 
 
 @dataclass(frozen=True)
-class Origin:
+class Provenance:
     """`author` is a key under `[origin]`. `campaign` is the archived one that `turn` is in, if it was carried over.
 
     The turn is an outline's, so its state is not whole.
@@ -67,7 +67,7 @@ def spans_holding(call: Call, word: str) -> list[Span]:
     return [span for span in call.spans if span.message in likely and holds(call.text_of(span), word)]
 
 
-def facts_holding(state: State, word: str) -> list[Fact]:
+def facts_holding(state: State, word: str) -> list[StateFact]:
     """Those that say the word, or are about someone so named."""
     return [fact for fact in facts_of(state) if holds(f"{state.name_of(fact.owner)}\n{fact.value}", word)]
 
@@ -97,7 +97,7 @@ def _author_in(turn: Turn, word: str, prose_first: bool) -> str:
     return next((who for who, what in written[:: -1 if prose_first else 1] if holds_anywhere(what, word)), "")
 
 
-def _setter(turn: Turn, fact: Fact) -> str:
+def _setter(turn: Turn, fact: StateFact) -> str:
     """Who made a fact true in this turn."""
     change = turn.record.change
     if isinstance(change, Begin):
@@ -113,10 +113,10 @@ def _setter(turn: Turn, fact: Fact) -> str:
 
 
 async def fact_origins(
-    store: Store, table: Table, facts: Iterable[Fact], until: float = math.inf, resets: int = 0
-) -> dict[Fact, Origin]:
+    store: Store, table: Table, facts: Iterable[StateFact], until: float = math.inf, resets: int = 0
+) -> dict[StateFact, Provenance]:
     """The turn since which each fact has held without a break, as things stood at the time `until`."""
-    open_facts, since, begun = set(facts), dict[Fact, Origin](), False
+    open_facts, since, begun = set(facts), dict[StateFact, Provenance](), False
     async for outline in store.logs.outlined_path(table.campaign.id, backwards=True):
         turn = outline.turn
         if not begun:
@@ -126,16 +126,18 @@ async def fact_origins(
             begun = True
         made = open_facts.intersection(facts_of(turn.state))
         if turn.parent_id is None:
-            since |= {fact: Origin(_setter(turn, fact), turn) for fact in made}
+            since |= {fact: Provenance(_setter(turn, fact), turn) for fact in made}
             return since | await _carried(store, table, turn, made, resets)
-        since |= {fact: Origin(_setter(turn, fact), turn) for fact in made and made - set(facts_of(outline.before))}
+        since |= {fact: Provenance(_setter(turn, fact), turn) for fact in made and made - set(facts_of(outline.before))}
         open_facts.difference_update(since)
         if not open_facts:
             break
     return since
 
 
-async def _carried(store: Store, table: Table, root: Turn, facts: Iterable[Fact], resets: int) -> dict[Fact, Origin]:
+async def _carried(
+    store: Store, table: Table, root: Turn, facts: Iterable[StateFact], resets: int
+) -> dict[StateFact, Provenance]:
     """The origins of those facts that a campaign's root took from the campaign before."""
     begin = root.record.change
     if not isinstance(begin, Begin) or not begin.origin or resets >= MAX_RESETS:
@@ -160,30 +162,30 @@ async def _lead_up(store: Store, table: Table, call: Call | None) -> AsyncIterat
             return
 
 
-async def word_origin(store: Store, table: Table, word: str, call: Call | None = None) -> Origin | None:
+async def word_origin(store: Store, table: Table, word: str, call: Call | None = None) -> Provenance | None:
     """Who put a word into the first call that held it or, with no call, into the story."""
     span = spans_holding(call, word)[0] if call else None
     if span and span.name in AUTHORS:
-        return Origin(AUTHORS[span.name])
+        return Provenance(AUTHORS[span.name])
     remembered = span.turn if span and span.name == HISTORY else None
     async for turn in _lead_up(store, table, call):
         author = _author_in(turn, word, prose_first=span is None or span.turn is not None)
         if call and span and turn.id == call.heading.variant_id and span.name == "actions" and author == "action":
-            return Origin(author, turn)
+            return Provenance(author, turn)
         if not author or turn.state.turn < (remembered or 0) or _is_answer(turn, call):
             continue
         if author != "carried":
-            return Origin(author, turn)
+            return Provenance(author, turn)
         saying = [fact for fact in facts_holding(turn.state, word) if holds(fact.value, word)]
         origins = (await _carried(store, table, turn, saying, 0)).values()
-        return min(origins, key=_age, default=Origin("carried"))
+        return min(origins, key=_age, default=Provenance("carried"))
     if span and span.name == "actions" and call and call.number is None:
-        return Origin("unplayed")
+        return Provenance("unplayed")
     if span and span.name == "summary":
-        return Origin("summary")
+        return Provenance("summary")
     if await world_holds(table.world, word):
-        return Origin("world")
-    return Origin("bot") if call else None
+        return Provenance("world")
+    return Provenance("bot") if call else None
 
 
 def _is_answer(turn: Turn, call: Call | None) -> bool:
@@ -192,5 +194,5 @@ def _is_answer(turn: Turn, call: Call | None) -> bool:
     return call is not None and turn.id == call.heading.variant_id and call.heading.source not in later
 
 
-def _age(origin: Origin) -> tuple[float, int]:
+def _age(origin: Provenance) -> tuple[float, int]:
     return (origin.turn.created_at, origin.turn.depth) if origin.turn else (0, 0)

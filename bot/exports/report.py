@@ -12,10 +12,10 @@ from importlib.resources import files
 from string import Template
 from typing import Any, TextIO
 
-from bot.exports.account import TELLINGS, audit_lines, call_line, verdict_lines
 from bot.exports.facts import difference
 from bot.exports.payloads import json_line, timestamp
-from bot.exports.transcript import seen
+from bot.exports.transcript import as_shown
+from bot.exports.turn_details import TELLINGS, audit_lines, call_line, verdict_lines
 from bot.game.events import Verdict
 from bot.store import Store
 from bot.store.packing import digest
@@ -81,7 +81,7 @@ async def _turns(store: Store, table: Table) -> AsyncIterator[Entry]:
     words = table.words
     async for outline in store.logs.outlined_tree(table.campaign.id):
         turn = outline.turn
-        card, scene = seen(table, turn), turn.record.scene
+        card, scene = as_shown(table, turn), turn.record.scene
         yield {
             "id": turn.id,
             "title": card.title or _title(table, turn),

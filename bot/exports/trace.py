@@ -4,10 +4,10 @@ import statistics
 from collections.abc import Mapping, Sequence
 from typing import TextIO
 
-from bot.exports.account import audit_lines, call_line, verdict_lines
 from bot.exports.facts import difference
 from bot.exports.markdown import escape, fenced, inline, paragraphs
-from bot.exports.transcript import seen
+from bot.exports.transcript import as_shown
+from bot.exports.turn_details import audit_lines, call_line, verdict_lines
 from bot.game.state import State
 from bot.store import Store
 from bot.store.logs import Call
@@ -48,7 +48,7 @@ async def write_trace(store: Store, table: Table, seconds: Mapping[str, float], 
     printed: set[tuple[str, str]] = set()
     before = State()
     for turn in turns:
-        card, scene = seen(table, turn), turn.record.scene
+        card, scene = as_shown(table, turn), turn.record.scene
         if card.title:
             out.write(f"## {inline(words('trace.timed', title=card.title, seconds=seconds[turn.id]))}\n\n")
         out.write(paragraphs(card.blocks))

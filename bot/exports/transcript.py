@@ -13,7 +13,7 @@ from bot.store.table import Table
 from bot.text.card import Card, Line, block
 
 
-def seen(table: Table, turn: Turn) -> Card:
+def as_shown(table: Table, turn: Turn) -> Card:
     """Any turn as the channel showed it, by speaker. Only a story turn or a round of a fight has a title."""
     words, state = table.words, turn.state
     if turn.is_told:
@@ -35,7 +35,7 @@ def seen(table: Table, turn: Turn) -> Card:
 async def write_transcript(store: Store, table: Table, out: TextIO) -> None:
     out.write(f"# {inline(table.world.name)}\n\n")
     async for outline in store.logs.outlined_path(table.campaign.id):
-        card = seen(table, outline.turn)
+        card = as_shown(table, outline.turn)
         if card.title:
             out.write(f"{'##' if outline.turn.kind == 'story' else '###'} {inline(card.title)}\n\n")
         out.write(paragraphs(card.blocks))

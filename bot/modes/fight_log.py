@@ -28,7 +28,7 @@ def telling_of(turn: Turn) -> str:
     return turn.record.scene.narration if turn.record.scene else ""
 
 
-def unworded(turn: Turn) -> Turn:
+def without_words(turn: Turn) -> Turn:
     """For a hidden scene's fight: with nothing that was typed, told or taken from the scene."""
     events = tuple(event for event in turn.record.events if event.kind != "prop_used")
     return turn.but(record=turn.record.but(change=Clash(present=(), moves={}), scene=None, events=events))

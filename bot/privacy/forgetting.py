@@ -9,8 +9,8 @@ from pydantic import TypeAdapter
 
 from bot.game.names import key
 from bot.modes.lookup import classic_mode
-from bot.privacy.evidence import Evidence, gather
-from bot.privacy.redaction import Redactor
+from bot.privacy.authorship import Authorship, gather
+from bot.privacy.redaction import PlayerRedactor
 from bot.privacy.rewriting import Rewriter
 from bot.privacy.traces import Traces, traces_in
 from bot.privacy.watch import ErasureWatch
@@ -132,7 +132,7 @@ class Forgetting:
 
     async def _search(self, erasure: Erasure, campaign_ids: list[str]) -> dict[str, Traces]:
         """All of them before any is rewritten, since `continue` carries names and words from one to the next."""
-        found, read = FOUND.validate_json(erasure.traces or "{}"), dict[tuple[str, str], Evidence]()
+        found, read = FOUND.validate_json(erasure.traces or "{}"), dict[tuple[str, str], Authorship]()
         for campaign_id in campaign_ids:
             table, seat = await self._seat(campaign_id, erasure.user_id)
             evidence = await gather(self._store, campaign_id, seat.hero, read)
@@ -142,7 +142,7 @@ class Forgetting:
 
     async def _erase_from(self, campaign_id: str, user_id: str, traces: Traces) -> None:
         table, seat = await self._seat(campaign_id, user_id)
-        redactor = await asyncio.to_thread(Redactor, traces, user_id, seat.hero)
+        redactor = await asyncio.to_thread(PlayerRedactor, traces, user_id, seat.hero)
         rewriter = Rewriter(redactor, seat.hero, classic_mode(table), table.state)
         with self._watch.rewriting(table.campaign):
             await self._rewrite_turns(campaign_id, seat.hero, rewriter, traces.painted)

@@ -41,7 +41,7 @@ def _keywords() -> frozenset[str]:
     return frozenset(found | {line.rpartition(".")[2] for line in words_for().lines})
 
 
-class Redactor:
+class PlayerRedactor:
     """For one campaign. Call `stand_at` before redacting what belongs to another moment of it."""
 
     def __init__(self, traces: Traces, user_id: str, hero: str) -> None:

@@ -6,7 +6,7 @@ from bot.game.changes import Act, Begin, Change, Clash, Correct, Enlist, Retract
 from bot.game.state import Hero, State
 from bot.modes.classic import ClassicMode
 from bot.privacy.quotes import BLANK
-from bot.privacy.redaction import Redactor
+from bot.privacy.redaction import PlayerRedactor
 from bot.store.records import Action, Record, Turn
 from bot.store.table import Table
 from bot.text.card import Card, Line
@@ -17,7 +17,7 @@ H = TypeVar("H", Hero, Enlist)
 class Rewriter:
     """For one hero of one campaign. Turns come oldest first; cards and the table belong to the `head` state."""
 
-    def __init__(self, redactor: Redactor, hero: str, classic: ClassicMode | None, head: State) -> None:
+    def __init__(self, redactor: PlayerRedactor, hero: str, classic: ClassicMode | None, head: State) -> None:
         self._redactor, self._hero, self._classic, self._head = redactor, hero, classic, head
 
     def turn(self, turn: Turn) -> Turn:

@@ -4,7 +4,7 @@ import re
 
 from bot.game.frozen import Frozen
 from bot.game.party.roster import free_name
-from bot.privacy.evidence import ALWAYS, NOW, Evidence
+from bot.privacy.authorship import ALWAYS, NOW, Authorship
 from bot.privacy.names import Names, Spelling, bounded, spellings_of
 from bot.privacy.quotes import Quotes, phrases_in
 from bot.store.pacing import paced
@@ -27,7 +27,7 @@ class Traces(Frozen):
     typed: frozenset[str] = frozenset()  # by other people
 
 
-def traces_in(evidence: Evidence, wanted_alias: str, earlier: Traces | None) -> Traces:
+def traces_in(evidence: Authorship, wanted_alias: str, earlier: Traces | None) -> Traces:
     """`earlier` is what an attempt that was cut short had found, or what the campaign before this held. It blocks."""
     earlier = earlier or Traces(alias=free_name(wanted_alias, evidence.taken))
     borne = {name: at for name, at in evidence.names.items() if name not in ("", earlier.alias)}
@@ -51,7 +51,7 @@ def traces_in(evidence: Evidence, wanted_alias: str, earlier: Traces | None) -> 
     )
 
 
-def _naming(spellings: set[Spelling], since: float, evidence: Evidence) -> set[str]:
+def _naming(spellings: set[Spelling], since: float, evidence: Authorship) -> set[str]:
     """The texts that mean the hero by a name: those of their turns and, if the story has no other use for the whole
     name, what it says of them once they have gone."""
     finder, whole = Names(spellings), Names(each for each in spellings if each.whole and not each.ordinary)
@@ -63,7 +63,7 @@ def _naming(spellings: set[Spelling], since: float, evidence: Evidence) -> set[s
     return played if shared or not evidence.appeared else played | told
 
 
-def _judged(spelling: Spelling, name: str, evidence: Evidence) -> Spelling | None:
+def _judged(spelling: Spelling, name: str, evidence: Authorship) -> Spelling | None:
     """By how the story writes it. Players do not count, since they type names in lower case too."""
     pattern = re.compile(bounded(spelling.text))
     given = (text for text, at in evidence.texts.items() if at == ALWAYS and text not in evidence.titles)
@@ -75,13 +75,13 @@ def _judged(spelling: Spelling, name: str, evidence: Evidence) -> Spelling | Non
     return spelling.but(ordinary=any(use.islower() for found in uses for use in found))
 
 
-def _is_own(text: str, evidence: Evidence) -> bool:
+def _is_own(text: str, evidence: Authorship) -> bool:
     """A button's text stood there before they pressed it."""
     typed = min(evidence.typed.get(text, NOW), evidence.answers.get(text, NOW))
     return typed <= evidence.texts[text] and text not in evidence.others
 
 
-def _own_phrases(evidence: Evidence) -> set[str]:
+def _own_phrases(evidence: Authorship) -> set[str]:
     typed = [(phrase, at) for text, at in paced(evidence.typed.items()) for phrase in phrases_in(text)]
     typed += [(phrase, at) for text, at in evidence.answers.items() for phrase in phrases_in(text, SHORTEST_ANSWER)]
     first = {phrase.strip('"'): at for phrase, at in sorted(typed, key=lambda pair: -pair[1])}

@@ -12,10 +12,10 @@ from pathlib import Path
 from bot.game.world import World
 from bot.llm.chat import Model
 from bot.selfplay.figures import Figures, results
+from bot.selfplay.game_markdown import readable
 from bot.selfplay.marking import MarkedGame, mark
 from bot.selfplay.players import KINDS
-from bot.selfplay.reading import readable
-from bot.selfplay.sitting import CHANNEL, Sitting, is_round
+from bot.selfplay.seeded_game import CHANNEL, SeededGame, is_round
 from bot.selfplay.stopwatch import Stopwatch
 from bot.store import Store
 from bot.store.table import Table
@@ -30,7 +30,7 @@ RESULTS = "results.json"
 
 
 @dataclass(frozen=True)
-class Plan:
+class EvaluationPlan:
     worlds: tuple[str, ...]
     narrators: tuple[str, ...]
     heroes: int
@@ -68,7 +68,7 @@ def write_whole(path: Path, text: str) -> None:
 class Evaluation:
     """`on_rounds` is told a game's name, and how many more of the plan's rounds are behind it."""
 
-    plan: Plan
+    plan: EvaluationPlan
     folder: Path
     model: Model
     narrators: Mapping[str, Narrator]
@@ -93,7 +93,7 @@ class Evaluation:
         plan, name = self.plan, f"{world}.{narrator}"
         watch = Stopwatch(self.narrators[narrator], self.clock, self.folder / f"{name}.times")
         parts = wire(store, self.model, watch, Screen(io.StringIO()), self.clock, Config())
-        sitting = Sitting(
+        seeded = SeededGame(
             parts,
             [KINDS[kind] for kind in plan.kinds],
             plan.seed,
@@ -104,8 +104,8 @@ class Evaluation:
         )
         end = "interrupted"
         try:
-            await sitting.open(world)
-            _, end = await sitting.play(plan.done)
+            await seeded.open(world)
+            _, end = await seeded.play(plan.done)
         finally:
             await stop(parts)
             if table := await store.tables.live(CHANNEL):

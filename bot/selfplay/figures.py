@@ -9,7 +9,7 @@ from bot.game import places
 from bot.game.names import named
 from bot.game.plot import endings, pacing
 from bot.selfplay.marking import MarkedGame, Measure
-from bot.selfplay.sitting import is_round
+from bot.selfplay.seeded_game import is_round
 from bot.store.logs import Call
 from bot.text.tokens import estimate_tokens
 

@@ -95,7 +95,7 @@ class Budget:
 
 
 @dataclass(frozen=True)
-class Account:
+class CampaignMeter:
     """The meter on one campaign's calls."""
 
     budget: Budget

@@ -18,7 +18,7 @@ from bot.table.waiting import taken_acts
 log = logging.getLogger(__name__)
 
 
-async def depart(store: Store, runner: RoundRunner, sender: OutboxSender, channel_id: str) -> None:
+async def archive_lost_channel(store: Store, runner: RoundRunner, sender: OutboxSender, channel_id: str) -> None:
     """Stop the channel's round, archive its campaign, and drop what was still to be posted. It is safe to repeat."""
     sender.bar(channel_id)
     with suppress(RefusalError):

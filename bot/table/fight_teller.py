@@ -14,7 +14,7 @@ from bot.monitoring.subject import working_on
 from bot.store import StoreError
 from bot.store.records import Turn
 from bot.store.table import Judged, Table
-from bot.table.cards.fight import fight_card, is_hushed
+from bot.table.cards.fight import fight_card, is_hidden
 from bot.table.editor import TableEditor
 from bot.table.model_clients import ModelClients
 from bot.timing.tasks import Tasks
@@ -85,4 +85,4 @@ class FightTeller:
 
 def _is_on_show(table: Table) -> bool:
     campaign = table.campaign
-    return campaign.live and bool(campaign.fight_post) and not is_hushed(table)
+    return campaign.live and bool(campaign.fight_post) and not is_hidden(table)

@@ -44,7 +44,7 @@ class PlayerLimits:
 
 
 @dataclass
-class _Crowd:
+class _ServerQueue:
     places: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(AT_ONCE))
     size: int = 0
 
@@ -54,11 +54,11 @@ class CommandLimiter:
 
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
-        self._crowds: dict[str, _Crowd] = {}
+        self._crowds: dict[str, _ServerQueue] = {}
 
     @asynccontextmanager
     async def admit(self, guild_id: str) -> AsyncIterator[None]:
-        crowd = self._crowds.get(guild_id) or self._crowds.setdefault(guild_id, _Crowd())
+        crowd = self._crowds.get(guild_id) or self._crowds.setdefault(guild_id, _ServerQueue())
         if crowd.size >= AT_ONCE + MAX_WAITING:
             raise RefusalError("server_busy")
         holding, alarm = False, None

@@ -9,7 +9,7 @@ from bot.privacy.watch import ErasureWatch
 from bot.store.payloads import Payloads
 from bot.store.records import NarratorName, ServerOptions
 from bot.store.table import Table
-from bot.table.budget import Account, Budget
+from bot.table.budget import Budget, CampaignMeter
 from bot.timing.clock import Clock
 
 
@@ -39,7 +39,7 @@ class ModelClients:
         return ModelClient(
             model=self.model,
             payloads=self.payloads,
-            meter=Account(self.budget, guild_id, campaign_id, server),
+            meter=CampaignMeter(self.budget, guild_id, campaign_id, server),
             now=self.clock.now,
             sleep=self.clock.sleep,
             campaign_id=campaign_id,

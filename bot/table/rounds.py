@@ -23,7 +23,7 @@ from bot.table.waiting import (
     in_fight,
     pending,
     plays_by_post,
-    queues,
+    plays_each_command,
     side,
     speeches,
     taken_acts,
@@ -50,7 +50,7 @@ def settle(table: TableEdit, sparing: bool = False) -> None:
         _close(table, due[0])
     running = table.round.status == "open" and not table.campaign.paused
     if running:
-        _keep_time(table)
+        _run_clock(table)
     if not (running and sparing):
         show_scene(table)
 
@@ -91,7 +91,7 @@ def open_next(table: TableEdit, deadline: float | None = None) -> None:
     table.round.deadline = deadline
     if mode_of(table).is_over(state):
         table.actions = []
-    elif plays_by_post(table.round_seconds) and not queues(table) and len(table.present) > 1:
+    elif plays_by_post(table.round_seconds) and not plays_each_command(table) and len(table.present) > 1:
         due = [hero for hero in awaited(table) if not (state.fight and hero in acted(table))]
         notices.ping(table, "notice.your_move", due)
 
@@ -104,7 +104,7 @@ def start_writing(table: TableEdit) -> None:
     if current.status == "open":
         first = table.state.turn % len(present) if present else 0
         current.present = (*present[first:], *present[:first])
-        if current.job == "round" and queues(table):
+        if current.job == "round" and plays_each_command(table):
             table.actions[0] = table.actions[0].but(taken=True)
         elif current.job == "round":
             busy = {action.hero for action in table.actions if action.taken and action.kind != "say"}
@@ -149,7 +149,7 @@ def _close(table: TableEdit, fight: bool) -> None:
     own = [action for action in table.actions if in_fight(table, action.hero) == fight and action.kind != "say"]
     stop_reading(table, [action.id for action in table.actions if action not in own])
     if fight:
-        _clash(table)
+        _play_fight_round(table)
     elif any(action.kind != "pass" and action.hero in table.present for action in own):
         start_writing(table)
     else:
@@ -173,7 +173,8 @@ def add_turn(table: TableEdit, record: Record, state: State, turn_id: str) -> No
         table.posts.show(table.campaign.story_post, past_card(table, table.story))
     stale = [a for a in table.actions if a.kind == "typed" and not is_same_scene(table.state, state, a.hero)]
     table.actions = [a.but(intent=None, then=(), doubts=()) if a in stale else a for a in table.actions]  # read again
-    if tree.grow(table, record, state, turn_id).is_beside_a_fight:  # or each scene would push the fight further up
+    turn = tree.append_turn(table, record, state, turn_id)
+    if turn.is_beside_a_fight:  # or each scene would push the fight further up
         table.posts.show(table.campaign.fight_post, notices.line(table, "notice.fight_below").but(tone="faded"))
         table.campaign.fight_post = new_id()
     table.campaign.story_post = table.round.id
@@ -198,14 +199,14 @@ def _finish(table: TableEdit, spent: list[Action], waited_for: tuple[str, ...]) 
     table.actions = [action for action in table.actions if action not in spent]
     for seat in table.seats:
         seat.lingering = seat.lingering and table.writing and table.state.fighting  # until the foes have had their go
-        if seat.hero in waited_for and seat.status == "present" and not queues(table):
+        if seat.hero in waited_for and seat.status == "present" and not plays_each_command(table):
             if seat.hero in heard:
                 seat.missed = 0
             else:
-                miss(table, seat)
+                count_miss(table, seat)
 
 
-def miss(table: TableEdit, seat: Seat) -> None:
+def count_miss(table: TableEdit, seat: Seat) -> None:
     seat.missed += 1
     if seat.missed >= MISSES_UNTIL_AWAY:
         seat.status = "away"
@@ -274,13 +275,13 @@ def _is_complete(table: TableEdit, fight: bool) -> bool:
         return False
     if not (table.state.fighting if fight else heroes):
         return False
-    if queues(table):
+    if plays_each_command(table):
         return bool(table.actions)
     overdue = current.deadline is not None and table.now >= current.deadline and timed_side(table) == fight
     return overdue or acted(table) >= set(heroes)
 
 
-def _keep_time(table: TableEdit) -> None:
+def _run_clock(table: TableEdit) -> None:
     current, campaign = table.round, table.campaign
     if _being_read(table):  # it may yet turn out to be a question, which neither starts nor stops the clock
         return
@@ -302,10 +303,10 @@ def seat_newcomers(table: TableEdit) -> None:
         if change := seat.joining:
             seat.joining = None
             if not table.state.has_hero(seat.hero):
-                table.posts.announce(notices.changed(table, tree.admit(table, change)))
+                table.posts.announce(notices.changed(table, tree.add_hero(table, change)))
                 continue
             with suppress(RefusalError):  # it was allowed when asked for, and the story has overtaken it
-                if (turn := tree.enact(table, change)).record.events:
+                if (turn := tree.apply_change(table, change)).record.events:
                     table.posts.announce(notices.changed(table, turn))
 
 
@@ -317,7 +318,7 @@ def _move_of(table: Table, action: Action) -> Move:
     return named or unread(action.text)
 
 
-def _clash(table: TableEdit) -> None:
+def _play_fight_round(table: TableEdit) -> None:
     waited_for, deadline = awaited(table, fight=True), _deadline_of(table, fight=False)
     spent = [action for action in table.actions if action.kind != "say" and in_fight(table, action.hero)]
     present = (*side(table, True), *(seat.hero for seat in table.seats if seat.lingering and seat.status != "present"))
@@ -329,6 +330,6 @@ def _clash(table: TableEdit) -> None:
         table.campaign.fight_post = new_id()
     marks = {str(m.trick): table.words(f"fight.mark.{m.trick}") for m in moves.values() if m.trick in LASTING}
     clash = Clash(present=present, moves=moves, deadly=table.campaign.options.death, marks=marks)
-    tree.enact(table, clash, Scene(acts=acts))
+    tree.apply_change(table, clash, Scene(acts=acts))
     _finish(table, spent, waited_for)
     open_next(table, deadline)

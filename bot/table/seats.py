@@ -61,7 +61,7 @@ def require_host(table: Table, visitor: Visitor) -> None:
         raise RefusalError("host_only", name=table.name_of(table.campaign.host))
 
 
-def require_calm(table: Table) -> None:
+def require_not_writing(table: Table) -> None:
     """The state cannot change under a turn that is being written."""
     if table.writing:
         raise RefusalError("being_written")
@@ -139,7 +139,7 @@ def vacate(table: TableEdit, seat: Seat, status: Literal["away", "left", "kicked
             table.posts.announce(notices.line(table, "notice.new_host", name=table.name_of(heirs[0].hero)))
 
 
-def stir(table: TableEdit, seat: Seat) -> None:
+def note_activity(table: TableEdit, seat: Seat) -> None:
     """Note a sign of life. After an hour's quiet a full table waits for its host, or for half its heroes."""
     campaign, seated = table.campaign, table.seated
     lapsed = table.now - campaign.active_at >= QUIET_SECONDS and not plays_by_post(table.round_seconds)

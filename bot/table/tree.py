@@ -23,7 +23,7 @@ def move_head(table: TableEdit, turn: Turn) -> None:
         table.campaign.story_id = turn.id
 
 
-def grow(
+def append_turn(
     table: TableEdit,
     record: Record,
     state: State,
@@ -55,16 +55,16 @@ def grow(
     return turn
 
 
-def enact(table: TableEdit, change: Change, scene: Scene | None = None) -> Turn:
+def apply_change(table: TableEdit, change: Change, scene: Scene | None = None) -> Turn:
     """Put a change through the rules, as a new turn. A `RefusalError` leaves the table as it was."""
     state = table.state if table.campaign.head_id else State()
     outcome = apply(table.world, state, change, table.campaign.seed)
-    return grow(table, record_of(change, outcome, scene), outcome.state)
+    return append_turn(table, record_of(change, outcome, scene), outcome.state)
 
 
-def admit(table: TableEdit, change: Enlist) -> Turn:
+def add_hero(table: TableEdit, change: Enlist) -> Turn:
     """Enlist a new hero whose seat is already promised, under another name if theirs has been taken meanwhile."""
-    return enact(table, change.but(name=free_name(change.name, names_in_use(table.world, table.state))))
+    return apply_change(table, change.but(name=free_name(change.name, names_in_use(table.world, table.state))))
 
 
 def replay(table: TableEdit, commands: Iterable[Turn]) -> list[Turn]:
@@ -74,9 +74,9 @@ def replay(table: TableEdit, commands: Iterable[Turn]) -> list[Turn]:
         change = turn.record.change
         try:
             if isinstance(change, Enlist) and not table.state.has_hero(change.hero):
-                admit(table, change)
+                add_hero(table, change)
             else:
-                enact(table, change)
+                apply_change(table, change)
         except RefusalError:
             dropped.append(turn)
     return dropped

@@ -26,7 +26,7 @@ async def add_variant(store: Store, table: TableEdit, record: Record, state: Sta
             scene=scene.but(narration=rename(scene.narration), companion_line=rename(scene.companion_line))
         )
     set_aside(table)
-    tree.grow(table, record, state, turn_id, table.story, table.round.source)
+    tree.append_turn(table, record, state, turn_id, table.story, table.round.source)
     table.campaign.story_post = table.round.id
     returned = [action for action in table.actions if action.taken]
     table.actions = [action for action in table.actions if not action.taken]

@@ -77,12 +77,12 @@ def speeches(table: Table) -> tuple[Speech, ...]:
     return tuple(Speech(speaker=a.hero, text=a.text, post=a.post) for a in table.actions if a.taken and a.kind == "say")
 
 
-def queues(table: Table) -> bool:
+def plays_each_command(table: Table) -> bool:
     """Whether each action is played by itself, in the order of arrival, as in a classic game without a vote."""
     return mode_of(table).steering(table) in ("anyone", "turns")
 
 
-def steersman(table: Table) -> str | None:
+def whose_turn(table: Table) -> str | None:
     """Whose turn it is, in a classic game that is steered by turns."""
     if mode_of(table).steering(table) != "turns" or len(table.present) < 2:
         return None

@@ -13,14 +13,14 @@ from bot.modes.zmachine.mode import Machines
 from bot.modes.zmachine.workers import Workers
 from bot.monitoring.tally import Tally
 from bot.privacy.forgetting import Forgetting
-from bot.privacy.sweep import Sweep
+from bot.privacy.payload_expiry import Sweep
 from bot.privacy.watch import ErasureWatch
 from bot.store import Store
 from bot.store.records import ModeName
 from bot.table.art import Art
 from bot.table.budget import Budget
 from bot.table.config import Config
-from bot.table.departure import depart, unseat
+from bot.table.departure import archive_lost_channel, unseat
 from bot.table.editor import TableEditor
 from bot.table.fight_teller import FightTeller
 from bot.table.limits import CommandLimiter, PlayerLimits
@@ -96,7 +96,7 @@ def wire(
         *(store, editor, tellers, sender, budget, art, book_writer, warmer, private_replies, fight_teller),
         *(clock, tasks, tally),
     )
-    sender.on_drained, sender.on_lost = runner.all_posted, partial(depart, store, runner, sender)
+    sender.on_drained, sender.on_lost = runner.all_posted, partial(archive_lost_channel, store, runner, sender)
     return Parts(
         *(config, store, clock, tasks, locks, tally, sender, editor, runner, models, budget),
         limits=PlayerLimits(clock, config.actions_per_minute),

@@ -23,12 +23,12 @@ from bot.store.worlds import MAX_WORLDS, Listing, Worlds, blurb_of
 from bot.table.seats import Visitor
 from bot.text.card import Block, Card, Line, block
 from bot.text.catalogue import Words, words_for
-from bot.worldfiles.generating.furnishing import furnished, has_a_cast
+from bot.worldfiles.generating.stock_adventure import has_a_cast, with_adventure
+from bot.worldfiles.hero_mark import text_without_hero_mark, without_hero_mark
 from bot.worldfiles.importing.fitting import fitted
 from bot.worldfiles.library import bundled_worlds, id_of
 from bot.worldfiles.lore import triggers
 from bot.worldfiles.lore.subjects import introduced
-from bot.worldfiles.unnamed import unnamed, unnamed_text
 
 
 class Playable(NamedTuple):
@@ -52,7 +52,7 @@ def mode_for(listing: Listing) -> ModeName:
 
 @cache
 def _bundled_world(world_id: str, hero: str) -> World:
-    return unnamed(bundled_worlds()[world_id], hero)
+    return without_hero_mark(bundled_worlds()[world_id], hero)
 
 
 def is_reserved(name: str) -> bool:
@@ -79,7 +79,7 @@ class WorldLibrary:
         words, seed = words_for(language), secrets.randbits(31) if seed is None else seed
         if not listing.hash:
             world = _bundled_world(listing.id, words("imported.hero"))
-            return Playable(listing.id, furnished(world, seed) if self.narrator == "guided" else world)
+            return Playable(listing.id, with_adventure(world, seed) if self.narrator == "guided" else world)
         world = await self.stored(visitor, listing)
         return Playable(listing.id, await asyncio.to_thread(_playable, world, self.narrator, words, seed))
 
@@ -116,7 +116,7 @@ async def list_worlds(store: Store, visitor: Visitor, words: Words, news: Sequen
             return words(f"zmachine.{'blurb' if listing.hash else listing.id}")
         if listing.id == CAVE_ID:
             return words("worlds.classic_blurb")
-        return unnamed_text(listing.blurb, words("imported.hero"))
+        return text_without_hero_mark(listing.blurb, words("imported.hero"))
 
     def section(heading: str, listings: list[Listing]) -> list[Block]:
         lines = [Line(label=each.name, text=words("worlds.entry", id=each.id, blurb=about(each))) for each in listings]
@@ -133,8 +133,8 @@ async def list_worlds(store: Store, visitor: Visitor, words: Words, news: Sequen
 
 
 def _playable(world: World, narrator: str, words: Words, seed: int) -> World:
-    world = introduced(unnamed(world, words("imported.hero")), words)
+    world = introduced(without_hero_mark(world, words("imported.hero")), words)
     ready = fitted(world)  # first, or a long greeting would crowd out the adventure's opening
-    ready = completed(furnished(ready, seed) if narrator == "guided" or has_a_cast(world) else ready)
+    ready = completed(with_adventure(ready, seed) if narrator == "guided" or has_a_cast(world) else ready)
     triggers.constant(ready, paced)  # builds the index of keys, which the first prompt would build on the event loop
     return ready

@@ -22,7 +22,7 @@ from bot.text.catalogue import Words, words_for
 from bot.timing.clock import Clock
 from bot.timing.tasks import Tasks
 from bot.worldfiles.generating.skeleton import Kind
-from bot.worldfiles.generating.writing import Draft, Writer, world_of
+from bot.worldfiles.generating.writing import WorldDraft, Writer, world_of
 from bot.worldfiles.library import id_of
 from bot.worldfiles.summary import contents, effort
 
@@ -34,10 +34,10 @@ PROGRESS_SECONDS = 3
 log = logging.getLogger(__name__)
 
 
-class Order(BaseModel):
+class WorldRequest(BaseModel):
     """One that is `stopped` waits to be asked for again. `name` is chosen before the world is stored, and only once."""
 
-    draft: Draft
+    draft: WorldDraft
     channel_id: str
     language: str
     stopped: bool = False
@@ -47,7 +47,7 @@ class Order(BaseModel):
 class WorldMaker:
     def __init__(self, store: Store, models: ModelClients, display: Display, clock: Clock, tasks: Tasks) -> None:
         self._store, self._models, self._display, self._clock, self._tasks = store, models, display, clock, tasks
-        self._busy: dict[str, Order] = {}
+        self._busy: dict[str, WorldRequest] = {}
 
     def progress(self, guild_id: str, words: Words) -> list[str]:
         """A line on the adventure that is being written for a server, if one is."""
@@ -59,21 +59,24 @@ class WorldMaker:
     async def begin(self, visitor: Visitor, language: str, premise: str, kind: Kind | None, watcher: Watcher) -> None:
         """A draft of the same premise that was stopped goes on. Any other is dropped."""
         guild_id = visitor.guild_id
-        kept = [Order.model_validate_json(body).draft for body in (await self._store.worlds.drafts(guild_id)).values()]
+        kept = [
+            WorldRequest.model_validate_json(body).draft
+            for body in (await self._store.worlds.drafts(guild_id)).values()
+        ]
         if guild_id in self._busy:
             raise RefusalError("worlds_busy")
         same = (draft for draft in kept if draft.premise == premise and kind in (None, draft.kind))
-        draft = next(same, Draft(premise=premise, seed=secrets.randbits(31), kind=kind))
-        order = self._busy[guild_id] = Order(draft=draft, channel_id=visitor.channel_id, language=language)
+        draft = next(same, WorldDraft(premise=premise, seed=secrets.randbits(31), kind=kind))
+        order = self._busy[guild_id] = WorldRequest(draft=draft, channel_id=visitor.channel_id, language=language)
         self._tasks.spawn(self._make(guild_id, order, watcher), "writing a world")
 
     async def resume(self) -> None:
         for guild_id, body in (await self._store.worlds.drafts()).items():
-            if not (order := Order.model_validate_json(body)).stopped:
+            if not (order := WorldRequest.model_validate_json(body)).stopped:
                 self._busy[guild_id] = order
                 self._tasks.spawn(self._make(guild_id, order, None), "writing a world")
 
-    async def _make(self, guild_id: str, order: Order, watcher: Watcher | None) -> None:
+    async def _make(self, guild_id: str, order: WorldRequest, watcher: Watcher | None) -> None:
         words, shown = words_for(order.language), 0.0
 
         async def keep() -> None:
@@ -101,7 +104,7 @@ class WorldMaker:
         finally:
             del self._busy[guild_id]
 
-    async def _write(self, guild_id: str, draft: Draft, keep: Callable[[], Awaitable[None]]) -> None:
+    async def _write(self, guild_id: str, draft: WorldDraft, keep: Callable[[], Awaitable[None]]) -> None:
         """Turns go first, so on a busy model its calls may be turned away for a while."""
         writer = Writer(self._models.for_server(guild_id, "world"), draft, await self._store.tables.server(guild_id))
         for left in reversed(range(TRIES)):
@@ -113,7 +116,7 @@ class WorldMaker:
             await self._clock.sleep(PAUSE_SECONDS)
         return None
 
-    async def _stored(self, guild_id: str, order: Order) -> World:
+    async def _stored(self, guild_id: str, order: WorldRequest) -> World:
         """It never replaces another."""
         world = await asyncio.to_thread(world_of, order.draft)
         if not order.name:
@@ -128,7 +131,7 @@ class WorldMaker:
         await self._store.worlds.put(guild_id, id_of(world.name), world)
         return world
 
-    async def _post(self, order: Order, card: Card) -> None:
+    async def _post(self, order: WorldRequest, card: Card) -> None:
         """In the channel where it was asked for. If that cannot be done, /world list still shows the world."""
         nonce = f"world{order.draft.seed}.{order.draft.tokens_read}"
         for _ in range(TRIES):
@@ -142,7 +145,7 @@ class WorldMaker:
             return
 
 
-def _finished(words: Words, world: World, draft: Draft) -> Card:
+def _finished(words: Words, world: World, draft: WorldDraft) -> Card:
     blocks = (
         block(Line(text=world.premise, style="quote")),
         block(*contents(words, world), *effort(words, draft)),

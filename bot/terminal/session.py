@@ -14,15 +14,15 @@ from bot.modes.zmachine.mode import KEYS, waits_for_key
 from bot.store.records import Options, new_id
 from bot.store.table import Table
 from bot.table.commands import (
-    asides,
     book,
     buttons,
-    growth,
     heroes,
     history,
     hosting,
+    levels,
     lobby,
     mapping,
+    ooc,
     options,
     play,
     rolling,
@@ -143,7 +143,7 @@ COMMANDS: dict[str, Command] = {
     "whisper": _whisper,
     "accuse": _accuse,
     "say": lambda p, visitor, text: play.say(p.store, p.runner, visitor, text),
-    "ooc": lambda p, visitor, text: asides.ask(p.store, p.models, p.limits, visitor, text),
+    "ooc": lambda p, visitor, text: ooc.ask(p.store, p.models, p.limits, visitor, text),
     "x": lambda p, visitor, text: safety_card.safety_card(p.store, p.runner, p.limits, p.art, visitor),
     "join": lambda p, visitor, text: heroes.join(
         p.store, p.runner, p.limits, visitor, heroes.Details(*_listed(text, 5))
@@ -151,7 +151,7 @@ COMMANDS: dict[str, Command] = {
     "retire": lambda p, visitor, text: heroes.join(
         p.store, p.runner, p.limits, visitor, heroes.Details(*_listed(text, 5)), anew=True
     ),
-    "level": lambda p, visitor, text: growth.level(p.store, visitor),
+    "level": lambda p, visitor, text: levels.level(p.store, visitor),
     "sheet": lambda p, visitor, text: heroes.sheet(p.store, visitor),
     "party": lambda p, visitor, text: heroes.party(p.store, visitor),
     "journal": lambda p, visitor, text: heroes.journal(p.store, visitor),

@@ -25,7 +25,7 @@ KEEPS_MENTIONS = "keeps_mentions"  # in a command's `extras`: the option that ne
 Source = discord.Interaction | discord.Message
 
 
-class Person(NamedTuple):
+class Mentioned(NamedTuple):
     name: str
     bot: bool
 
@@ -35,17 +35,17 @@ def _resolved(source: Source, kind: str, key: str) -> dict[str, Any]:
     return dict((data.get("resolved") or {}).get(kind, {}).get(key, {}))
 
 
-def _listed(source: Source, user_id: str) -> Person | None:
+def _listed(source: Source, user_id: str) -> Mentioned | None:
     """Someone whom Discord has named along with the text."""
     if isinstance(source, discord.Message):
-        return next((Person(u.display_name, u.bot) for u in source.mentions if str(u.id) == user_id), None)
+        return next((Mentioned(u.display_name, u.bot) for u in source.mentions if str(u.id) == user_id), None)
     if user := _resolved(source, "users", user_id):
         nick = _resolved(source, "members", user_id).get("nick")
-        return Person(nick or user.get("global_name") or user["username"], user.get("bot", False))
+        return Mentioned(nick or user.get("global_name") or user["username"], user.get("bot", False))
     return None
 
 
-async def person(sender: OutboxSender, source: Source, user_id: str) -> Person | None:
+async def person(sender: OutboxSender, source: Source, user_id: str) -> Mentioned | None:
     """Who a mention is, or None if they are not on the server."""
     if listed := _listed(source, user_id):
         return listed
@@ -55,7 +55,7 @@ async def person(sender: OutboxSender, source: Source, user_id: str) -> Person |
         member = await source.guild.fetch_member(int(user_id))
     except discord.NotFound:
         return None
-    return Person(member.display_name, member.bot)
+    return Mentioned(member.display_name, member.bot)
 
 
 async def with_names(store: Store, sender: OutboxSender, source: Source, text: str) -> str:

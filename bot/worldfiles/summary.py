@@ -2,7 +2,7 @@
 
 from bot.game.world import World
 from bot.text.catalogue import Words
-from bot.worldfiles.generating.writing import Draft
+from bot.worldfiles.generating.writing import WorldDraft
 
 
 def contents(words: Words, world: World) -> list[str]:
@@ -12,7 +12,7 @@ def contents(words: Words, world: World) -> list[str]:
     return [*lines, words("worlds.companion", name=world.companion.name)] if world.companion else lines
 
 
-def effort(words: Words, draft: Draft) -> list[str]:
+def effort(words: Words, draft: WorldDraft) -> list[str]:
     """What a generated adventure cost, and how much of it the model did not write."""
     minutes = f"{draft.seconds / 60:.1f}"
     cost = words("worlds.cost", read=draft.tokens_read, written=draft.tokens_written, minutes=minutes)

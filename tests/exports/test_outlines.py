@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from bot.exports.facts import difference
-from bot.exports.transcript import seen
+from bot.exports.transcript import as_shown
 from bot.game.changes import Correct, Forget
 from bot.game.state import State
 from bot.store.packing import unpack
@@ -70,7 +70,9 @@ async def test_the_report_shows_each_turn_as_its_whole_state_would(played):
     for entry, turn in zip(shown, turns.values(), strict=True):
         before = turns[turn.parent_id].state if turn.parent_id else State()
         assert entry["state"] == difference(table.words, before, turn.state)
-        assert entry["lines"] == [[n.label, n.text, n.style] for part in seen(table, turn).blocks for n in part.lines]
+        assert entry["lines"] == [
+            [n.label, n.text, n.style] for part in as_shown(table, turn).blocks for n in part.lines
+        ]
 
 
 async def test_a_fact_that_came_and_went_and_came_again_is_traced_to_its_return(played):

@@ -11,7 +11,7 @@ from bot.store.records import Campaign, Turn
 from bot.store.table import Table
 from bot.table.commands import lobby
 from bot.table.config import Config
-from bot.table.departure import depart
+from bot.table.departure import archive_lost_channel
 from bot.text.card import Card
 from tests.harness import Game
 from tests.table.shorthand import RAT
@@ -62,7 +62,7 @@ async def an_ending(game, name):
 async def a_channel_deleted_in_mid_turn(game, name):
     game.model.hold()
     await game.act(name, "knock")
-    await game.call(depart, game.channel)
+    await game.call(archive_lost_channel, game.channel)
     await game.release()
 
 

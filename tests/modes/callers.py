@@ -11,7 +11,7 @@ from pathlib import Path
 
 from bot.modes.adventure.cave import Cave
 from bot.modes.adventure.runner import answer
-from bot.modes.adventure.sessions import Session
+from bot.modes.adventure.sessions import SessionFiles
 
 REPOSITORY = Path(__file__).parents[2]
 TABLEKEEPER = (sys.executable, "-m", "bot.cli")
@@ -53,7 +53,7 @@ def in_a_fresh_process(root, raw):
 
 
 def transcript(root):
-    session = Session(root, "s")
+    session = SessionFiles(root, "s")
     with session.locked():
         return list(session.load().commands)
 
@@ -64,7 +64,7 @@ def play_while_killing(root, commands, seed):
     Most of a runner's life is imports, so every other kill waits for the pending file to appear.
     """
     dice, cave, stages = random.Random(seed), Cave(SEED), Counter()
-    pending = Session(root, "s").pending_file
+    pending = SessionFiles(root, "s").pending_file
     began = time.perf_counter()
     in_a_fresh_process(root, request("start", "start", seed=SEED))
     lifetime = time.perf_counter() - began

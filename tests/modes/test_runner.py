@@ -7,7 +7,7 @@ import pytest
 from bot.modes.adventure.cave import MAX_INPUT_CHARS, Cave
 from bot.modes.adventure.protocol import MAX_REQUEST_BYTES
 from bot.modes.adventure.runner import MAX_REQUESTS, answer
-from bot.modes.adventure.sessions import Session
+from bot.modes.adventure.sessions import SessionFiles
 from tests.modes.callers import STROLL, request, step, transcript
 from tests.modes.walkthroughs import play_through_the_runner, read
 
@@ -36,7 +36,7 @@ def files(root):
 
 
 def rewrite(root, **changes):
-    session = Session(root, "s")
+    session = SessionFiles(root, "s")
     with session.locked():
         session.save(session.load()._replace(**changes))
 
@@ -59,7 +59,7 @@ def test_replies_hold_the_fields_of_the_protocol(tmp_path):
 def test_games_started_without_a_seed_get_different_ones(tmp_path):
     for name in "ab":
         answer(tmp_path, request("start", "start", session_id=name))
-    assert Session(tmp_path, "a").load().seed != Session(tmp_path, "b").load().seed
+    assert SessionFiles(tmp_path, "a").load().seed != SessionFiles(tmp_path, "b").load().seed
 
 
 def test_start_on_a_live_game_returns_its_turn_and_is_remembered(root):
@@ -146,7 +146,7 @@ DAMAGE = {
 
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_a_corrupt_session_is_kept_until_it_alone_is_reset(root, damage):
-    session = Session(root, "s")
+    session = SessionFiles(root, "s")
     session.checkpoint_file.write_bytes(DAMAGE[damage](session.checkpoint_file.read_bytes()))
     session.pending_file.write_bytes(b"half a turn")
     answer(root, request("start", "start", session_id="other"))
@@ -154,7 +154,7 @@ def test_a_corrupt_session_is_kept_until_it_alone_is_reset(root, damage):
     assert [refusal(root, raw) for raw in (STATUS, START, step(1, "in"))] == ["state_error"] * 3
     assert files(root) == before
     assert answer(root, request("reset", "reset"))["reset"]
-    other = Session(root, "other").checkpoint_file
+    other = SessionFiles(root, "other").checkpoint_file
     assert files(root) == {other: before[other]}
 
 
@@ -168,7 +168,7 @@ def test_a_whole_checkpoint_that_is_not_this_game_is_a_state_error(root, change)
 
 @pytest.mark.parametrize(("written", "recovered"), [(0, False), (64, False), (-1, False), (None, True)])
 def test_a_cut_off_turn_counts_once_however_much_was_written(root, written, recovered):
-    session = Session(root, "s")
+    session = SessionFiles(root, "s")
     before = session.checkpoint_file.read_bytes()
     first = answer(root, step(1, "in"))
     session.pending_file.write_bytes(session.checkpoint_file.read_bytes()[:written])
@@ -179,13 +179,13 @@ def test_a_cut_off_turn_counts_once_however_much_was_written(root, written, reco
 
 
 def test_a_cut_off_start_is_recovered(tmp_path):
-    first, session = answer(tmp_path, START), Session(tmp_path, "s")
+    first, session = answer(tmp_path, START), SessionFiles(tmp_path, "s")
     session.checkpoint_file.rename(session.pending_file)
     assert answer(tmp_path, START) == first | {"replayed": True}
 
 
 def test_a_stale_pending_turn_never_rolls_a_game_back(root):
-    session = Session(root, "s")
+    session = SessionFiles(root, "s")
     stale = session.checkpoint_file.read_bytes()
     answer(root, step(1, "in"))
     session.pending_file.write_bytes(stale)

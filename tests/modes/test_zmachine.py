@@ -15,7 +15,7 @@ from bot.modes.zmachine.zorks import Zork, ZorkFiles
 from bot.store.programs import hash_of
 from bot.table.config import Config
 from bot.text.catalogue import words_for
-from bot.worldfiles.children import environment
+from bot.worldfiles.child_processes import environment
 from tests.harness import Game
 
 STORY = b"\x03 and the rest of a story"

@@ -15,7 +15,7 @@ from bot.llm.chat import ModelError
 from bot.modes.adventure.cave import Cave
 from bot.modes.adventure.wordless import wordless
 from bot.store.shards import Shards, hold
-from bot.table.commands import asides, heroes, history, hosting, lobby, options, play, privacy, safety_card, typed
+from bot.table.commands import heroes, history, hosting, lobby, ooc, options, play, privacy, safety_card, typed
 from bot.text.card import plain_text
 from bot.text.catalogue import words_for
 from tests.exports.reading import download, inspect, transcript
@@ -58,7 +58,7 @@ async def play_a_history(game):
     await game.do("Rhen", history.correct, Correct(subject="fact", value=f"{ZELPH} owes QUIXBY VORLAG nothing"))
     await game.do("Rhen", history.pin, f"Quixby Vorlag is {mention(game, ZELPH)}")
     await game.do("Rhen", options.settings, {"style": "as Quixby Vorlag likes it"})
-    await game.do(ZELPH, asides.ask, "what is a manticorn?")
+    await game.do(ZELPH, ooc.ask, "what is a manticorn?")
     debt = {"op": "add_quest", "quest": {"title": "Quixby's Debt"}}
     await round_of(game, mark="Her jorvish freckles glow.", state_ops=[debt, gold(1, "Vorlag"), RAT])
     await game.act(ZELPH, "fling a glurbo at it")
@@ -233,8 +233,8 @@ async def test_marks_places_things_left_behind_and_a_hidden_scene_lose_the_name(
 
 async def test_an_onlooker_erases_their_own_questions_and_nobody_elses(game):
     await game.open()
-    await game.do("Odo", asides.ask, "what is a gruzzle?")
-    await game.do(ZELPH, asides.ask, "what is a manticorn?")
+    await game.do("Odo", ooc.ask, "what is a gruzzle?")
+    await game.do(ZELPH, ooc.ask, "what is a manticorn?")
     await game.act("Rhen", "keep watch")
     calls = len(rows(game, "SELECT id FROM payload"))
     assert holding(stored(game), [game.visitor(ZELPH).user_id]) == {}
@@ -249,8 +249,8 @@ async def test_an_onlooker_erases_their_own_questions_and_nobody_elses(game):
 
 async def test_a_player_takes_their_earlier_questions_along_and_leaves_other_peoples(game):
     await game.open()
-    await game.do("Odo", asides.ask, "what is a gruzzle?")
-    await game.do(ZELPH, asides.ask, "what is a manticorn?")
+    await game.do("Odo", ooc.ask, "what is a gruzzle?")
+    await game.do(ZELPH, ooc.ask, "what is a manticorn?")
     game.clock.time += 10
     await game.join(ZELPH)
 
@@ -269,12 +269,12 @@ async def test_a_question_that_is_tried_again_is_not_stored_again(game):
 
     complete, game.model.complete = game.model.complete, busy
     with refused("no_answer"):
-        await game.do(ZELPH, asides.ask, "what is a manticorn?")
+        await game.do(ZELPH, ooc.ask, "what is a manticorn?")
 
     assert holding(stored(game), ["anticorn"]) == {}
 
 
-@pytest.mark.parametrize("ask", [asides.ask, typed.act])
+@pytest.mark.parametrize("ask", [ooc.ask, typed.act])
 async def test_a_locked_table_answers_only_its_own_players(game, ask):
     await game.open("Rhen", "Mira", "Pell")
     await game.do("Rhen", hosting.kick, "Pell")

@@ -3,8 +3,8 @@
 import pytest
 
 from bot.game.state import Hero, Npc, State
-from bot.privacy.evidence import ALWAYS, Evidence
-from bot.privacy.redaction import Redactor
+from bot.privacy.authorship import ALWAYS, Authorship
+from bot.privacy.redaction import PlayerRedactor
 from bot.privacy.traces import traces_in
 
 BEFORE = ["An old lantern burns, and they will see. The inn is shut.", "Cuthbert Loame", "Odo", "我们走吧"]
@@ -12,12 +12,12 @@ BODY = {"calling": "", "hp": 1, "max_hp": 1, "mp": 0, "max_mp": 0, "base_attack"
 
 
 def redactor(*names, typed="", heroes=(), people=(), things=(), before=(), since=()):
-    evidence = Evidence("h1", names=dict.fromkeys(names, 5), typed={typed: 5}, narration=set(since))
+    evidence = Authorship("h1", names=dict.fromkeys(names, 5), typed={typed: 5}, narration=set(since))
     evidence.played, evidence.titles = {5, 6}, {"Cuthbert Loame", "Odo", *heroes, *people, *things}
     evidence.note([*BEFORE, *(f"The {n}th: 我们" for n in range(10))], ALWAYS)
     evidence.note(before, 1)
     evidence.note([*since, *evidence.titles], 6)
-    made = Redactor(traces_in(evidence, "N", None), "123456789", "h1")
+    made = PlayerRedactor(traces_in(evidence, "N", None), "123456789", "h1")
     party = [Hero(id=f"h{n}", name=name, **BODY) for n, name in enumerate([names[-1], *heroes], 1)]
     made.stand_at(State(heroes=party, npcs=[Npc(id=f"person{n}", name=name) for n, name in enumerate(people)]))
     return made

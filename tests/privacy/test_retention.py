@@ -8,7 +8,7 @@ from contextlib import closing
 
 from bot.store.payloads import Heading
 from bot.table.budget import DAY
-from bot.table.commands import asides, history, logs
+from bot.table.commands import history, logs, ooc
 from bot.table.config import Config
 from bot.text.card import plain_text
 from tests.exports.reading import ROOMY, inspect, payloads, transcript
@@ -29,7 +29,7 @@ def messages_match_payloads(game):
 async def test_old_payloads_go_with_the_messages_that_only_they_used(game):
     await keep_for(game, 2)
     await game.open()
-    await game.do("Rhen", asides.ask, "what is a manticorn?")
+    await game.do("Rhen", ooc.ask, "what is a manticorn?")
     await game.wait(1.5 * DAY)
     await game.act("Rhen", "walk on")
     [_, young] = await payloads(game)

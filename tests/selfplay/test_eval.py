@@ -13,7 +13,7 @@ from bot.game.plot.endings import all_of
 from bot.game.state import State, flag
 from bot.game.world import Secret
 from bot.llm.chat import ModelError, Reply
-from bot.selfplay.evaluation import RETRIES, Evaluation, Plan
+from bot.selfplay.evaluation import RETRIES, Evaluation, EvaluationPlan
 from bot.selfplay.figures import headlines
 from bot.selfplay.players import KINDS
 from bot.selfplay.wording import Secrets, choice_faults
@@ -22,7 +22,7 @@ from bot.turn.single import SingleNarrator
 from bot.worldfiles.library import DEFAULT_WORLD, bundled_worlds
 from tests.harness import CHOICES, FakeClock, ScriptedModel
 
-PLAN = Plan((DEFAULT_WORLD,), ("single",), heroes=2, rounds=2, seed=1, players=("follower",))
+PLAN = EvaluationPlan((DEFAULT_WORLD,), ("single",), heroes=2, rounds=2, seed=1, players=("follower",))
 WORLD = bundled_worlds()[DEFAULT_WORLD]
 SECRET = WORLD.secrets[0]
 FAULTS = (

@@ -11,7 +11,7 @@ import pytest
 from bot.store import Store
 from bot.store.maintenance.backups import back_up, restore
 from bot.store.shards import Shards
-from bot.table.commands import asides, heroes
+from bot.table.commands import heroes, ooc
 from tests.exports.reading import transcript
 from tests.harness import Game
 from tests.privacy.searching import forget, holding, rows, stored
@@ -37,7 +37,7 @@ async def play_and_back_up(game):
     await game.open("Rhen", "Zelphine")
     await game.act("Zelphine", "hum the voxglim lullaby")
     await game.act("Rhen", "feed the marmot")
-    await game.do("Odo", asides.ask, "what is a manticorn?")
+    await game.do("Odo", ooc.ask, "what is a manticorn?")
     return back_up(game.path)
 
 

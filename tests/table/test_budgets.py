@@ -6,8 +6,8 @@ import pytest
 
 from bot.game.refusal import RefusalError
 from bot.llm.chat import ModelError
-from bot.table.budget import DAY, Account
-from bot.table.commands import asides, heroes, hosting, options, typed, usage
+from bot.table.budget import DAY, CampaignMeter
+from bot.table.commands import heroes, hosting, ooc, options, typed, usage
 from bot.table.config import Config
 from bot.text.card import plain_text
 from bot.text.catalogue import words_for
@@ -50,9 +50,9 @@ async def test_the_table_is_warned_once_at_four_fifths(tmp_path):
 async def test_side_calls_count_and_are_stopped_too(tmp_path):
     async with table(tmp_path, daily_tokens=200) as game:
         await game.open()
-        await game.do("Rhen", asides.ask, "where are we?")
+        await game.do("Rhen", ooc.ask, "where are we?")
         with pytest.raises(RefusalError, match="today's tokens"):
-            await game.do("Rhen", asides.ask, "and now?")
+            await game.do("Rhen", ooc.ask, "and now?")
 
 
 async def test_a_server_can_lower_a_cap_but_never_raise_it(tmp_path):
@@ -138,7 +138,7 @@ async def test_a_server_that_reports_no_tokens_is_charged_an_estimate(tmp_path):
 async def test_a_call_in_flight_delays_another_near_the_cap_but_does_not_pause_it(tmp_path):
     async with table(tmp_path, daily_tokens=1000) as game:
         await game.open()
-        picture = Account(game.parts.budget, "1", "")
+        picture = CampaignMeter(game.parts.budget, "1", "")
         await picture.hold(5000)
         await game.call(typed.act, game.visitor("Rhen"), "look around")
         await picture.charge(5000, "painter", 0, 0)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.table.commands import asides, history, play
+from bot.table.commands import history, ooc, play
 from bot.table.config import Config
 from bot.text.tokens import estimate_tokens
 from bot.turn.single import SingleNarrator
@@ -50,7 +50,7 @@ async def test_questions_summaries_and_chapters_keep_to_it_too(tmp_path):
         await game.open()
         for turn in range(6):
             await game.act("Rhen", "walk on", " ".join(f"Reed {turn}.{n} bends by the water." for n in range(80)))
-        await game.do("Rhen", asides.ask, "Where is the marmot?" + " And why?" * 100)
+        await game.do("Rhen", ooc.ask, "Where is the marmot?" + " And why?" * 100)
 
         asked = [
             "".join(message.content for message in request.messages) for request in game.model.requests if request.smart

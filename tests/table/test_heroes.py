@@ -12,7 +12,7 @@ from bot.game.party.renaming import swapper
 from bot.game.party.succession import SETTLING_TURNS
 from bot.game.state import Earlier, Npc, State
 from bot.game.world import World
-from bot.table.commands import book, growth, heroes, history, options, safety_card
+from bot.table.commands import book, heroes, history, levels, options, safety_card
 from bot.text.card import plain_text
 from tests.privacy.searching import forget, holding, stored
 from tests.table.shorthand import OGRE, asked, everyone_acts, refused
@@ -129,8 +129,8 @@ async def test_assist_is_the_rounds_action_and_needs_no_op_from_the_model(game):
     await game.open("Rhen", "Mira")
     for friend in ("Mira", (await game.state()).companion.name):
         with refused("help_a_hero"):
-            await game.do("Mira", growth.assist, friend)
-    await game.do("Mira", growth.assist, "rhen")
+            await game.do("Mira", levels.assist, friend)
+    await game.do("Mira", levels.assist, "rhen")
     await game.act("Rhen", "climb", checks=[{"hero": "Rhen", "skill": "might"}])
     [check] = (await scene(game)).checks
     assert check.bonus == (await game.hero("Rhen")).bonus("might") + AID
@@ -149,7 +149,7 @@ def test_every_level_offers_three_different_things(calling, n):
 async def test_a_levels_choice_outlives_a_restart_and_is_made_once_in_private(game, n):
     await game.open()
     with refused("nothing_to_choose"):
-        await game.do("Rhen", growth.level)
+        await game.do("Rhen", levels.level)
     await level_up(game)
     offer = await game.press("Rhen", "Level up", await game.act("Rhen", "play on"))
     before, shown = await game.hero("Rhen"), len(game.cards)
@@ -172,7 +172,7 @@ async def test_choices_made_while_a_turn_is_written_follow_it_and_survive_its_un
     await level_up(game, 3)
     game.model.hold()
     await game.act("Rhen", "walk on")
-    card = await game.do("Rhen", growth.level)
+    card = await game.do("Rhen", levels.level)
     for _ in range(2):
         card = await game.press("Rhen", labels(card)[0], card)
     await game.release()
@@ -185,7 +185,7 @@ async def test_undoing_a_level_takes_its_choice_too(game):
     await game.open()
     first = await game.hero("Rhen")
     await level_up(game)
-    card = await game.do("Rhen", growth.level)
+    card = await game.do("Rhen", levels.level)
     await game.press("Rhen", labels(card)[0], card)
     await game.confirm("Rhen", history.ask_to_undo)
     hero = await game.hero("Rhen")

@@ -11,13 +11,13 @@ from bot.exports.payloads import write_payloads
 from bot.exports.transcript import write_transcript
 from bot.game.changes import Act, Correct, Forget, Story, Whisper
 from bot.table.commands import (
-    asides,
     book,
-    growth,
     heroes,
     history,
+    levels,
     lobby,
     mapping,
+    ooc,
     rolling,
     safety_card,
     typed,
@@ -65,7 +65,7 @@ async def written(game, write):
 async def open_to_rhen(game):
     """All that he can read, and all that is sent to a model whose answer he could read."""
     cards = [await game.do("Rhen", command) for command in (heroes.journal, heroes.party, heroes.sheet, book.recap)]
-    await game.do("Rhen", asides.ask, "What has Mira been up to?")
+    await game.do("Rhen", ooc.ask, "What has Mira been up to?")
     shown = [*game.cards, *(page.card for page in game.display.edits), *cards]
     texts = [card.model_dump_json() for card in shown]
     texts += [message.content for request in game.model.requests if request.smart for message in request.messages]
@@ -404,7 +404,7 @@ async def test_a_secret_stays_its_players_through_a_new_hero_and_a_new_campaign(
         await game.confirm("Rhen", lobby.ask_to_reset, "continue")
     await game.wait(24 * 3600)
     await game.do("Mira", rolling.roll, "d20+finesse")
-    await game.do("Rhen", growth.assist, (await game.state()).name_of("h2"))
+    await game.do("Rhen", levels.assist, (await game.state()).name_of("h2"))
     await game.act("Mira", "walk on")
 
     assert "Previously" in game.text

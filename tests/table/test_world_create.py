@@ -4,14 +4,14 @@ from bot.game.refusal import RefusalError
 from bot.store.maintenance import servers
 from bot.table.commands import worlds
 from bot.text.card import plain_text
-from bot.worldfiles.generating.writing import Draft
+from bot.worldfiles.generating.writing import WorldDraft
 from bot.worldfiles.importing.formats import import_world
 from bot.worldfiles.writer import write_world
 from tests.harness import Game
 from tests.worldfiles.authors import Author, word
 
 PREMISE = "Otters run a bank. {{user}} robs it."
-PIECES = Draft(premise="", seed=0).progress[1]
+PIECES = WorldDraft(premise="", seed=0).progress[1]
 
 
 async def create(game, premise=PREMISE, answers=99, name="Rhen"):

@@ -22,7 +22,7 @@ MOOR = World(name="The Moor", premise="Fog.", lore=(Lore(text="Peat. " * 500),))
 
 class Inbox:
     def __init__(self, room=10**7):
-        self.files, self.back = [], worlds.Handover(room, self._take)
+        self.files, self.back = [], worlds.FileReply(room, self._take)
 
     async def _take(self, card, download):
         self.files.append(download)

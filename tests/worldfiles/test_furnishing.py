@@ -1,7 +1,7 @@
 import pytest
 
 from bot.worldfiles.checks import problems
-from bot.worldfiles.generating.furnishing import furnished
+from bot.worldfiles.generating.stock_adventure import with_adventure
 from bot.worldfiles.importing.formats import import_world
 from bot.worldfiles.solver import solve
 from tests.worldfiles.files import bare_card, story_cards, world_info, world_of
@@ -18,7 +18,7 @@ people = [{ name = "Marlo", place = "Vault", topics = [{ asks = ["What happened?
 
 
 def test_places_and_people_come_from_entries_that_say_what_they_are_and_reach_the_opening():
-    world = furnished(world_of(story_cards()), 1)
+    world = with_adventure(world_of(story_cards()), 1)
 
     assert (world.places[0].name, world.places[0].description) == ("Mossford", "Moss grows on every roof.")
     assert (world.people[0].name, world.people[0].place) == ("Odo", "Mossford")
@@ -31,7 +31,7 @@ def test_a_title_marks_a_place_and_plain_entries_in_any_language_become_rumours(
     texts = {"Eel": "The Gilded Eel is a noisy tavern.", "渡口": "渡口夜里不开船。", "Brack": "[Brack: ferryman, old]"}
     entries = [{"key": [key], "content": text} for key, text in texts.items()]
     book = world_info(*entries, {"key": ["y"], "content": "Damp.", "comment": "Location: Crypt"})
-    world = furnished(world_of(book), 1)
+    world = with_adventure(world_of(book), 1)
 
     assert world.places[0].name == "Crypt"
     lines = [line for person in world.people for line in person.lines]
@@ -41,7 +41,7 @@ def test_a_title_marks_a_place_and_plain_entries_in_any_language_become_rumours(
 
 def test_a_card_keeps_its_character_and_its_greeting():
     card = world_of(bare_card())
-    world = furnished(card, 2)
+    world = with_adventure(card, 2)
 
     assert world.companion == card.companion
     assert world.opening.startswith(card.opening)
@@ -50,7 +50,7 @@ def test_a_card_keeps_its_character_and_its_greeting():
 @pytest.mark.parametrize("seed", range(5))
 def test_a_worlds_own_places_keep_their_locks_and_its_names_are_not_used_twice(seed):
     own = import_world(LOCKED).world
-    world = furnished(own, seed)
+    world = with_adventure(own, seed)
 
     assert world.places[-1] == own.places[1]
     assert [place.name for place in world.places if "Vault" in place.links] == ["The Lookout"]
@@ -60,4 +60,4 @@ def test_a_worlds_own_places_keep_their_locks_and_its_names_are_not_used_twice(s
 def test_a_world_with_places_and_quests_is_left_alone():
     world = import_world(SMALL.encode()).world
 
-    assert furnished(world, 1) is world
+    assert with_adventure(world, 1) is world

@@ -8,7 +8,7 @@ import random
 import pytest
 
 from bot.worldfiles.checks import problems
-from bot.worldfiles.generating.furnishing import furnished
+from bot.worldfiles.generating.stock_adventure import with_adventure
 from bot.worldfiles.importing.fitting import fitted
 from bot.worldfiles.importing.formats import import_world
 from bot.worldfiles.lore.triggers import constant, triggered
@@ -40,7 +40,7 @@ def sound_or_explained(data):
     world = imported.world
     if imported.problems:
         return all(problem.endswith((".", "?")) for problem in imported.problems)
-    playable = furnished(fitted(world), 1)
+    playable = with_adventure(fitted(world), 1)
     told = [playable.premise, playable.opening, *constant(playable), *triggered(playable, "the ferry at Mossford")]
     assert "{{" not in " ".join(told)
     assert problems(playable, Report(solvable=True)) == []  # names cannot change what the solver finds

@@ -11,7 +11,7 @@ from bot.worldfiles.reader import WorldError, read_world
 from bot.worldfiles.solver import solve
 from bot.worldfiles.solver.playing import Play
 from bot.worldfiles.solver.rules import Rulebook
-from bot.worldfiles.solver.search import Budget, Search
+from bot.worldfiles.solver.search import EndingSearch, SearchBudget
 from bot.worldfiles.writer import write_world
 from tests.worldfiles.lighthouse import lighthouse, source
 from tests.worldfiles.plots import PEOPLE, Solo, plot
@@ -152,7 +152,7 @@ def test_the_real_rules_follow_each_of_the_solvers_ways_to_its_ending(seed):
     world = plot(seed, harsh=True)
     for dead in ("", PEOPLE[seed % len(PEOPLE)]):
         play = Play(Rulebook(world), dead)
-        ways = {ending.name: Search(play, ending, Budget()).plan() for ending in world.endings}
+        ways = {ending.name: EndingSearch(play, ending, SearchBudget()).plan() for ending in world.endings}
         found = [name for name, way in ways.items() if way is not None]
 
         assert found

@@ -2,8 +2,8 @@
 
 from typing import assert_never
 
-from bot.game.combat.field import Field, Fighter
-from bot.game.combat.scale import ARMOUR
+from bot.game.combat.battlefield import Battlefield, Fighter
+from bot.game.combat.foe_strength import ARMOUR
 from bot.game.events import FightKind
 from bot.game.fight import Condition
 from bot.game.world import Ability, Status
@@ -23,7 +23,7 @@ TAKEN: dict[Status, float] = {"exposed": 1.2, "shielded": 0.6}
 FESTERING: dict[Status, tuple[int, float]] = {"poisoned": (3, 0.25), "burning": (2, 0.2)}  # rounds, share of the blow
 
 
-def attack(field: Field, actor: Fighter, wanted: str = "") -> None:
+def attack(field: Battlefield, actor: Fighter, wanted: str = "") -> None:
     """A plain attack, the only blow that can miss or be critical."""
     target = field.victim(actor, wanted)
     roll = field.dice.roll(20)
@@ -37,7 +37,7 @@ def attack(field: Field, actor: Fighter, wanted: str = "") -> None:
     note_fall(field, target)
 
 
-def use(field: Field, actor: Fighter, ability: Ability, wanted: str = "") -> None:
+def use(field: Battlefield, actor: Fighter, ability: Ability, wanted: str = "") -> None:
     """Use an ability that has been paid for."""
     match ability.effect:
         case "heal" | "mend":
@@ -60,7 +60,7 @@ def use(field: Field, actor: Fighter, ability: Ability, wanted: str = "") -> Non
         afflict(field, actor, ability.status)
 
 
-def defend(field: Field, actor: Fighter) -> None:
+def defend(field: Battlefield, actor: Fighter) -> None:
     actor.mp = min(actor.max_mp, actor.mp + DEFEND_MP)
     field.book.note("defended", actor.id)
 
@@ -85,7 +85,7 @@ def restore(target: Fighter, amount: float) -> int:
     return gained
 
 
-def patient(field: Field, actor: Fighter, wanted: str = "") -> Fighter:
+def patient(field: Battlefield, actor: Fighter, wanted: str = "") -> Fighter:
     """The friend wanted, if they are here and hurt, or else the worst hurt."""
     friends = field.friends(actor)
     chosen = next((friend for friend in friends if friend.id == wanted and friend.health < 1), None)
@@ -93,7 +93,7 @@ def patient(field: Field, actor: Fighter, wanted: str = "") -> Fighter:
 
 
 def afflict(
-    field: Field,
+    field: Battlefield,
     target: Fighter,
     status: Status,
     blow: int = 0,
@@ -117,7 +117,7 @@ def afflict(
     )
 
 
-def wear_off(field: Field, fighter: Fighter) -> None:
+def wear_off(field: Battlefield, fighter: Fighter) -> None:
     """The end of a round: poison and fire do their harm, and every status grows shorter."""
     for held in list(fighter.conditions.values()):
         if held.harm and fighter.hp:
@@ -129,13 +129,13 @@ def wear_off(field: Field, fighter: Fighter) -> None:
     }
 
 
-def note_fall(field: Field, target: Fighter) -> None:
+def note_fall(field: Battlefield, target: Fighter) -> None:
     if not target.hp:
         target.conditions, target.aim, target.intent = {}, "", ""
         field.book.note("foe_fell" if target.foe else "ally_fell", target.id)
 
 
-def _strike(field: Field, actor: Fighter, ability: Ability, wanted: str) -> None:
+def _strike(field: Battlefield, actor: Fighter, ability: Ability, wanted: str) -> None:
     target, roll = field.victim(actor, wanted), field.dice.roll(20)
     amount = wound(actor, target, ability.power, roll)
     if target.defending:
@@ -150,7 +150,7 @@ def _strike(field: Field, actor: Fighter, ability: Ability, wanted: str) -> None
         afflict(field, target, ability.status, amount)
 
 
-def _sweep(field: Field, actor: Fighter, ability: Ability, wanted: str) -> None:
+def _sweep(field: Battlefield, actor: Fighter, ability: Ability, wanted: str) -> None:
     struck, power = field.opponents(actor), ability.power
     if len(struck) == 1:
         _strike(field, actor, ability, wanted)
@@ -167,7 +167,7 @@ def _sweep(field: Field, actor: Fighter, ability: Ability, wanted: str) -> None:
             afflict(field, target, ability.status, amount, quiet=True)
 
 
-def _heal(field: Field, actor: Fighter, ability: Ability, wanted: str) -> None:
+def _heal(field: Battlefield, actor: Fighter, ability: Ability, wanted: str) -> None:
     everyone = ability.effect == "mend"
     patients = field.friends(actor) if everyone else [patient(field, actor, wanted)]
     gained = sum(restore(friend, max(1, actor.attack * ability.power)) for friend in patients)

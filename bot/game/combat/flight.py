@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from bot.game import people, places
-from bot.game.combat.field import Field, Fighter
+from bot.game.combat.battlefield import Battlefield, Fighter
 from bot.game.fight import Move
 from bot.game.state import Site, State
 from bot.game.world import World
@@ -11,7 +11,7 @@ from bot.game.world import World
 FLEE_FROM, FLEE_EASING = 10, 4
 
 
-def run(field: Field, moves: Mapping[str, Move]) -> bool:
+def run(field: Battlefield, moves: Mapping[str, Move]) -> bool:
     """Settle the round's tries to flee, and say whether that ends the fight.
 
     With nowhere to wait for the others, the party goes or stays as one, and a runner who has to stay defends.
@@ -39,7 +39,7 @@ def _refuge(world: World, state: State) -> Site | None:
     return max((site for site in near if site.id != state.at), key=lambda site: site.visited, default=None)
 
 
-def _run_alone(field: Field, runners: Sequence[Fighter], refuge: Site) -> None:
+def _run_alone(field: Battlefield, runners: Sequence[Fighter], refuge: Site) -> None:
     book = field.book
     if not _escapes(field, runners):
         for runner in runners:
@@ -52,7 +52,7 @@ def _run_alone(field: Field, runners: Sequence[Fighter], refuge: Site) -> None:
         book.note("ran_off", runner.id, refuge.name)
 
 
-def _escapes(field: Field, runners: Sequence[Fighter]) -> bool:
+def _escapes(field: Battlefield, runners: Sequence[Fighter]) -> bool:
     """One roll for them all, led by the nimblest. Each failure makes the next try easier."""
     finesse = max(field.book.state.hero(runner.id).bonus("finesse") for runner in runners)
     roll, bonus = field.dice.roll(20), finesse + FLEE_EASING * field.fight.escapes

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from bot.game.combat import blows, deeds, flight, helpers, minds, morale, stunts
-from bot.game.combat.choices import check_move, fight_in
-from bot.game.combat.field import Field, Fighter
-from bot.game.combat.scale import MAX_THREAT
+from bot.game.combat import blows, flight, helpers, morale, parley, stunts, tactics
+from bot.game.combat.battlefield import Battlefield, Fighter
+from bot.game.combat.foe_strength import MAX_THREAT
+from bot.game.combat.legal_moves import check_move, fight_in
 from bot.game.combat.spoils import conclude
 from bot.game.dice import Dice
 from bot.game.fight import MAX_FOE_ABILITIES, MAX_FOES, MAX_ROUNDS, Fight, FightResult, Foe, Move
@@ -39,7 +39,7 @@ def begin(book: Ledger, enemies: Sequence[Enemy], present: Sequence[str], dice: 
     # Without a roll for the whole fight, a large party's many dice would make its outcome certain from the start.
     vigour = 1 + (dice.roll(2 * VIGOUR_SWING + 1) - VIGOUR_SWING - 1) / 100
     fight = Fight(foes=tuple(foes), encounter=encounter, began=book.state.turn, vigour=vigour)
-    Field(book, fight, present, dice).save()
+    Battlefield(book, fight, present, dice).save()
     book.note("fight_begun", what=", ".join(foe.name for foe in foes))
 
 
@@ -57,7 +57,7 @@ def play_round(book: Ledger, moves: Mapping[str, Move], present: Sequence[str], 
     if not any(hero.id in present for hero in book.state.heroes):
         conclude(book, "fled", dice)
         return
-    field = Field(book, fight.but(round=fight.round + 1), present, dice)
+    field = Battlefield(book, fight.but(round=fight.round + 1), present, dice)
     for hero in book.state.heroes:
         stance = fight.stance(hero.id)
         if (hero.id in present) != bool(stance and stance.present):
@@ -96,14 +96,14 @@ def _feasible(book: Ledger, hero_id: str, move: Move) -> Move:
     return Move(kind="attack")
 
 
-def _play(field: Field, moves: dict[str, Move]) -> FightResult | None:
+def _play(field: Battlefield, moves: dict[str, Move]) -> FightResult | None:
     # A guard is up from the start of the round, or a slow hero could never answer a wind-up.
     for hero in field.heroes:
         hero.defending = hero.id not in moves or moves[hero.id].kind == "defend"
     if flight.run(field, moves):
         return "fled"
     if ally := field.find(COMPANION):
-        ally.defending = minds.companion_defends(field, ally)
+        ally.defending = tactics.companion_defends(field, ally)
     for fighter in sorted(field.everyone, key=lambda one: -one.stance.initiative):
         if fighter.hp and not field.decided and _take_turn(field, fighter, moves.get(fighter.id)):
             return "parleyed"
@@ -118,18 +118,18 @@ def _play(field: Field, moves: dict[str, Move]) -> FightResult | None:
     if field.fight.round >= MAX_ROUNDS:
         return "fled"
     for fighter, foe in zip(field.foes, field.fight.foes, strict=True):
-        minds.plan(field, fighter, foe.abilities)
+        tactics.plan(field, fighter, foe.abilities)
     return None
 
 
-def _take_turn(field: Field, fighter: Fighter, move: Move | None) -> bool:
+def _take_turn(field: Battlefield, fighter: Fighter, move: Move | None) -> bool:
     """True if the foes stand down."""
     if fighter.foe:
-        minds.foe_acts(field, fighter)
+        tactics.foe_acts(field, fighter)
     elif fighter.conditions.pop("stunned", None):
         field.book.note("status_held", fighter.id, "stunned")
     elif fighter.id == COMPANION:
-        minds.companion_acts(field, fighter)
+        tactics.companion_acts(field, fighter)
     elif move is None or move.kind == "defend":
         blows.defend(field, fighter)
     elif move.kind == "attack":
@@ -143,13 +143,13 @@ def _take_turn(field: Field, fighter: Fighter, move: Move | None) -> bool:
     elif move.kind == "call":
         helpers.call(field, fighter, move)
     elif move.kind == "parley":
-        return deeds.parley(field, fighter, move)
+        return parley.parley(field, fighter, move)
     elif fighter.defending:
         field.book.note("outvoted", fighter.id)
     return False
 
 
-def _use_ability(field: Field, hero: Fighter, move: Move) -> None:
+def _use_ability(field: Battlefield, hero: Fighter, move: Move) -> None:
     """Healing that nobody needs by now becomes an attack, and costs nothing."""
     ability = named(move.what, abilities_of(field.book.world, field.book.state.hero(hero.id)))
     assert ability is not None
@@ -160,7 +160,7 @@ def _use_ability(field: Field, hero: Fighter, move: Move) -> None:
         blows.use(field, hero, ability, move.target)
 
 
-def _use_item(field: Field, hero: Fighter, move: Move) -> None:
+def _use_item(field: Battlefield, hero: Fighter, move: Move) -> None:
     """An item that would do nothing by now is kept, and the hero attacks."""
     bag = field.book.state.hero(hero.id).bag
     stack = named(move.what, bag)

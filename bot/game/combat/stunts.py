@@ -5,9 +5,9 @@ from typing import assert_never
 
 from bot.game.audience import MAX_MARKS, Fact
 from bot.game.combat import morale
+from bot.game.combat.battlefield import Battlefield, Fighter
 from bot.game.combat.blows import afflict, note_fall, patient, restore, wound
-from bot.game.combat.deeds import settle
-from bot.game.combat.field import Field, Fighter
+from bot.game.combat.parley import roll_typed_move
 from bot.game.dice import SKILLS, Skill
 from bot.game.fight import Move, Trick
 from bot.game.ledger import Ledger
@@ -44,10 +44,10 @@ BLOWS: dict[Trick, tuple[float, Status]] = {
 }
 
 
-def stunt(field: Field, hero: Fighter, move: Move) -> None:
+def stunt(field: Battlefield, hero: Fighter, move: Move) -> None:
     """Anything short of a clean success leaves the hero exposed."""
     skill = move.skill or max(SKILLS_FOR[move.trick], key=field.book.state.hero(hero.id).bonus)
-    result = settle(field, hero, move, skill, _edge(field, hero, move))
+    result = roll_typed_move(field, hero, move, skill, _edge(field, hero, move))
     if result == "failure":
         field.book.note("stunt_failed", hero.id)
     else:
@@ -67,7 +67,7 @@ def leave_marks(book: Ledger, marks: Mapping[str, str]) -> None:
             book.note("marked", site.id, mark.text)
 
 
-def _edge(field: Field, hero: Fighter, move: Move) -> int:
+def _edge(field: Battlefield, hero: Fighter, move: Move) -> int:
     """Each prop helps a hero once in a fight, and foes are ready for a trick that this hero has tried on them."""
     tried, edge = hero.stance.tried, 0
     if move.using and move.using not in tried:
@@ -80,7 +80,7 @@ def _edge(field: Field, hero: Fighter, move: Move) -> int:
     return edge
 
 
-def _bring_off(field: Field, hero: Fighter, move: Move, clean: bool) -> None:
+def _bring_off(field: Battlefield, hero: Fighter, move: Move, clean: bool) -> None:
     match move.trick:
         case "" | "trip" | "blind" | "disarm" | "burn" | "distract":
             _strike(field, hero, field.victim(hero, move.target), move.trick)
@@ -101,7 +101,7 @@ def _bring_off(field: Field, hero: Fighter, move: Move, clean: bool) -> None:
             assert_never(move.trick)
 
 
-def _strike(field: Field, hero: Fighter, foe: Fighter, trick: Trick) -> None:
+def _strike(field: Battlefield, hero: Fighter, foe: Fighter, trick: Trick) -> None:
     power, status = BLOWS[trick]
     amount = wound(hero, foe, power)
     field.book.note("stunt_worked", hero.id, trick, amount, foe.id)
@@ -112,7 +112,7 @@ def _strike(field: Field, hero: Fighter, foe: Fighter, trick: Trick) -> None:
         field.book.note("wind_up_broken", foe.id)
 
 
-def _crush(field: Field, hero: Fighter, move: Move) -> None:
+def _crush(field: Battlefield, hero: Fighter, move: Move) -> None:
     """Something heavy falls on the foe named, or else on them all."""
     struck = [field.victim(hero, move.target)] if move.target else field.opponents(hero)
     for foe in struck:
@@ -121,7 +121,7 @@ def _crush(field: Field, hero: Fighter, move: Move) -> None:
         note_fall(field, foe)
 
 
-def _scare(field: Field, hero: Fighter, foe: Fighter, clean: bool) -> None:
+def _scare(field: Battlefield, hero: Fighter, foe: Fighter, clean: bool) -> None:
     field.book.note("scared", hero.id, whom=foe.id)
     if clean and foe.health <= ROUTS_BELOW and not morale.is_last_stand(field):
         morale.give_up(field, foe)
@@ -129,7 +129,7 @@ def _scare(field: Field, hero: Fighter, foe: Fighter, clean: bool) -> None:
         afflict(field, other, "weakened")
 
 
-def _taunt(field: Field, hero: Fighter) -> None:
+def _taunt(field: Battlefield, hero: Fighter) -> None:
     field.book.note("taunted", hero.id)
     afflict(field, hero, "taunting", quiet=True)
     afflict(field, hero, "shielded", quiet=True)

@@ -13,7 +13,7 @@ class Issue:
 
 
 @dataclass(frozen=True)
-class Report:
+class SmokeReport:
     """`cases` are those that ran. Each has at most one issue; an issue of the case "harness" means none could."""
 
     cases: tuple[str, ...]
@@ -36,5 +36,5 @@ class Report:
         return {"ok": self.ok, "summary": summary, "cases": self.cases, "issues": [asdict(i) for i in self.issues]}
 
 
-def harness_failure(code: str, message: str) -> Report:
-    return Report((), (Issue(code, HARNESS, message),))
+def harness_failure(code: str, message: str) -> SmokeReport:
+    return SmokeReport((), (Issue(code, HARNESS, message),))

@@ -8,7 +8,7 @@ from bot.modes.adventure import protocol
 from bot.modes.adventure.cave import ENGINE_VERSION, Cave
 from bot.modes.adventure.errors import ClassicError
 from bot.modes.adventure.protocol import Json, Request
-from bot.modes.adventure.sessions import Checkpoint, Session, damaged, digest
+from bot.modes.adventure.sessions import Checkpoint, SessionFiles, damaged, digest
 
 # Every move replays the game, so its length bounds the cost of a move. A winning game takes about 300.
 MAX_REQUESTS = 20_000
@@ -21,7 +21,7 @@ def answer(state_root: Path, raw: bytes) -> Json:
         fields = protocol.decode(raw)
         request_id = protocol.request_id_of(fields)
         request = protocol.parse(fields)
-        session = Session(state_root, request.session_id)
+        session = SessionFiles(state_root, request.session_id)
         with session.locked():
             return protocol.success(request.request_id, _perform(session, request))
     except ClassicError as error:
@@ -30,7 +30,7 @@ def answer(state_root: Path, raw: bytes) -> Json:
         return protocol.failure(request_id, protocol.unexpected(error))
 
 
-def _perform(session: Session, request: Request) -> Json:
+def _perform(session: SessionFiles, request: Request) -> Json:
     if request.action == "reset":
         return _reset(session, request)
     saved = session.load()
@@ -52,7 +52,7 @@ def _perform(session: Session, request: Request) -> Json:
     return _record(session, saved, request, cave)
 
 
-def _without_a_game(session: Session, request: Request) -> Json:
+def _without_a_game(session: SessionFiles, request: Request) -> Json:
     if request.action == "status":
         return {"session_id": request.session_id, "exists": False}
     if request.action == "step":
@@ -61,7 +61,7 @@ def _without_a_game(session: Session, request: Request) -> Json:
     return _record(session, Checkpoint(request.session_id, ENGINE_VERSION, seed, (), {}, ""), request, Cave(seed))
 
 
-def _reset(session: Session, request: Request) -> Json:
+def _reset(session: SessionFiles, request: Request) -> Json:
     saved = None
     # A reset is the way out of a damaged game, so it must not need to read one.
     with suppress(ClassicError):
@@ -93,7 +93,7 @@ def _replay(saved: Checkpoint, sequence: int) -> Cave:
     return cave
 
 
-def _record(session: Session, saved: Checkpoint, request: Request, cave: Cave) -> Json:
+def _record(session: SessionFiles, saved: Checkpoint, request: Request, cave: Cave) -> Json:
     receipts = {**saved.receipts, request.request_id: (request.fingerprint, cave.sequence)}
     reply = _turn(request, cave)
     session.save(saved._replace(receipts=receipts, text_digest=digest(cave.text)))

@@ -56,7 +56,7 @@ def damaged() -> ClassicError:
     )
 
 
-class Session:
+class SessionFiles:
     """One session's files. Read and change them only inside `locked`."""
 
     def __init__(self, state_root: Path, session_id: str) -> None:

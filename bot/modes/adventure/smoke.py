@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bot.modes.adventure.report import Issue, Report, harness_failure
+from bot.modes.adventure.report import Issue, SmokeReport, harness_failure
 from bot.modes.adventure.smoke_cases import CASES, CaseFailedError, Probe
 
-__all__ = ["CASES", "Issue", "Report", "run_smoke"]
+__all__ = ["CASES", "Issue", "SmokeReport", "run_smoke"]
 
 
-def run_smoke(state_root: Path, cases: Iterable[str] | None = None) -> Report:
+def run_smoke(state_root: Path, cases: Iterable[str] | None = None) -> SmokeReport:
     """Run the named cases, or all, in a temporary folder under `state_root`. No real game is touched.
 
     It blocks, but starts no process, opens no socket and changes nothing global, so any thread may call it.
@@ -26,7 +26,7 @@ def run_smoke(state_root: Path, cases: Iterable[str] | None = None) -> Report:
     except OSError as error:
         message = f"The state folder cannot be written ({type(error).__name__}). Choose a writable one."
         return harness_failure("state_root_unusable", message)
-    return Report(chosen, tuple(issue for issue in found if issue))
+    return SmokeReport(chosen, tuple(issue for issue in found if issue))
 
 
 def _run_case(name: str, folder: Path) -> Issue | None:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from bot.modes.adventure.cave import ENGINE_VERSION, MAX_INPUT_CHARS, Cave, engine_directory
 from bot.modes.adventure.protocol import PROTOCOL, Json
 from bot.modes.adventure.runner import answer
-from bot.modes.adventure.sessions import Session, digest
+from bot.modes.adventure.sessions import SessionFiles, digest
 
 # SHA-256 of the files that a game runs on, from the published wheel of ENGINE_VERSION.
 ENGINE_FILES = {
@@ -109,7 +109,7 @@ def _sequence(probe: Probe) -> None:
 
 
 def _recovery(probe: Probe) -> None:
-    session = Session(probe.root, "a")
+    session = SessionFiles(probe.root, "a")
     probe.play()
     before = session.checkpoint_file.read_bytes()
     probe.accepted("step", base_sequence=0, raw_input="no")
@@ -125,7 +125,7 @@ def _recovery(probe: Probe) -> None:
 
 def _corruption(probe: Probe) -> None:
     probe.play("no", "in")
-    file = Session(probe.root, "a").checkpoint_file
+    file = SessionFiles(probe.root, "a").checkpoint_file
     # Still valid JSON, and the same game to the engine: only the checksum can tell.
     altered = file.read_bytes().replace(b'"no"', b'"NO"')
     file.write_bytes(altered)

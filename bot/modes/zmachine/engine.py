@@ -11,7 +11,7 @@ from fernz import FernzEnv, GameState, Memory, Observation, Story
 from fernz._input import Dictionary
 
 from bot.modes.zmachine.messages import Answer, Order
-from bot.modes.zmachine.screen import HEIGHT, WIDTH, Screen
+from bot.modes.zmachine.screen import HEIGHT, WIDTH, StoryScreen
 
 MAX_STEPS = 3_000_000  # the worker's timer comes first, where there is one
 MAX_TEXT = 8000
@@ -38,7 +38,7 @@ class Game:
     """For one order. Whatever the engine raises for a story that breaks its rules passes through."""
 
     def __init__(self, story: Story, seed: int) -> None:
-        self._story, self._saved, self._screen = story, b"", Screen(())
+        self._story, self._saved, self._screen = story, b"", StoryScreen(())
         self._env = FernzEnv(
             story,
             seed=seed,
@@ -123,7 +123,10 @@ class Game:
         checkpoint = whole["checkpoint"] | {"ram_base64": self._flipped(whole["checkpoint"]["ram_base64"])}
         state = GameState.from_json(json.dumps(checkpoint), story=self._story)
         self._env.set_state(state)
-        self._saved, self._screen = bytes.fromhex(whole["saved"]), Screen(whole["upper"], bool(state.output.window))
+        self._saved, self._screen = (
+            bytes.fromhex(whole["saved"]),
+            StoryScreen(whole["upper"], bool(state.output.window)),
+        )
         return state
 
     def _flipped(self, encoded: str) -> str:

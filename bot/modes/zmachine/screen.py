@@ -10,7 +10,7 @@ STATUS_ROWS = 3  # of the upper window. Stories draw their boxed quotations belo
 PIECES = re.compile(r"<(?!<)([^>]*)>|((?:[^<]|<<)+)")  # of the engine's stream: a command, or text
 
 
-class Screen:
+class StoryScreen:
     """Begin with the upper window's `rows` as the last move left them."""
 
     def __init__(self, rows: Sequence[str], on_top: bool = False) -> None:

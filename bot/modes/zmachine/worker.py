@@ -8,7 +8,7 @@ import sys
 
 from bot.modes.zmachine import engine
 from bot.modes.zmachine.messages import SLOW, Order
-from bot.worldfiles.children import set_limits
+from bot.worldfiles.child_processes import set_limits
 
 MEMORY = 192 * 2**20
 QUICK_SECONDS = 0.5  # of processor time. Zork takes a twentieth of that, and a small Inform story under half

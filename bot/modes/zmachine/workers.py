@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from weakref import WeakValueDictionary
 
 from bot.modes.zmachine.messages import SLOW, Answer, Order
-from bot.worldfiles.children import command_for, environment
+from bot.worldfiles.child_processes import command_for, environment
 
 WORK_SECONDS = 5.0  # of processor time, for one order
 CLOCK_SECONDS = 30  # which allows for a busy machine

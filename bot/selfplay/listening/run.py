@@ -15,7 +15,7 @@ from bot.selfplay.listening.counting import CountingModel
 from bot.selfplay.listening.report import PlayedGame, entry, figures, game_heading
 from bot.selfplay.listening.script import ScriptError, ScriptGame
 from bot.selfplay.listening.typist import Recorder, Typist
-from bot.selfplay.sitting import CHANNEL
+from bot.selfplay.seeded_game import CHANNEL
 from bot.store import Store
 from bot.table.config import Config
 from bot.table.wiring import stop, wire

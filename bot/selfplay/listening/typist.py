@@ -7,7 +7,7 @@ from bot.game.frozen import Frozen
 from bot.selfplay.listening.counting import Cost, CountingModel
 from bot.selfplay.listening.judging import Effect, Verdict, judge
 from bot.selfplay.listening.script import ScriptError, ScriptLine
-from bot.selfplay.sitting import CHANNEL, visitor
+from bot.selfplay.seeded_game import CHANNEL, visitor
 from bot.store.table import Table
 from bot.table.commands import lobby
 from bot.table.editor import look

@@ -7,7 +7,7 @@ from unicodedata import east_asian_width
 from bot.game.combat import Bar, intents, standing
 from bot.game.fight import Fight
 from bot.game.state import State
-from bot.modes.fight_log import round_in_brief, round_lines, unworded
+from bot.modes.fight_log import round_in_brief, round_lines, without_words
 from bot.store.records import Turn
 from bot.store.table import Table
 from bot.table.cards.scene import with_status
@@ -51,7 +51,7 @@ def _side(words: Words, state: State, fight: Fight, bars: Sequence[Bar]) -> Iter
         yield Line(text=words(f"fight.status.{status}", names=names), style="aside")
 
 
-def is_hushed(table: Table) -> bool:
+def is_hidden(table: Table) -> bool:
     """Whether a safety card has been played on the fight's scene, so that it is shown in numbers alone."""
     state = table.state
     since = range(state.fight.began or state.turn, state.turn) if state.fight else ()
@@ -62,7 +62,7 @@ def _rounds(table: Table, fight: Fight) -> list[Turn]:
     """The latest of this fight, with the foes as they are called now."""
     played = [turn.but(state=table.state) for turn in table.fought if turn.depth <= table.head.depth]
     played = played[max(0, len(played) - fight.round) :]
-    return [*map(unworded, played)] if is_hushed(table) else played
+    return [*map(without_words, played)] if is_hidden(table) else played
 
 
 def _log(words: Words, fight: Fight, played: Sequence[Turn]) -> list[Block]:

@@ -38,7 +38,7 @@ def on_receipt(table: Table, hero: str, card: Card) -> Card:
     return with_offers(table, None, card)
 
 
-def mark_of(hero: Hero, boon: Boon) -> str:
+def short_id(hero: Hero, boon: Boon) -> str:
     """What a button knows a boon by, since a name may be too long for its id."""
     return digest(f"{hero.id} {hero.life} {hero.boons} {boon.id}")[:8]
 
@@ -59,7 +59,7 @@ def level_card(table: Table, hero: Hero) -> Card:
     offered, words = boons.on_offer(table.world, hero), table.words
     lines = (Line(label=f"{label_of(table, boon)}:", text=_about(table, hero, boon)) for boon in offered)
     buttons = (
-        Button(label=label_of(table, boon), verb="boon", ref=table.campaign.id, arg=mark_of(hero, boon), style="main")
+        Button(label=label_of(table, boon), verb="boon", ref=table.campaign.id, arg=short_id(hero, boon), style="main")
         for boon in offered
     )
     return Card(

@@ -5,7 +5,7 @@ from bot.modes.cards import story_blocks
 from bot.modes.lookup import mode_of
 from bot.store.records import Turn
 from bot.store.table import Table
-from bot.table.waiting import acted, awaited, queues, side, steersman, timed_side
+from bot.table.waiting import acted, awaited, plays_each_command, side, timed_side, whose_turn
 from bot.text.card import Card, block
 
 
@@ -29,8 +29,8 @@ def past_card(table: Table, turn: Turn) -> Card:
 def scene_card(table: Table, turn: Turn) -> Card:
     """The newest scene, with how its round stands."""
     card = past_card(table, turn)
-    if queues(table) and not table.campaign.paused:
-        hero = steersman(table)
+    if plays_each_command(table) and not table.campaign.paused:
+        hero = whose_turn(table)
         return card.but(status=table.words("cave.turn", name=table.name_of(hero))) if hero and card.rows else card
     return card if table.state.fight and not side(table, fight=False) else with_status(table, card)
 

@@ -3,7 +3,7 @@
 from typing import assert_never
 
 from bot.game.refusal import RefusalError
-from bot.table.commands import fighting, growth, heroes, history, lobby, play, rejoining, whispers
+from bot.table.commands import fighting, heroes, history, levels, lobby, play, rejoining, whispers
 from bot.table.seats import Visitor
 from bot.table.wiring import Parts
 from bot.text.card import Card, Verb
@@ -17,7 +17,7 @@ async def press(parts: Parts, visitor: Visitor, verb: Verb, ref: str, arg: str) 
         case "onward":
             return await play.choose(store, runner, limits, visitor, ref, None)
         case "meant":
-            return await play.mean(runner, visitor, ref, int(arg))
+            return await play.choose_reading(runner, visitor, ref, int(arg))
         case "pass":
             return await play.pass_round(store, runner, limits, visitor, ref)
         case "move":
@@ -47,9 +47,9 @@ async def press(parts: Parts, visitor: Visitor, verb: Verb, ref: str, arg: str) 
         case "unseal":
             return await whispers.unseal(store, visitor, int(arg), ref)
         case "level":
-            return await growth.level(store, visitor)
+            return await levels.level(store, visitor)
         case "boon":
-            return await growth.choose(runner, visitor, ref, arg)
+            return await levels.choose(runner, visitor, ref, arg)
         case "write" | "hero":  # it opens a form, which is the display's business
             raise RefusalError("blank")
         case _:

@@ -1,6 +1,6 @@
 """The buttons of a fight. A move is declared as soon as there is nothing left to ask."""
 
-from bot.exports.transcript import seen
+from bot.exports.transcript import as_shown
 from bot.game.combat import standing, targets
 from bot.game.fight import Move
 from bot.game.heroes import abilities_of
@@ -33,10 +33,10 @@ async def press(store: Store, runner: RoundRunner, visitor: Visitor, scene_id: s
         if not options:
             raise RefusalError(f"no_{kind}")
         if not mark:
-            buttons = {f"{kind}.{_mark(name)}": label for name, label, _ in options}
+            buttons = {f"{kind}.{_short_id(name)}": label for name, label, _ in options}
             lines = [Line(label=f"{label}:", text=about) for _, label, about in options]
             return _question(table, table.words(f"fight.which_{kind}", mp=hero.mp), buttons, lines)
-        move = move.but(what=next((name for name, _, _ in options if _mark(name) == mark), ""))
+        move = move.but(what=next((name for name, _, _ in options if _short_id(name) == mark), ""))
     if not target and len(ids := targets(table.world, table.state, hero.id, move)) > 1:
         bars = {bar.id: f"{bar.name} ({bar.hp}/{bar.max_hp})" for bar in standing(table.state)}
         buttons = {f"{kind}.{mark}.{who}": bars.get(who) or table.name_of(who) for who in ids}
@@ -56,7 +56,7 @@ async def all_rounds(store: Store, visitor: Visitor, turn_id: str, depth: int) -
                 break
     if not played:
         raise RefusalError("stale")
-    cards = (seen(table, turn) for turn in played)
+    cards = (as_shown(table, turn) for turn in played)
     blocks = [block(*(line for part in card.blocks for line in part.lines), heading=card.title) for card in cards]
     return Card(blocks=tuple(b for b in blocks if b.lines) or (block(table.words("scene.hidden")),), tone="fight")
 
@@ -76,7 +76,7 @@ async def _fighter(store: Store, runner: RoundRunner, visitor: Visitor, scene_id
     return table, hero
 
 
-def _mark(name: str) -> str:
+def _short_id(name: str) -> str:
     """A name may be too long for a button's id."""
     return digest(name)[:8]
 

@@ -78,7 +78,7 @@ async def join(
         if anew:
             check_may_retire(table, visitor)
         limits.chatter(visitor.user_id, table.server)
-        welcome = await play.welcome(store, table, visitor)
+        welcome = await play.recap_if_absent(store, table, visitor)
         seat = play.take_seat(table, visitor)
         change = change_for(table, seat).but(anew=True) if anew else change_for(table, seat)
         change = change.but(**{field: value for field, value in vars(details).items() if value.strip()})
@@ -164,8 +164,8 @@ async def _command(
 ) -> Card:
     async with runner.locked(visitor.channel_id) as table:
         seat = seats.own_seat(play.require_story(table), visitor)
-        seats.require_calm(table)
-        turn = tree.enact(table, change.but(hero=seat.hero))
+        seats.require_not_writing(table)
+        turn = tree.apply_change(table, change.but(hero=seat.hero))
         limits.chatter(visitor.user_id, table.server)
         if not isinstance(change, Equip) and len(table.seated) > 1:
             table.posts.announce(notices.changed(table, turn))

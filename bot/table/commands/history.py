@@ -27,7 +27,7 @@ MAX_NARRATION = 4000
 def _retellable(table: Table, visitor: Visitor) -> Turn:
     """The newest story turn, if this is a moment to change its telling."""
     seats.require_host(require_story(table), visitor)
-    seats.require_calm(table)
+    seats.require_not_writing(table)
     if table.state.fight:
         raise RefusalError("not_in_a_fight")
     if table.story is None:
@@ -95,7 +95,7 @@ async def edit_narration(store: Store, runner: RoundRunner, visitor: Visitor, te
         if story.id in table.hidden:  # nothing of a hidden scene comes back
             record = record.but(scene=Scene(narration=text.strip()), events=(), verdicts=())
             state = state.but(at=table.state.at, sites=table.state.sites)
-        tree.grow(table, record, state, retelling=story, source="edit")
+        tree.append_turn(table, record, state, retelling=story, source="edit")
         tree.replay(table, later)
         table.posts.announce(notices.line(table, "notice.edited"))
         await runner.advance(table)
@@ -175,10 +175,10 @@ async def correct(runner: RoundRunner, visitor: Visitor, change: Correct | Forge
     """A correction is a turn of its own, which the whole table sees."""
     async with runner.locked(visitor.channel_id) as table:
         seats.require_host(require_story(table), visitor)
-        seats.require_calm(table)
+        seats.require_not_writing(table)
         if table.story is None:
             raise RefusalError("no_scene")
-        card = notices.changed(table, tree.enact(table, change))
+        card = notices.changed(table, tree.apply_change(table, change))
         table.posts.announce(card)
         if table.state.ending == "due" and not table.state.fight:
             notices.left_behind(table, (), rounds.abandon(table))

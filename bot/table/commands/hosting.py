@@ -36,7 +36,7 @@ def _seat_named(table: Table, player: str, anyone: bool = False) -> Seat:
     return resolve(player, [_Sitter(table.name_of(seat.hero), seat) for seat in table.seats], "no_such_hero").seat
 
 
-def _said(table: TableEdit, key: str, seat: Seat | None = None) -> Card:
+def _announce(table: TableEdit, key: str, seat: Seat | None = None) -> Card:
     known = seat and (seat.joining or table.state.has_hero(seat.hero))
     card = notices.line(table, key, name=table.name_of(seat.hero) if seat and known else table.words("notice.someone"))
     table.posts.announce(card)
@@ -47,7 +47,7 @@ async def go(runner: RoundRunner, visitor: Visitor) -> Card:
     """Close the round now."""
     async with runner.locked(visitor.channel_id) as table:
         seats.require_host(table, visitor)
-        seats.require_calm(table)
+        seats.require_not_writing(table)
         if table.campaign.paused == "host":
             raise RefusalError("paused")
         table.campaign.paused, table.campaign.active_at = "", table.now
@@ -66,7 +66,7 @@ async def pause(runner: RoundRunner, visitor: Visitor) -> Card:
             raise RefusalError("paused")
         table.campaign.paused = "host"
         table.round.stop_clock()
-        card = _said(table, "notice.paused")
+        card = _announce(table, "notice.paused")
         await runner.advance(table)
     return card
 
@@ -86,7 +86,7 @@ async def resume(
             raise RefusalError("not_paused")
         if not campaign.live and (other := await store.tables.live(visitor.channel_id)):
             raise RefusalError("another_is_live", world=other.world.name)
-        card = _said(table, "notice.resumed")
+        card = _announce(table, "notice.resumed")
         campaign.paused, campaign.active_at = "", table.now
         if not campaign.live:
             await store.erasures.owe_dropped_chapters(campaign.id)
@@ -105,7 +105,7 @@ async def kick(runner: RoundRunner, visitor: Visitor, player: str, ban: bool = F
             raise RefusalError("not_yourself")
         if not ban and seat.status in seats.REMOVED:  # one who has only left could still come back through a lock
             raise RefusalError("not_seated")
-        card = _said(table, "notice.banned" if ban else "notice.kicked", seat)
+        card = _announce(table, "notice.banned" if ban else "notice.kicked", seat)
         seats.vacate(table, seat, "banned" if ban else "kicked")
         await runner.advance(table)
     return card
@@ -118,14 +118,14 @@ async def unban(editor: TableEditor, visitor: Visitor, player: str) -> Card:
         if seat.status != "banned":
             raise RefusalError("not_banned")
         seat.status = "left" if table.state.has_hero(seat.hero) else "kicked"  # a lock still binds a stranger
-        return _said(table, "notice.unbanned", seat)
+        return _announce(table, "notice.unbanned", seat)
 
 
 async def lock(editor: TableEditor, visitor: Visitor, locked: bool = True) -> Card:
     async with editor.edit(visitor.channel_id) as table:
         seats.require_host(table, visitor)
         table.campaign.locked = locked
-        return _said(table, "notice.locked" if locked else "notice.unlocked")
+        return _announce(table, "notice.locked" if locked else "notice.unlocked")
 
 
 async def hand_over(runner: RoundRunner, visitor: Visitor, player: str) -> Card:
@@ -135,6 +135,6 @@ async def hand_over(runner: RoundRunner, visitor: Visitor, player: str) -> Card:
         if not seat.seated:
             raise RefusalError("not_seated")
         table.campaign.host = seat.hero
-        card = _said(table, "notice.new_host", seat)
+        card = _announce(table, "notice.new_host", seat)
         await runner.advance(table)
     return card

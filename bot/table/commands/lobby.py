@@ -64,7 +64,7 @@ async def start(
         table.campaign.options = options or Options()
         if seed is not None:
             table.campaign.seed = abs(seed)
-        tree.enact(table, Begin())
+        tree.apply_change(table, Begin())
         for user_id, name in players.items():
             seats.sit(table, user_id, name)
         await _open(runner, table)
@@ -116,7 +116,7 @@ async def reset(
         if old.campaign.id != campaign_id:
             raise RefusalError("overtaken")
         chosen = await _next_world(library, visitor, old, world)
-        return await _follow(editor, runner, visitor, old, mode, chosen)
+        return await _start_successor(editor, runner, visitor, old, mode, chosen)
 
 
 async def play_on(
@@ -140,7 +140,7 @@ async def play_on(
     chosen = await asyncio.to_thread(sequel.world)
     async with editor.locked(visitor.channel_id) as old:
         _require_ended(old, visitor, campaign_id)
-        return await _follow(editor, runner, visitor, old, "sequel", Playable(old.campaign.world_id, chosen))
+        return await _start_successor(editor, runner, visitor, old, "sequel", Playable(old.campaign.world_id, chosen))
 
 
 def _require_ended(table: Table, visitor: Visitor, campaign_id: str) -> None:
@@ -149,7 +149,7 @@ def _require_ended(table: Table, visitor: Visitor, campaign_id: str) -> None:
     seats.require_host(table, visitor)
 
 
-async def _follow(
+async def _start_successor(
     editor: TableEditor,
     runner: RoundRunner,
     visitor: Visitor,
@@ -162,7 +162,7 @@ async def _follow(
     if mode != "fresh" and not old.classic and not table.classic:
         carried = carried_over(old.world, old.state, chosen.world, old.campaign.id, sequel=mode == "sequel")
     table.campaign.options = options if mode != "fresh" else Options(**options.model_dump(include=TABLE_HABITS))
-    tree.enact(table, carried)
+    tree.apply_change(table, carried)
     table.seats = [seat.model_copy(update={"joining": None, "lingering": False}) for seat in old.seats]
     table.campaign.host, table.campaign.locked = old.campaign.host, old.campaign.locked
     players = {seat.user_id: old.name_of(seat.hero) for seat in old.seated} or {visitor.user_id: visitor.name}
@@ -203,7 +203,7 @@ def _new_campaign(visitor: Visitor, chosen: Playable, language: str) -> Campaign
 async def _open(runner: RoundRunner, table: TableEdit, *archived: TableEdit) -> None:
     for seat in table.seats:
         if seat.joining:
-            tree.admit(table, seat.joining)
+            tree.add_hero(table, seat.joining)
             seat.joining = None
     rounds.open_next(table)
     await runner.advance(table, *archived)

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from bot.exports.account import gap_lines
 from bot.exports.inspection import explain_turn, explain_word
 from bot.exports.payloads import write_payloads
 from bot.exports.report import write_report
 from bot.exports.split_upload import create, fit
 from bot.exports.transcript import write_transcript
+from bot.exports.turn_details import gap_lines
 from bot.game.corrections import SHORTEST_PHRASE
 from bot.game.names import MAX_NAME, one_line
 from bot.game.refusal import RefusalError

@@ -20,7 +20,7 @@ from bot.table.commands import book
 from bot.table.limits import PlayerLimits
 from bot.table.runner import RoundRunner
 from bot.table.seats import Visitor
-from bot.table.waiting import acted, awaited, in_fight, pending, queues, steersman
+from bot.table.waiting import acted, awaited, in_fight, pending, plays_each_command, whose_turn
 from bot.text.card import Block, Card, Line, block, notice
 
 MAX_ACTION = 1000
@@ -40,11 +40,11 @@ def checked_text(text: str) -> str:
 def take_seat(table: TableEdit, visitor: Visitor) -> Seat:
     """Seat the visitor, as acting does, and note that they are back."""
     seat = seats.sit(table, visitor.user_id, visitor.name, seats.is_admin(table.server, visitor))
-    seats.stir(table, seat)
+    seats.note_activity(table, seat)
     return seat
 
 
-async def welcome(store: Store, table: TableEdit, visitor: Visitor) -> tuple[Block, ...]:
+async def recap_if_absent(store: Store, table: TableEdit, visitor: Visitor) -> tuple[Block, ...]:
     """What has gone before, for someone who is about to join late or to come back after a day."""
     seat = table.seat_of(visitor.user_id)
     absent = seat is None or table.now - seat.seen_at >= LONG_ABSENCE
@@ -72,7 +72,7 @@ def understood(table: Table, action: Action, meant: Reading | Move) -> Action:
     return action.but(intent=meant[0], then=meant[1:], doubts=())
 
 
-async def mean(runner: RoundRunner, visitor: Visitor, action_id: str, index: int) -> Card:
+async def choose_reading(runner: RoundRunner, visitor: Visitor, action_id: str, index: int) -> Card:
     """The button with which a player says which reading of their line is right."""
     async with runner.locked(visitor.channel_id) as table:
         hero = seats.own_seat(table, visitor).hero
@@ -99,14 +99,14 @@ async def choose(
             text, intent = scene.choices[index].text, scene.choices[index].intent
         else:
             raise RefusalError("stale")
-        before, hero = await welcome(store, table, visitor), await actor(store, table, visitor)
+        before, hero = await recap_if_absent(store, table, visitor), await acting_hero(store, table, visitor)
         if in_fight(table, hero):
             raise RefusalError("busy_fighting", name=table.name_of(hero))
         if scene and index is not None and scene.choices[index].at not in ("", table.state.place_of(hero)):
             await runner.advance(table)
             return whereabouts.own_choices(table, table.turns[scene_id], hero, scene.choices[index])
         action = Action(id=visitor.request_id, hero=hero, kind="choice", text=text, intent=intent)
-        card = declare(table, admit(limits, table, visitor, action), before)
+        card = declare(table, check_allowed(limits, table, visitor, action), before)
         await runner.advance(table)
     return card
 
@@ -119,10 +119,10 @@ async def accuse(store: Store, runner: RoundRunner, limits: PlayerLimits, visito
             raise RefusalError("accuse_in_a_fight")
         charge = conclusions.charge(table.world, table.state, who)
         text = table.words("choice.accuse", name=charge.name) if charge.accused else charge.name
-        before, hero = await welcome(store, table, visitor), await actor(store, table, visitor)
+        before, hero = await recap_if_absent(store, table, visitor), await acting_hero(store, table, visitor)
         intent = Intent(do="accuse", target=charge.name)
         action = Action(id=visitor.request_id, hero=hero, kind="choice", text=text, intent=intent)
-        admit(limits, table, visitor, action)
+        check_allowed(limits, table, visitor, action)
         card = declare(table, action, before)
         await runner.advance(table)
     return card
@@ -131,7 +131,7 @@ async def accuse(store: Store, runner: RoundRunner, limits: PlayerLimits, visito
 async def pass_round(store: Store, runner: RoundRunner, limits: PlayerLimits, visitor: Visitor, scene_id: str) -> Card:
     async with runner.locked(visitor.channel_id) as table:
         _require_open(table, scene_id)
-        before, hero = await welcome(store, table, visitor), await actor(store, table, visitor)
+        before, hero = await recap_if_absent(store, table, visitor), await acting_hero(store, table, visitor)
         limits.action(visitor.user_id, table.server)
         action = Action(id=visitor.request_id, hero=hero, kind="pass", text=table.words("button.pass"))
         card = declare(table, action, before)
@@ -142,7 +142,7 @@ async def pass_round(store: Store, runner: RoundRunner, limits: PlayerLimits, vi
 async def make_move(store: Store, runner: RoundRunner, visitor: Visitor, scene_id: str, move: Move) -> Card:
     async with runner.locked(visitor.channel_id) as table:
         require_fight(table, scene_id)
-        before, hero = await welcome(store, table, visitor), await actor(store, table, visitor)
+        before, hero = await recap_if_absent(store, table, visitor), await acting_hero(store, table, visitor)
         require_fighter(table, hero)
         move = check_move(table.world, table.state, hero, move)
         text = readings.worded(table, move)
@@ -180,7 +180,7 @@ async def say(store: Store, runner: RoundRunner, visitor: Visitor, text: str) ->
         hero = seats.own_seat(table, visitor).hero
         if sum((a.hero, a.kind, a.taken) == (hero, "say", False) for a in table.actions) >= MAX_SPEECHES:
             raise RefusalError("said_enough", limit=MAX_SPEECHES)
-        await actor(store, table, visitor)
+        await acting_hero(store, table, visitor)
         speech = Action(id=visitor.request_id, hero=hero, kind="say", text=text, post=new_id())
         table.actions.append(speech)
         table.posts.show(
@@ -210,7 +210,7 @@ def _require_open(table: Table, scene_id: str) -> None:
         raise RefusalError("round_closed")
 
 
-async def actor(store: Store, table: TableEdit, visitor: Visitor) -> str:
+async def acting_hero(store: Store, table: TableEdit, visitor: Visitor) -> str:
     """The id of the visitor's hero, made now if they have none."""
     if await store.tables.has_counted(table, visitor.request_id):
         raise RefusalError("counted")
@@ -220,7 +220,7 @@ async def actor(store: Store, table: TableEdit, visitor: Visitor) -> str:
     return hero
 
 
-def admit(limits: PlayerLimits, table: TableEdit, visitor: Visitor, action: Action) -> Action:
+def check_allowed(limits: PlayerLimits, table: TableEdit, visitor: Visitor, action: Action) -> Action:
     """A story's action costs a model call, so it is paced. A classic game's is free, but has to be in turn."""
     if not (mode := classic_mode(table)):
         limits.action(visitor.user_id, table.server)
@@ -231,14 +231,14 @@ def admit(limits: PlayerLimits, table: TableEdit, visitor: Visitor, action: Acti
     mode.check(table, action.text, action.by_host)
     if len(table.actions) >= MAX_QUEUED:
         raise RefusalError("queue_full")
-    if (due := steersman(table)) and table.story:
+    if (due := whose_turn(table)) and table.story:
         wait = table.story.created_at + table.round_seconds - table.now  # then anyone may take an idle turn
         if table.actions:
             raise RefusalError("being_written")
         if due != action.hero and wait > 0:
             raise RefusalError("not_your_turn", name=table.name_of(due), seconds=math.ceil(wait))
         if due != action.hero:
-            rounds.miss(table, next(seat for seat in table.seats if seat.hero == due))
+            rounds.count_miss(table, next(seat for seat in table.seats if seat.hero == due))
     return action
 
 
@@ -248,7 +248,8 @@ def declare(table: TableEdit, action: Action, before: tuple[Block, ...]) -> Card
     One that is still to be read replaces nothing yet, since it may be only a question.
     """
     words, current = table.words, table.round
-    if queues(table) and not table.campaign.paused:  # in a pause each player keeps one command, as in a round
+    # In a pause each player keeps one command, as in a round.
+    if plays_each_command(table) and not table.campaign.paused:
         table.actions.append(action)
         line = Line(label=words("reply.declared", name=table.name_of(action.hero)), text=action.text)
         return notice(line).but(receipt=True)

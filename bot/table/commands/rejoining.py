@@ -19,11 +19,11 @@ async def rejoin(runner: RoundRunner, limits: PlayerLimits, visitor: Visitor, ca
         if campaign_id != table.campaign.id:
             raise RefusalError("stale")
         seats.own_seat(table, visitor)
-        seats.require_calm(table)
+        seats.require_not_writing(table)
         hero = play.take_seat(table, visitor).hero
         if not place and (joined := just_joined(table, hero)):
             return joined
-        card = notices.changed(table, tree.enact(table, Rejoin(hero=hero, playing=table.present, place=place)))
+        card = notices.changed(table, tree.apply_change(table, Rejoin(hero=hero, playing=table.present, place=place)))
         limits.chatter(visitor.user_id, table.server)
         dropped = pending(table, hero)
         table.actions = [action for action in table.actions if action not in dropped]

@@ -24,7 +24,7 @@ async def safety_card(store: Store, runner: RoundRunner, limits: PlayerLimits, a
             raise RefusalError("not_in_classic")
         story = _scene_to_hide(table, visitor)
         limits.safety_card(visitor.user_id, table.campaign.id)
-        _unsay(table, [action.post for action in table.actions])
+        _blank_posts(table, [action.post for action in table.actions])
         table.actions = [action for action in table.actions if action.kind != "say"]
         stops = table.writing or not table.state.fighting
         if stops:
@@ -66,19 +66,19 @@ async def _hide(store: Store, table: TableEdit, story: Turn) -> list[str]:
     copies = [key for key in await store.outbox.posts_of(table.variants, "scene") if key != table.campaign.story_post]
     for key in copies:
         table.posts.show(key, told_card(table, story))
-    _unsay(table, [speech.post for speech in story.record.scene.said])
-    _unsay(table, await store.outbox.posts_of([story.id], "fight"))  # earlier rounds, in play by post
+    _blank_posts(table, [speech.post for speech in story.record.scene.said])
+    _blank_posts(table, await store.outbox.posts_of([story.id], "fight"))  # earlier rounds, in play by post
     before = await store.turns.get(story.parent_id)
     if before.state.fight:  # its last round may show what was typed
         began = await store.turns.story_id(table.campaign.id, before.state.turn)
-        _unsay(table, await store.outbox.posts_of([began], "fight"))
+        _blank_posts(table, await store.outbox.posts_of([began], "fight"))
     rename = renamer(table.state, story.state.turn)  # or what the scene wrote of a hero would not be found again
     was, became = reworded(before.state, rename), reworded(story.state, rename)
     events = tuple(event.but(what=rename(event.what)) for event in story.record.events)
-    tree.enact(table, retraction(table.world, was, became, events, table.words("fight.foe")))
+    tree.apply_change(table, retraction(table.world, was, became, events, table.words("fight.foe")))
     return copies
 
 
-def _unsay(table: TableEdit, posts: list[str]) -> None:
+def _blank_posts(table: TableEdit, posts: list[str]) -> None:
     for key in filter(None, posts):
         table.posts.show(key, notices.line(table, "scene.speech_hidden").but(tone="faded"))

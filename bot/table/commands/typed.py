@@ -16,7 +16,7 @@ from bot.store.records import Action, NarratorName
 from bot.store.table import Table
 from bot.table import rounds
 from bot.table.cards import notices, readings
-from bot.table.commands import asides, late_moves, play
+from bot.table.commands import late_moves, ooc, play
 from bot.table.limits import PlayerLimits
 from bot.table.model_clients import ModelClients
 from bot.table.runner import RoundRunner
@@ -45,15 +45,15 @@ async def act(
 ) -> Card:
     """While the model is writing, it goes into the next round, unless it was typed `for_fight`."""
     if prefix := OUT_OF_CHARACTER.match(text):
-        return await asides.ask(store, models, limits, visitor, text[prefix.end() :])
+        return await ooc.ask(store, models, limits, visitor, text[prefix.end() :])
     text = play.checked_text(text)
     with runner.reading(visitor.channel_id, visitor.request_id):
         async with runner.locked(visitor.channel_id) as table:
             if late := late_moves.too_late(table, visitor, text, for_fight):
                 await runner.advance(table)
                 return late
-            before = await play.welcome(store, table, visitor)
-            hero = await play.actor(store, table, visitor)
+            before = await play.recap_if_absent(store, table, visitor)
+            hero = await play.acting_hero(store, table, visitor)
             action = Action(id=visitor.request_id, hero=hero, kind="typed", text=text)
             action = _admitted(limits, table, visitor, _whispered(table, action) if unseen else action, models.mode)
             if action.unread and pending(table, action.hero) and rounds.is_closing(table, action.hero):
@@ -62,7 +62,7 @@ async def act(
             await runner.advance(table)
         if not action.unread:
             return receipt
-        heard, answer = await _heard(store, models, table, visitor, action)  # with no lock held
+        heard, answer = await _read_action(store, models, table, visitor, action)  # with no lock held
         read_at = table.state
         async with runner.locked(visitor.channel_id) as table:
             free = _free_reply(table, text, heard, answer)
@@ -99,7 +99,7 @@ def _admitted(
 ) -> Action:
     text = action.text
     if not in_fight(table, action.hero):
-        action = play.admit(limits, table, visitor, action)
+        action = play.check_allowed(limits, table, visitor, action)
         return action.but(unread=narrator == "guided" and not table.classic)
     if move := commanded(table.words, table.world, table.state, action.hero, text):
         return _as_move(table, action, move)
@@ -111,7 +111,7 @@ def _as_move(table: Table, action: Action, move: Move) -> Action:
     return action.but(kind="move", move=check_move(table.world, table.state, action.hero, move))
 
 
-async def _heard(
+async def _read_action(
     store: Store, models: ModelClients, table: Table, visitor: Visitor, action: Action
 ) -> tuple[Heard | None, str]:
     """The reading, and the answer if it is a question. With none, the turn reads the action, and reports any fault."""

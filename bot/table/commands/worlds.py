@@ -52,7 +52,7 @@ class Download:
 
 
 @dataclass(frozen=True)
-class Handover:
+class FileReply:
     """The way to send the visitor a file, of at most `room` bytes."""
 
     room: int
@@ -66,7 +66,7 @@ async def import_file(
     visitor: Visitor,
     words: Words,
     upload: Upload,
-    back: Handover,
+    back: FileReply,
     name: str = "",
 ) -> Card:
     """A different world with the same id is replaced, but only once the visitor has been sent it as a file."""
@@ -107,7 +107,7 @@ async def _put(
     library: WorldLibrary,
     visitor: Visitor,
     words: Words,
-    back: Handover,
+    back: FileReply,
     world: World,
     story: bytes = b"",
 ) -> list[str]:
@@ -135,7 +135,7 @@ def _attached(words: Words, listing: Listing) -> Card:
 
 
 async def export(
-    store: Store, library: WorldLibrary, visitor: Visitor, words: Words, name: str, back: Handover
+    store: Store, library: WorldLibrary, visitor: Visitor, words: Words, name: str, back: FileReply
 ) -> None:
     """Send the world as TOML or as its story file, zipped if there is no room for that."""
     await _require_admin(store, visitor)

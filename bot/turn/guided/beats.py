@@ -15,7 +15,7 @@ from bot.game.party.upkeep import GOLD
 from bot.game.plot import adventure, endings
 from bot.game.state import State
 from bot.turn.brief import Brief
-from bot.turn.guided.planning import Deed, carried_out
+from bot.turn.guided.planning import PlannedStep, carried_out
 from bot.turn.listening.steps import SPOKEN
 
 FIGHT_DEEDS = 2  # the last stunts and parleys, which an aftermath tells of
@@ -39,7 +39,7 @@ class Beat:
     there: bool = False  # whether it happens at the end of the turn's journey
 
 
-def beats_of(brief: Brief, deeds: list[Deed], outcome: Outcome) -> list[Beat]:
+def beats_of(brief: Brief, deeds: list[PlannedStep], outcome: Outcome) -> list[Beat]:
     """Told of a boast or a refused deed, a small model makes it come true, so those are left to the rulings.
 
     An idea against what cannot be forced is told, as a failure.
@@ -102,7 +102,7 @@ def _line(kind: str, who: str = "", what: str = "", **blanks: str) -> str:
     return phrase(f"guided.line.{kind}", who=who, what=what, **blanks)
 
 
-def _beat(brief: Brief, deed: Deed, outcome: Outcome, there: bool) -> Beat:
+def _beat(brief: Brief, deed: PlannedStep, outcome: Outcome, there: bool) -> Beat:
     who, do, what = brief.names(deed.act.heroes), deed.intent.do, deed.intent.target
     kinds = {event.kind: event.what for event in outcome.events if event.who in deed.act.heroes}
     place = outcome.state.at if there else brief.state.at
@@ -146,7 +146,7 @@ def _beat(brief: Brief, deed: Deed, outcome: Outcome, there: bool) -> Beat:
     return told(kind)
 
 
-def _conversation(brief: Brief, deed: Deed, outcome: Outcome, result: str, there: bool) -> Beat:
+def _conversation(brief: Brief, deed: PlannedStep, outcome: Outcome, result: str, there: bool) -> Beat:
     who, intent, state = brief.names(deed.act.heroes), deed.intent, outcome.state
     listener = next((e.whom for e in outcome.events if e.kind == "talked" and e.who in deed.act.heroes), "")
     if not deed.ops or not listener:

@@ -25,7 +25,7 @@ from bot.turn.check.claims import claims_in
 from bot.turn.guided.beats import Beat, beats_of
 from bot.turn.guided.parts import Part, parts_of
 from bot.turn.guided.passages import companion_line, passages_of
-from bot.turn.guided.planning import Deed, plan
+from bot.turn.guided.planning import PlannedStep, plan
 from bot.turn.guided.telling import setting_of, tell_beat
 from bot.turn.guided.whispering import in_the_open, with_whispers
 from bot.turn.listening.hearing import hear
@@ -134,7 +134,7 @@ def unaided(brief: Brief) -> Telling:
     return Telling(brief.story, outcome, scene.but(narration=narration), "guided")
 
 
-def _ruled_scene(brief: Brief, outcome: Outcome, deeds: list[Deed], parts: list[Part]) -> Scene:
+def _ruled_scene(brief: Brief, outcome: Outcome, deeds: list[PlannedStep], parts: list[Part]) -> Scene:
     """All of the scene but its narration."""
     words, world, state = brief.words, brief.world, outcome.state
     rulings = [*(words.refusal(deed.ruling) for deed in deeds if deed.ruling), *brief.rulings(outcome)]

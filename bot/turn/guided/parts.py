@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.game.events import Event, Outcome
 from bot.turn.brief import Brief
-from bot.turn.guided.planning import Deed
+from bot.turn.guided.planning import PlannedStep
 
 FOR_ALL = ("announced", "told", "secret_revealed")  # unless they are a hero's or a person's
 AT_THE_FIGHT = ("ambushed", "fight_begun")
@@ -16,11 +16,11 @@ class Part(NamedTuple):
     """The heroes who began the turn in one place and ended it in one place, with their share of it."""
 
     brief: Brief
-    deeds: list[Deed]
+    deeds: list[PlannedStep]
     outcome: Outcome
 
 
-def parts_of(brief: Brief, deeds: list[Deed], outcome: Outcome) -> list[Part]:
+def parts_of(brief: Brief, deeds: list[PlannedStep], outcome: Outcome) -> list[Part]:
     before, after = brief.state, outcome.state
     ways = {hero: (before.place_of(hero), after.place_of(hero)) for hero in brief.story.playing}
     if len({*ways.values()}) < 2 or brief.story.phase != "round":

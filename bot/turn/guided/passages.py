@@ -9,13 +9,13 @@ from bot.game.state import COMPANION
 from bot.game.view import view_of
 from bot.turn.brief import Brief
 from bot.turn.guided.beats import WRITTEN, has_news_before_leaving
-from bot.turn.guided.planning import Deed, carried_out
+from bot.turn.guided.planning import PlannedStep, carried_out
 from bot.turn.listening.answers import traces
 
 SHOWN = frozenset({"told", "said", "ambushed", "secret_revealed", "announced", *WRITTEN})
 
 
-def passages_of(brief: Brief, outcome: Outcome, deeds: list[Deed]) -> tuple[Speech, ...]:
+def passages_of(brief: Brief, outcome: Outcome, deeds: list[PlannedStep]) -> tuple[Speech, ...]:
     passages: list[Speech] = []
     view = view_of(outcome.state, outcome.events)
     state, events = view.state, view.events

@@ -16,7 +16,7 @@ from bot.turn.listening.surroundings import arrived
 WAIT = Intent(do="wait")
 
 
-class Deed(NamedTuple):
+class PlannedStep(NamedTuple):
     """One step of an act with the ops that settle it, or with the reason why there can be none."""
 
     act: Act
@@ -29,10 +29,11 @@ class Deed(NamedTuple):
         return any(isinstance(op, MoveTo | StartCombat) for op in self.ops)
 
 
-def plan(brief: Brief) -> list[Deed]:
+def plan(brief: Brief) -> list[PlannedStep]:
     """Everyone goes their own way. Heroes who leave one place alike share that deed."""
-    first: list[Deed] = []
-    journeys: dict[tuple[str, tuple[Op, ...]], list[list[Deed]]] = {}  # each is a way, and what a hero does at its end
+    first: list[PlannedStep] = []
+    # Each journey is a way, and what a hero does at its end.
+    journeys: dict[tuple[str, tuple[Op, ...]], list[list[PlannedStep]]] = {}
     for act in brief.story.acts:
         deeds = [*_deeds(brief, _catching_up(brief, act))]
         leaving = next((n for n, deed in enumerate(deeds) if deed.leads_away), len(deeds))
@@ -56,14 +57,14 @@ def _catching_up(brief: Brief, act: Act) -> Act:
     return act.but(intent=next((step for step in theirs if step.do == "go"), there))
 
 
-def _named(deed: Deed) -> Deed:
+def _named(deed: PlannedStep) -> PlannedStep:
     """With its heroes as the target of a journey or a fight."""
     heroes = {"target": ", ".join(deed.act.heroes)}
     own = (op.model_copy(update=heroes) if isinstance(op, MoveTo | StartCombat) else op for op in deed.ops)
     return deed._replace(ops=tuple(own))
 
 
-def _earned(brief: Brief, deeds: list[Deed]) -> list[Deed]:
+def _earned(brief: Brief, deeds: list[PlannedStep]) -> list[PlannedStep]:
     """Nobody remembers a gift or a theft that the referee refuses."""
     felt = [deed for deed in deeds if any(isinstance(op, UpdateNpc) for op in deed.ops[1:])]
     if not felt:
@@ -72,14 +73,14 @@ def _earned(brief: Brief, deeds: list[Deed]) -> list[Deed]:
     return [deed._replace(ops=deed.ops[:1]) if deed in felt and deed not in done else deed for deed in deeds]
 
 
-def _deeds(brief: Brief, act: Act) -> Iterator[Deed]:
+def _deeds(brief: Brief, act: Act) -> Iterator[PlannedStep]:
     """What was to be done at the end of a journey waits, if the hero does not get there."""
     state = brief.state.seen_by(act.heroes[0])
     for intent in act.steps or (WAIT,):
         try:
-            deed = Deed(act, intent, tuple(ops_for(brief, state, act, intent)))
+            deed = PlannedStep(act, intent, tuple(ops_for(brief, state, act, intent)))
         except RefusalError as ruling:
-            deed = Deed(act, intent, ruling=ruling)
+            deed = PlannedStep(act, intent, ruling=ruling)
         yield deed
         if intent.do == "go" and not deed.ruling and (there := arrived(brief.world, state, intent.target)):
             state = there
@@ -87,7 +88,7 @@ def _deeds(brief: Brief, act: Act) -> Iterator[Deed]:
             return
 
 
-def carried_out(deeds: list[Deed], outcome: Outcome) -> list[Deed]:
+def carried_out(deeds: list[PlannedStep], outcome: Outcome) -> list[PlannedStep]:
     """Those that the referee allowed. A deed's first op is the one that it stands or falls by."""
     verdicts = iter(outcome.verdicts)
     ruled = [(deed, [next(verdicts).verdict for _ in deed.ops]) for deed in deeds]

@@ -19,9 +19,9 @@ from bot.turn.listening.doubts import SPENDING, costs, doubt_in, sure_steps
 from bot.turn.listening.obstacles import aimed
 from bot.turn.listening.questions import answered
 from bot.turn.listening.reading import prompt_for
-from bot.turn.listening.second_opinion import paid_or_not, renamed
+from bot.turn.listening.second_opinion import bought_or_stolen, with_likeliest_thing
 from bot.turn.listening.surroundings import Surroundings, arrived, surroundings_of
-from bot.turn.listening.verbs import weighed
+from bot.turn.listening.verbs import verb_odds
 
 READING_TOKENS = 64
 MAX_DOUBTS = 3
@@ -63,10 +63,10 @@ async def hear(brief: Brief, hero: str, text: str, client: ModelClient) -> Heard
         if doubt.rivals:
             readings.append(steps.reading_of(await _completed(prompt, doubt.rivals, client), around) or (HARMLESS,))
         else:
-            readings = await renamed(brief, text, readings[0], doubt.step, around, client)
+            readings = await with_likeliest_thing(brief, text, readings[0], doubt.step, around, client)
     readings = [with_rolls(brief, hero, each, around) for each in readings]
     readings = [_to_whom_named(text, each, around) for each in await aimed(brief, text, readings, client)]
-    readings = await paid_or_not(brief, text, readings, client)
+    readings = await bought_or_stolen(brief, text, readings, client)
     readings = [await _with_answers(brief, hero, text, each, client) for each in readings[: MAX_DOUBTS - 1]]
     if len(readings) == 1 or not any(map(costs, readings)):
         return Heard(readings[0])
@@ -88,7 +88,7 @@ async def _read(prompt: Prompt, text: str, around: Surroundings, client: ModelCl
             own = reply.split(" ")[0]
             risky = own in steps.RISK_VERBS  # "climb over" is like a journey, and is none
             verbs = [verb for verb in steps.verbs_of(around) if verb != "go" or not risky]
-            shares = await weighed(embedder, text, odds[0], verbs)
+            shares = await verb_odds(embedder, text, odds[0], verbs)
             best = next(iter(shares))
             if not reply.startswith(best):
                 reply, odds = _with_verb(best, reply, odds, around) or await written(best)

@@ -12,12 +12,12 @@ from bot.turn.brief import Brief
 from bot.turn.listening.doubts import SPENDING
 from bot.turn.listening.matching import likeness
 from bot.turn.listening.surroundings import MONEY, Surroundings, arrived, left_here
-from bot.turn.listening.verbs import weighed
+from bot.turn.listening.verbs import verb_odds
 
 PLAINLY = 0.85  # the share of buying, against stealing
 
 
-async def renamed(
+async def with_likeliest_thing(
     brief: Brief, text: str, reading: Reading, step: Intent, around: Surroundings, client: ModelClient
 ) -> list[Reading]:
     """For a step whose name is in doubt. If the line is most like that very thing, the doubt is gone."""
@@ -36,7 +36,7 @@ async def renamed(
     return unsure
 
 
-async def paid_or_not(brief: Brief, text: str, readings: list[Reading], client: ModelClient) -> list[Reading]:
+async def bought_or_stolen(brief: Brief, text: str, readings: list[Reading], client: ModelClient) -> list[Reading]:
     """To take what is on sale is to buy it or to steal it. The player is asked, unless it is plainly shopping.
 
     To steal anything else is a risk like any other.
@@ -53,5 +53,5 @@ async def paid_or_not(brief: Brief, text: str, readings: list[Reading], client: 
     ways: tuple[Doing, ...] = ("buy", "steal")
     if embedder := client.model.embedder:
         with suppress(ModelError):
-            ways = ways[:1] if (await weighed(embedder, text, Token("", 0), ways))["buy"] >= PLAINLY else ways
+            ways = ways[:1] if (await verb_odds(embedder, text, Token("", 0), ways))["buy"] >= PLAINLY else ways
     return [tuple(s.but(do=do, target=taken[s]) if s in taken else s for s in first) for do in ways]

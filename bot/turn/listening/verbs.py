@@ -74,7 +74,7 @@ async def alters(embedder: Embedder, text: str) -> bool:
     return alike["alter"] > ALTERING * alike["act"]
 
 
-async def weighed(embedder: Embedder, text: str, first: Token, verbs: Collection[str]) -> dict[str, float]:
+async def verb_odds(embedder: Embedder, text: str, first: Token, verbs: Collection[str]) -> dict[str, float]:
     """Each verb's share, likeliest first, given the language model's odds for the `first` token of its reading."""
     alike = await resemblance(embedder, text)
     written = dict.fromkeys(verbs, LEAST_ODDS)

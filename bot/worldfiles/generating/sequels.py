@@ -15,12 +15,12 @@ from bot.game.plot import endings
 from bot.game.plot.conclusions import is_drawn
 from bot.game.state import Npc, State
 from bot.game.world import Lore, World
-from bot.worldfiles.generating.furnishing import joined, names_in
 from bot.worldfiles.generating.skeleton import KINDS, LOCALS, OPEN_PLACES, Kind
+from bot.worldfiles.generating.stock_adventure import joined, names_in
 from bot.worldfiles.generating.wording import filled, line, with_stock, worded
-from bot.worldfiles.generating.writing import Draft
+from bot.worldfiles.generating.writing import WorldDraft
+from bot.worldfiles.hero_mark import text_without_hero_mark
 from bot.worldfiles.lore.passages import head
-from bot.worldfiles.unnamed import unnamed_text
 
 ENDING_TOKENS, SETTING_TOKENS = 90, 80
 PART = re.compile(r", Part ([0-9]{1,4})$")
@@ -32,7 +32,7 @@ class Sequel:
     """`base` is what stays of the old world. The `draft` has the old names, and a model may write the rest."""
 
     base: World
-    draft: Draft
+    draft: WorldDraft
     taken: tuple[str, ...]
 
     def world(self) -> World:
@@ -73,7 +73,7 @@ def sequel_to(world: World, state: State, seed: int) -> Sequel:
     words = _cast(world, others, foes) | _map(world, state)
     words |= {"title": base.name, "tone": "", "money": "", "opening": "", "history": ""}
     words |= {f"ally{aspect}": "" for aspect in ("", ".role", ".mind", ".line", ".past", ".cheer", ".groan")}
-    draft = Draft(premise=base.premise, seed=seed, kind=dice.choice(kinds), words=words)
+    draft = WorldDraft(premise=base.premise, seed=seed, kind=dice.choice(kinds), words=words)
     # A key that is still in a bag must open nothing, and nobody new may share a name with anyone old.
     held = (stack.name for holder in state.members for stack in holder.bag)
     return Sequel(base, draft, (*names_in(world), *held, *(each.name for each in state.holders)))
@@ -86,7 +86,7 @@ def _next_name(name: str) -> str:
 
 def _what_happened(world: World, state: State, met: list[Npc], foes: list[Npc]) -> str:
     ending = endings.reached(world, state)
-    told = [head(unnamed_text(ending.text, line("hero")), ENDING_TOKENS)] if ending else []
+    told = [head(text_without_hero_mark(ending.text, line("hero")), ENDING_TOKENS)] if ending else []
     groups = {
         "dead": [npc for npc in met if not npc.alive],
         "friend": [npc for npc in met if npc.alive and npc.relationship >= FRIENDLY and npc not in foes],

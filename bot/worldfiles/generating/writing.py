@@ -40,7 +40,7 @@ passage ::= sentence (" " sentence)?"""
 RESERVED = frozenset(key(item.name) for item in kit.ITEMS if item.kind != "consumable")  # the callings' gear
 
 
-class Draft(BaseModel):
+class WorldDraft(BaseModel):
     """`words` has each slot that is settled, and `plain` lists those of them that came from stock."""
 
     premise: str
@@ -71,7 +71,7 @@ def checked_premise(text: str) -> str:
     return premise
 
 
-def world_of(draft: Draft) -> World:
+def world_of(draft: WorldDraft) -> World:
     """It passes `checks.problems`. It blocks while the solver runs."""
     skeleton, premise = draft.skeleton, draft.premise + ("" if STOP.search(draft.premise) else ".")
     # Two sound names could still add up to one button twice. The names are then stock's, which cannot.
@@ -87,7 +87,7 @@ def world_of(draft: Draft) -> World:
 @dataclass
 class _Counting:
     meter: Meter
-    draft: Draft
+    draft: WorldDraft
 
     async def hold(self, tokens: int) -> None:
         await self.meter.hold(tokens)
@@ -104,7 +104,7 @@ class Writer:
     def __init__(
         self,
         client: ModelClient,
-        draft: Draft,
+        draft: WorldDraft,
         server: ServerOptions,
         taken: Collection[str] = (),
         background: bool = True,

@@ -8,6 +8,7 @@ from bot.game.plot.hero_mark import HERO_MARK
 from bot.game.world import World
 from bot.text.catalogue import words_for
 from bot.worldfiles.checks import problems
+from bot.worldfiles.hero_mark import TOLD
 from bot.worldfiles.importing import books, cards, scenarios
 from bot.worldfiles.importing.containers import unwrapped
 from bot.worldfiles.importing.fields import Fields, loaded
@@ -18,7 +19,6 @@ from bot.worldfiles.lore.patterns import is_pattern
 from bot.worldfiles.macros import HERO, Macros
 from bot.worldfiles.reader import WorldError, check_depth, check_size, decoded, parsed, world_from
 from bot.worldfiles.solver import Report, solve
-from bot.worldfiles.unnamed import TOLD
 
 # A TOML file may open with a bracket too, but then a heading's name follows. JSON under a comment is still JSON,
 # though faulty.

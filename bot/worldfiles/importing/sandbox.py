@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from bot.worldfiles.children import command_for, environment, set_limits
+from bot.worldfiles.child_processes import command_for, environment, set_limits
 from bot.worldfiles.importing.formats import Imported, import_world
 from bot.worldfiles.reader import MAX_BYTES, WorldError, check_size
 

@@ -13,7 +13,7 @@ from bot.game.world import Ending, Topic, World
 from bot.worldfiles.solver.faults import Faults
 from bot.worldfiles.solver.playing import Play
 from bot.worldfiles.solver.rules import Rulebook
-from bot.worldfiles.solver.search import SEARCH_MOVES, Budget, Plan, Search, TooTangledError, followed
+from bot.worldfiles.solver.search import SEARCH_MOVES, EndingSearch, Plan, SearchBudget, TooTangledError, followed
 
 MAX_PARTS = 500
 TOO_LARGE = (
@@ -64,7 +64,7 @@ def solve(world: World) -> Report:
 class _Proof:
     play: Play
     faults: Faults
-    budget: Budget = field(default_factory=Budget)
+    budget: SearchBudget = field(default_factory=SearchBudget)
     wins: list[Plan] = field(default_factory=list)  # ways to a good ending, by buttons alone
     misses: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
@@ -96,12 +96,12 @@ class _Proof:
         )
 
     def _ending(self, ending: Ending) -> EndingReport:
-        search = Search(self.play, ending, self.budget)
+        search = EndingSearch(self.play, ending, self.budget)
         plan = search.plan()
         if plan is not None and not ending.loss:
             self.wins.append(plan)
         if plan is None and any(rule.kind == "mishap" for rule in self.play.book.rules):
-            plan = Search(self.play, ending, self.budget, mishaps=True).plan()
+            plan = EndingSearch(self.play, ending, self.budget, mishaps=True).plan()
         if plan is None and search.gave_up:
             self.doubts.append(f'No way to the ending "{ending.name}" was found in {SEARCH_MOVES:,} moves. {UNTANGLE}')
         elif plan is None and self.faults.could_hold(ending.when):
@@ -109,7 +109,7 @@ class _Proof:
         turns = None if plan is None else followed(self.play, plan).turns
         return EndingReport(name=ending.name, reachable=plan is not None, loss=ending.loss, turns=turns)
 
-    def _why_not(self, search: Search) -> str:
+    def _why_not(self, search: EndingSearch) -> str:
         world = self.play.world
         if too_slow := search.too_slow:
             late, idle = followed(self.play, too_slow), followed(self.play, too_slow, timed=False)
@@ -147,4 +147,4 @@ class _Proof:
         good = {ending.name for ending in self.good}
         if any(followed(play, plan).ending in good for plan in self.wins):
             return True
-        return any(Search(play, ending, self.budget).plan() is not None for ending in self.good)
+        return any(EndingSearch(play, ending, self.budget).plan() is not None for ending in self.good)

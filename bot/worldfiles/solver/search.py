@@ -21,7 +21,7 @@ class TooTangledError(Exception):
     """There are too many orders to try."""
 
 
-class Budget:
+class SearchBudget:
     def __init__(self, moves: int = MAX_MOVES) -> None:
         self.left = moves
 
@@ -45,8 +45,8 @@ def _is_last_resort(rule: Rule) -> bool:
     return rule.kind in ("wait", "mishap")
 
 
-class Search:
-    def __init__(self, play: Play, goal: Ending, budget: Budget, mishaps: bool = False) -> None:
+class EndingSearch:
+    def __init__(self, play: Play, goal: Ending, budget: SearchBudget, mishaps: bool = False) -> None:
         self._play, self._goal, self._budget = play, goal, budget
         self._wanted: set[str] = set()
         self._feared: set[str] = set()

@@ -37,7 +37,7 @@ async def choose(runner: RoundRunner, visitor: Visitor, campaign_id: str, mark: 
     async with runner.locked(visitor.channel_id) as table:
         seat = seats.own_seat(play.require_story(table), visitor)
         hero, change = _as_promised(table, seat), heroes.change_for(table, seat)
-        boon = next((each for each in boons.on_offer(table.world, hero) if offers.mark_of(hero, each) == mark), None)
+        boon = next((each for each in boons.on_offer(table.world, hero) if offers.short_id(hero, each) == mark), None)
         if boon is None or campaign_id != table.campaign.id:
             raise RefusalError("not_on_offer")
         seat.joining = change.but(boons=(*change.boons, (boons.next_level(hero), boon.id)))
@@ -55,7 +55,7 @@ async def assist(store: Store, runner: RoundRunner, limits: PlayerLimits, visito
     friend = play.checked_text(friend)
     async with runner.locked(visitor.channel_id) as table:
         play.require_story(table)
-        before, hero = await play.welcome(store, table, visitor), await play.actor(store, table, visitor)
+        before, hero = await play.recap_if_absent(store, table, visitor), await play.acting_hero(store, table, visitor)
         state = table.state.seen_by(hero)
         if state.fighting:
             raise RefusalError("assist_in_a_fight")
@@ -66,7 +66,7 @@ async def assist(store: Store, runner: RoundRunner, limits: PlayerLimits, visito
         name = state.name_of(helped)
         text, intent = table.words("choice.assist", name=name), Intent(do="help", target=name)
         action = Action(id=visitor.request_id, hero=hero, kind="choice", text=text, intent=intent)
-        play.admit(limits, table, visitor, action)
+        play.check_allowed(limits, table, visitor, action)
         card = play.declare(table, action, before)
         await runner.advance(table)
     return card

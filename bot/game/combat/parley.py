@@ -2,7 +2,7 @@
 
 import math
 
-from bot.game.combat.field import Field, Fighter
+from bot.game.combat.battlefield import Battlefield, Fighter
 from bot.game.dice import Result, Skill, result_of
 from bot.game.events import FightKind
 from bot.game.fight import MAX_DEEDS, MAX_WORDS, Move
@@ -11,9 +11,9 @@ from bot.game.names import one_line
 STUBBORNNESS = 3.5  # the sway that one hero needs over unhurt foes of threat 1
 
 
-def parley(field: Field, hero: Fighter, move: Move) -> bool:
+def parley(field: Battlefield, hero: Fighter, move: Move) -> bool:
     """Move the foes a step towards peace or away from it, and say whether they stand down."""
-    step = {"success": 1, "cost": 0, "failure": -1}[settle(field, hero, move, "charm", clean=True)]
+    step = {"success": 1, "cost": 0, "failure": -1}[roll_typed_move(field, hero, move, "charm", clean=True)]
     field.fight = field.fight.but(sway=max(0, field.fight.sway + step))
     needed = math.ceil(STUBBORNNESS * field.fight.threat * field.foes_health * math.sqrt(field.party.size))
     if step > 0 and field.fight.sway >= needed:
@@ -23,7 +23,9 @@ def parley(field: Field, hero: Fighter, move: Move) -> bool:
     return False
 
 
-def settle(field: Field, hero: Fighter, move: Move, skill: Skill, edge: int = 0, *, clean: bool = False) -> Result:
+def roll_typed_move(
+    field: Battlefield, hero: Fighter, move: Move, skill: Skill, edge: int = 0, *, clean: bool = False
+) -> Result:
     """Roll in the open, and keep the words for the aftermath. With `clean`, a success at a cost has not worked."""
     roll, bonus = field.dice.roll(20), field.book.state.hero(hero.id).bonus(skill) + edge
     field.note("rolled", hero.id, skill, bonus, roll=roll)

@@ -1,7 +1,7 @@
 """Whether a hero can make a move, and at whom."""
 
+from bot.game.combat.health_bars import Bar, standing
 from bot.game.combat.props import bystanders, props_for
-from bot.game.combat.standing import Bar, standing
 from bot.game.fight import MAX_WORDS, Fight, Move
 from bot.game.heroes import abilities_of
 from bot.game.names import MAX_NAME, matching, named, one_line, resolve

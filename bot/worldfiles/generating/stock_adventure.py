@@ -22,7 +22,7 @@ def has_a_cast(world: World) -> bool:
     return marked >= FEWEST_SUBJECTS and not (world.places or world.people or world.quests)
 
 
-def furnished(world: World, seed: int) -> World:
+def with_adventure(world: World, seed: int) -> World:
     """The world with an adventure in it. One with places and a plot is as its author meant it, and is left alone."""
     if world.endings or (world.places and (world.quests or world.conclusions or world.clocks)):
         return world

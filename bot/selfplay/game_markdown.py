@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from bot.exports.markdown import escape, fenced, inline, paragraphs
-from bot.exports.transcript import seen
+from bot.exports.transcript import as_shown
 from bot.game.changes import Act, Story
 from bot.selfplay.figures import ENDS
 from bot.selfplay.marking import Marked, MarkedGame
@@ -34,7 +34,7 @@ def readable(game: MarkedGame, command: str, kinds: Sequence[str]) -> str:
 
 
 def _seen(table: Table, marked: Marked) -> str:
-    card, wait = seen(table, marked.turn), marked.wait
+    card, wait = as_shown(table, marked.turn), marked.wait
     if marked.turn.kind != "story":
         lines = (f"{line.label} {line.text}" for part in card.blocks for line in part.lines)
         return (f"**{inline(card.title)}:** " if card.title else "") + escape(" ".join(" ".join(lines).split()))

@@ -36,7 +36,7 @@ def visitor(name: str) -> Visitor:
 
 
 @dataclass
-class Sitting:
+class SeededGame:
     """`players` has one for each hero. They act at once, so no round waits for its deadline.
 
     What they do depends only on the seed and the scene, so a game that is taken up again goes on as it would have.
@@ -115,7 +115,7 @@ class Sitting:
             case str(text):
                 reply = await typed.act(parts.store, parts.runner, parts.models, parts.limits, who, text)
                 if reply.rows and not reply.receipt:
-                    reply = await play.mean(parts.runner, who, who.request_id, 0)
+                    reply = await play.choose_reading(parts.runner, who, who.request_id, 0)
                 return reply.receipt
             case int(index):
                 await play.choose(parts.store, parts.runner, parts.limits, who, scene, index)

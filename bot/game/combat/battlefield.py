@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.game.combat.scale import Party, strength_of
+from bot.game.combat.foe_strength import Party, strength_of
 from bot.game.dice import Dice
 from bot.game.events import Event, FightKind
 from bot.game.fight import Condition, Fight, Stance
@@ -39,7 +39,7 @@ class Fighter:
         return self.hp / self.max_hp
 
 
-class Field:
+class Battlefield:
     """Those present, with the foes scaled to them. Changes reach the ledger's state on `save`."""
 
     def __init__(self, book: Ledger, fight: Fight, present: Sequence[str], dice: Dice) -> None:

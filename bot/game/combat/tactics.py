@@ -1,8 +1,8 @@
 """What the foes and the companion choose to do."""
 
 from bot.game import people
+from bot.game.combat.battlefield import Battlefield, Fighter
 from bot.game.combat.blows import attack, defend, patient, use
-from bot.game.combat.field import Field, Fighter
 from bot.game.names import named
 from bot.game.world import Ability, Companion
 
@@ -17,7 +17,7 @@ USUAL_ABILITIES = {
 }
 
 
-def plan(field: Field, foe: Fighter, abilities: tuple[str, ...]) -> None:
+def plan(field: Battlefield, foe: Fighter, abilities: tuple[str, ...]) -> None:
     """Perhaps wind up a heavy blow, for all to see, that falls in the next round."""
     if foe.hp and field.dice.roll(20) >= WIND_UP_FROM:
         foe.intent = field.dice.pick(abilities) if abilities else ""
@@ -25,7 +25,7 @@ def plan(field: Field, foe: Fighter, abilities: tuple[str, ...]) -> None:
         foe.aim = foe.id if ability and ability.effect in ("heal", "mend") else field.victim(foe).id
 
 
-def foe_acts(field: Field, foe: Fighter) -> None:
+def foe_acts(field: Battlefield, foe: Fighter) -> None:
     """A stun costs a foe its first blow, which is the heavy one if it has wound up."""
     aim, intent = foe.aim, foe.intent
     foe.aim = foe.intent = ""
@@ -41,14 +41,14 @@ def foe_acts(field: Field, foe: Fighter) -> None:
             attack(field, foe)
 
 
-def companion_defends(field: Field, ally: Fighter) -> bool:
+def companion_defends(field: Battlefield, ally: Fighter) -> bool:
     """A fierce companion never does, a careful one whenever a heavy blow is coming, a healer only if hurt too."""
     style = _companion(field).style
     threatened = any(foe.aim == ally.id for foe in field.foes)
     return threatened and (style == "careful" or (style == "healer" and ally.health < 0.5))
 
 
-def companion_acts(field: Field, ally: Fighter) -> None:
+def companion_acts(field: Battlefield, ally: Fighter) -> None:
     if ally.defending:
         defend(field, ally)
     elif ability := _best_ability(field, ally):
@@ -58,11 +58,11 @@ def companion_acts(field: Field, ally: Fighter) -> None:
         attack(field, ally)
 
 
-def _companion(field: Field) -> Companion:
+def _companion(field: Battlefield) -> Companion:
     return people.companion(field.book.world, field.book.state) or Companion(name="")
 
 
-def _best_ability(field: Field, ally: Fighter) -> Ability | None:
+def _best_ability(field: Battlefield, ally: Fighter) -> Ability | None:
     companion, known = _companion(field), field.book.world.abilities
     found = [ability for name in companion.abilities if (ability := named(name, known))]
     found = found or [ability for name in USUAL_ABILITIES[companion.style] if (ability := named(name, known))]

@@ -17,7 +17,7 @@ LASTING = frozenset({"lore", "secrets", "clues"})  # whose text is looked up aft
 MARK = re.compile(re.escape(HERO_MARK))
 
 
-def unnamed(part: F, words: str, told: Container[str] = TOLD) -> F:
+def without_hero_mark(part: F, words: str, told: Container[str] = TOLD) -> F:
     """A world, or a part of one, with `words` such as "the hero" in those parts. With none to fill, it is the same."""
     if isinstance(part, Lore) and HERO_MARK not in part.text:  # there may be thousands
         return part
@@ -28,16 +28,16 @@ def unnamed(part: F, words: str, told: Container[str] = TOLD) -> F:
     return part.but(**changes) if changes else part
 
 
-def unnamed_text(text: str, words: str) -> str:
+def text_without_hero_mark(text: str, words: str) -> str:
     return MARK.sub(lambda found: placed(words, found), text)
 
 
 def _filled(value: Any, words: str, field: str, told: Container[str]) -> Any:
     if isinstance(value, Frozen):
-        return unnamed(value, words, () if field in LASTING else told)
+        return without_hero_mark(value, words, () if field in LASTING else told)
     if isinstance(value, tuple):
         items = tuple(_filled(item, words, field, told) for item in value)
         return value if all(new is old for new, old in zip(items, value, strict=True)) else items
     if isinstance(value, str) and field not in told and HERO_MARK in value:
-        return unnamed_text(value, words)
+        return text_without_hero_mark(value, words)
     return value

@@ -9,7 +9,7 @@ from discord.ext import commands
 
 from bot.store import StoreError
 from bot.store.shards import Shards
-from bot.table.departure import depart
+from bot.table.departure import archive_lost_channel
 from bot.table.wiring import Parts
 from bot.ui.channel import UNKNOWN_CHANNEL
 from bot.ui.permissions import held_in, may_post
@@ -19,7 +19,7 @@ from cogs.base import GameCog
 log = logging.getLogger(__name__)
 
 
-class ReachCog(GameCog):
+class ChannelAccessCog(GameCog):
     """A channel that is barred gets no request and no model call, until an event or a command says that it is open."""
 
     def __init__(self, parts: Parts, client: discord.Client) -> None:
@@ -140,6 +140,6 @@ class ReachCog(GameCog):
     async def _leave(self, channel_ids: Iterable[str]) -> None:
         for channel_id in channel_ids:
             try:
-                await depart(self.store, self.runner, self.sender, channel_id)
+                await archive_lost_channel(self.store, self.runner, self.sender, channel_id)
             except StoreError as error:  # it stays barred, and the next start-up finds it gone again
                 log.error("%s", error)

@@ -30,7 +30,7 @@ def _strings(value: object, field: str = "") -> Iterator[tuple[str, str]]:
 
 
 @dataclass
-class Evidence:
+class Authorship:
     """Each text of a campaign, and of those that it continues, with the moment at which it first stood there."""
 
     hero: str
@@ -128,16 +128,16 @@ class Evidence:
             self.others.add(text)
 
 
-async def gather(store: Store, campaign_id: str, hero: str, read: dict[tuple[str, str], Evidence]) -> Evidence:
+async def gather(store: Store, campaign_id: str, hero: str, read: dict[tuple[str, str], Authorship]) -> Authorship:
     """`read` keeps what was gathered by campaign and hero, so that a chain of sequels is read once."""
-    evidence, table = Evidence(hero), await store.tables.by_id(campaign_id)
+    evidence, table = Authorship(hero), await store.tables.by_id(campaign_id)
     if table is None or (campaign_id, hero) in read:
         return read.get((campaign_id, hero), evidence)
     style, pins, places, story_id = table.campaign.options.style, table.pins, set[str](), ""
     async for turn, _ in store.logs.tree(campaign_id):
         if isinstance(change := turn.record.change, Begin) and change.origin:
             origin = await gather(store, change.origin, hero, read)
-            evidence = Evidence(**{name: copy(value) for name, value in vars(origin).items()})
+            evidence = Authorship(**{name: copy(value) for name, value in vars(origin).items()})
         borne = len(evidence.names)
         evidence.read_turn(turn)
         # An older release's pin names no turn. The style has no date at all, but the last prompt shows if it was set.
