@@ -14,9 +14,8 @@ from dataclasses import asdict
 import httpx
 
 from bot.asking.picking import typed
-from bot.asking.prompt import Section
+from bot.asking.prompt import Section, telling_lesson
 from bot.llm.local.serve import llama, parameters
-from bot.turn.guided import telling
 from bot.turn.listening import reading
 
 
@@ -48,7 +47,7 @@ WRITTEN = 40
 
 def turn(hero):
     asked = Section("actions", f"{hero} types: I search the fallen mail sacks\nOutcome: The attempt fails.")
-    return telling.lesson().then("user", asked).messages
+    return telling_lesson("guided").then("user", asked).messages
 
 
 def measure(path, setting):

@@ -93,7 +93,7 @@ def _dispatch(options: argparse.Namespace, settings: Settings) -> int:
 
         return restore(settings, options.file, options.split)
     if options.command == "erase-server":
-        from bot.cli.erase import erase_server
+        from bot.cli.backup import erase_server
 
         return erase_server(settings, options.server, options.yes)
     if not settings.discord_token:

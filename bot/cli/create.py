@@ -45,9 +45,8 @@ def create(settings: Settings, options: argparse.Namespace) -> int:
 
 
 def _draft(kept: Path, premise: str, options: argparse.Namespace) -> WorldDraft:
-    fresh = WorldDraft(
-        premise=premise, seed=secrets.randbits(31) if options.seed is None else options.seed, kind=options.kind
-    )
+    seed = secrets.randbits(31) if options.seed is None else options.seed
+    fresh = WorldDraft(premise=premise, seed=seed, kind=options.kind)
     if not kept.exists():
         return fresh
     try:

@@ -21,7 +21,6 @@ from bot.selfplay.evaluation import RESULTS, Evaluation, EvaluationPlan, write_w
 from bot.selfplay.figures import ENDS, Figures, headlines
 from bot.selfplay.players import KINDS
 from bot.settings import Settings, SetupError
-from bot.store import StoreError
 from bot.store.packing import digest
 from bot.timing.clock import WallClock
 from bot.worldfiles.importing.sandbox import import_safely
@@ -54,7 +53,7 @@ def explained_in(folder: Path) -> Iterator[None]:
     try:
         with explained():
             yield
-    except (StoreError, WorldError) as error:
+    except WorldError as error:
         raise SetupError(str(error)) from None
     except OSError as error:
         raise SetupError(f"{folder} cannot be written ({error.strerror}): give --out another folder.") from None

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from bot.game.refusal import RefusalError
 from bot.llm.chat import ModelError
 from bot.settings import SetupError
+from bot.store import StoreError
 from bot.text.catalogue import words_for
 
 
@@ -17,10 +18,12 @@ def show_progress(line: str) -> None:
 
 @contextmanager
 def explained() -> Iterator[None]:
-    """Turns a model's failure, or a refusal, into a `SetupError` with the words that a table would be shown."""
+    """Turns each failure that has words for the host, or for a table, into a `SetupError` with those words."""
     try:
         yield
     except ModelError as error:
         raise SetupError(words_for()(f"failure.{error.fault}", detail=error.detail)) from None
+    except StoreError as error:
+        raise SetupError(str(error)) from None
     except RefusalError as refusal:
         raise SetupError(words_for().refusal(refusal)) from None

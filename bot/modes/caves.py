@@ -10,9 +10,8 @@ from pathlib import Path
 from bot.game.changes import Act, Typed
 from bot.game.refusal import RefusalError
 from bot.game.scene import Scene
-from bot.modes.adventure.cave import ENGINE_VERSION, Cave, has_words
+from bot.modes.adventure.cave import ENGINE_VERSION, Cave, has_words, wordless
 from bot.modes.adventure.smoke import run_smoke
-from bot.modes.adventure.wordless import wordless
 from bot.modes.classic import ANSWERS, COMMANDS, ClassicMode, answered, chosen
 from bot.modes.mode import Told
 from bot.store import Store

@@ -161,6 +161,12 @@ ENDS = {
 }
 
 
+def aligned(rows: Sequence[Sequence[object]]) -> str:
+    """Rows as columns of text. The first row has every column."""
+    widths = [max(len(str(row[n])) for row in rows if n < len(row)) for n in range(len(rows[0]))]
+    return "\n".join("  ".join(map(str.ljust, map(str, row), widths)).rstrip() for row in rows)
+
+
 def headlines(found: Figures) -> str:
     """A table for each narrator, with a column for each world."""
     parts = []
@@ -169,8 +175,7 @@ def headlines(found: Figures) -> str:
         shown = [*columns.items(), *([("all", total)] if len(columns) > 1 else [])]
         rows = [[narrator, *(name for name, _ in shown)]]
         rows += [[label, *(str(cell(column)) for _, column in shown)] for label, cell in ROWS.items()]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        parts.append("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows))
+        parts.append(aligned(rows))
     if share := found.get("guided_share_of_single"):
         first_word, turn = (_pair(share[time], ".0%") for time in TIMES)
         parts.append(f"guided's share of single's time (median / mean): a turn {turn}, the first word {first_word}")

@@ -59,10 +59,8 @@ class WorldMaker:
     async def begin(self, visitor: Visitor, language: str, premise: str, kind: Kind | None, watcher: Watcher) -> None:
         """A draft of the same premise that was stopped goes on. Any other is dropped."""
         guild_id = visitor.guild_id
-        kept = [
-            WorldRequest.model_validate_json(body).draft
-            for body in (await self._store.worlds.drafts(guild_id)).values()
-        ]
+        stored = await self._store.worlds.drafts(guild_id)
+        kept = [WorldRequest.model_validate_json(body).draft for body in stored.values()]
         if guild_id in self._busy:
             raise RefusalError("worlds_busy")
         same = (draft for draft in kept if draft.premise == premise and kind in (None, draft.kind))

@@ -14,13 +14,8 @@ from bot.text.catalogue import languages, words_for
 MAX_WIDTH = 100
 MAX_STATUS = 1000
 WIPE = "\r\x1b[K"
-UNNUMBERED = (
-    "hero",
-    "level",
-    "write",
-    "pass",
-    "rounds",
-)  # anything can be typed, a lone player never passes, and rounds scroll back
+# Anything can be typed, a lone player never passes, and rounds scroll back.
+UNNUMBERED = ("hero", "level", "write", "pass", "rounds")
 
 
 class Screen:

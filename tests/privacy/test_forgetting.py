@@ -12,8 +12,7 @@ from bot.game.changes import Correct
 from bot.game.rules import apply
 from bot.game.state import State
 from bot.llm.chat import ModelError
-from bot.modes.adventure.cave import Cave
-from bot.modes.adventure.wordless import wordless
+from bot.modes.adventure.cave import Cave, wordless
 from bot.store.shards import Shards, hold
 from bot.table.commands import heroes, history, hosting, lobby, ooc, options, play, privacy, safety_card, typed
 from bot.text.card import plain_text

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
 import adventure  # type: ignore[import-untyped]
-from adventure.game import Game  # type: ignore[import-untyped]
+from adventure.game import YESNO_ANSWERS, Game  # type: ignore[import-untyped]
 
 from bot.modes.adventure.errors import ClassicError
 
@@ -18,6 +19,7 @@ __all__ = [
     "SceneKey",
     "engine_directory",
     "has_words",
+    "wordless",
     "words_in",
 ]
 
@@ -27,6 +29,7 @@ ENGINE_VERSION = "1.7"
 MAX_INPUT_CHARS = 4000
 
 SceneKey = Literal["surface", "cave", "darkness", "danger", "endgame"]
+UNKNOWN = "_"  # a word, but not one of the game's
 
 
 def words_in(line: str) -> list[str]:
@@ -112,3 +115,19 @@ class Cave:
         if game.is_here(game.snake) or game.is_here(game.troll) or (game.is_here(game.dragon) and not game.dragon.prop):
             return "danger"
         return "surface" if game.loc.is_aboveground else "cave"
+
+
+@cache
+def _vocabulary() -> frozenset[str]:
+    game = Game(0)
+    adventure.load_advent_dat(game)
+    game.start()  # which adds each long word's first five letters
+    return frozenset({*(word for word in game.vocabulary if isinstance(word, str)), *YESNO_ANSWERS, "save"})
+
+
+def wordless(command: str) -> str:
+    """A command that the game answers in the same way, and that holds only words which the game knows."""
+    words = words_in(command)
+    if len(words) > 2:  # the game reads no more of it than a leading yes or no
+        words = [words[0] if words[0] in YESNO_ANSWERS else UNKNOWN, UNKNOWN, UNKNOWN]
+    return " ".join(word if word in _vocabulary() else UNKNOWN for word in words)

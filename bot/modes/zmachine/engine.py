@@ -123,10 +123,8 @@ class Game:
         checkpoint = whole["checkpoint"] | {"ram_base64": self._flipped(whole["checkpoint"]["ram_base64"])}
         state = GameState.from_json(json.dumps(checkpoint), story=self._story)
         self._env.set_state(state)
-        self._saved, self._screen = (
-            bytes.fromhex(whole["saved"]),
-            StoryScreen(whole["upper"], bool(state.output.window)),
-        )
+        self._saved = bytes.fromhex(whole["saved"])
+        self._screen = StoryScreen(whole["upper"], bool(state.output.window))
         return state
 
     def _flipped(self, encoded: str) -> str:

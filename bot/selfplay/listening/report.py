@@ -6,7 +6,7 @@ from textwrap import indent
 from typing import Any, get_args
 
 from bot.game.frozen import Frozen
-from bot.selfplay.figures import Figures
+from bot.selfplay.figures import Figures, aligned
 from bot.selfplay.listening.counting import Cost
 from bot.selfplay.listening.judging import Verdict
 from bot.selfplay.listening.typist import Scored
@@ -76,13 +76,11 @@ def headlines(found: Figures) -> str:
         spent("Button, median", button["count"], button),
         spent("Warm-up calls, in all (not counted above)", warm_ups["calls"], warm_ups),
     ]
-    refused = ["These commands did nothing, so their lines were typed in the wrong scene:", *found["refused"]]
-    return "\n\n".join([_table(verdicts), _table(costs), *["\n  ".join(refused)] * bool(found["refused"])])
-
-
-def _table(rows: list[list[Any]]) -> str:
-    widths = [max(len(str(row[n])) for row in rows if n < len(row)) for n in range(len(rows[0]))]
-    return "\n".join("  ".join(map(str.ljust, map(str, row), widths)).rstrip() for row in rows)
+    parts = [aligned(verdicts), aligned(costs)]
+    if refused := found["refused"]:
+        heading = "These commands did nothing, so their lines were typed in the wrong scene:"
+        parts.append("\n  ".join([heading, *refused]))
+    return "\n\n".join(parts)
 
 
 def game_heading(number: int, world: str) -> str:

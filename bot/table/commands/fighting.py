@@ -1,16 +1,19 @@
-"""The buttons of a fight. A move is declared as soon as there is nothing left to ask."""
+"""The buttons of a fight, and lines that come too late for one. A move is declared once there is nothing to ask."""
 
 from bot.exports.transcript import as_shown
+from bot.game.changes import Story
 from bot.game.combat import standing, targets
 from bot.game.fight import Move
 from bot.game.heroes import abilities_of
 from bot.game.refusal import RefusalError
 from bot.game.state import Hero
 from bot.store import Store
+from bot.store.edit import TableEdit
 from bot.store.packing import digest
-from bot.store.records import Turn
+from bot.store.records import Seat, Turn
 from bot.store.table import Table
 from bot.table import rounds
+from bot.table.cards import notices
 from bot.table.commands import play
 from bot.table.commands.heroes import hero_of
 from bot.table.editor import look
@@ -21,6 +24,7 @@ from bot.text.icons import EMOJI
 
 MAX_OPTIONS = 20
 ROW = 4
+LATE_SECONDS = 20  # after the aftermath is told
 
 
 async def press(store: Store, runner: RoundRunner, visitor: Visitor, scene_id: str, arg: str) -> Card:
@@ -95,3 +99,24 @@ def _question(table: Table, title: str, labels: dict[str, str], lines: list[Line
     scene_id = table.campaign.scene_id
     buttons = [Button(label=label, verb="move", ref=scene_id, arg=arg, style="main") for arg, label in labels.items()]
     return Card(title=title, blocks=(block(*lines),), rows=in_rows(buttons, ROW), tone="fight")
+
+
+def too_late(table: TableEdit, visitor: Visitor, text: str, for_fight: bool) -> Card | None:
+    """The answer to a line that was typed for a fight which is over, since it must not become a story action.
+
+    Only the form says whether it was opened `for_fight`.
+    """
+    seat = table.seat_of(visitor.user_id)
+    if table.known_to(visitor.user_id).fighting or not (for_fight or (seat and _was_just_fighting(table, seat))):
+        return None
+    if seat:
+        seat.missed = 0  # so that the same line is played if they send it again
+    return notices.line(table, "fight.too_late", text=text)
+
+
+def _was_just_fighting(table: TableEdit, seat: Seat) -> bool:
+    """While the aftermath is being written or, for a player who was too slow for the last round, just after."""
+    if fight := table.state.fight:
+        return table.writing and table.state.is_here(seat.hero) and fight.stance(seat.hero) is not None
+    told = table.story.record.change if table.story and table.now - table.story.created_at < LATE_SECONDS else None
+    return isinstance(told, Story) and told.phase == "aftermath" and seat.hero in told.present and seat.missed > 0

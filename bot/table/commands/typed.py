@@ -16,7 +16,7 @@ from bot.store.records import Action, NarratorName
 from bot.store.table import Table
 from bot.table import rounds
 from bot.table.cards import notices, readings
-from bot.table.commands import late_moves, ooc, play
+from bot.table.commands import fighting, ooc, play
 from bot.table.limits import PlayerLimits
 from bot.table.model_clients import ModelClients
 from bot.table.runner import RoundRunner
@@ -49,7 +49,7 @@ async def act(
     text = play.checked_text(text)
     with runner.reading(visitor.channel_id, visitor.request_id):
         async with runner.locked(visitor.channel_id) as table:
-            if late := late_moves.too_late(table, visitor, text, for_fight):
+            if late := fighting.too_late(table, visitor, text, for_fight):
                 await runner.advance(table)
                 return late
             before = await play.recap_if_absent(store, table, visitor)
