@@ -9,6 +9,7 @@ from bot.asking.prompts import phrase
 from bot.llm.chat import Embedder, Model, ModelError, OnProgress, OnText, Origin, Request, Token
 from bot.monitoring.tally import Tally
 from bot.store.payloads import Heading, Payloads
+from bot.text.debris import cleaned
 from bot.text.tokens import estimate_tokens
 
 T = TypeVar("T")
@@ -156,6 +157,11 @@ def _spent(usage: dict[str, Any], read_in: int, written: int) -> tuple[int, int]
     sane = {name: count for name, count in usage.items() if isinstance(count, int) and 0 < count < MAX_COUNT}
     read_in = sane.get("prompt_tokens", read_in)
     return read_in, max(sane.get("completion_tokens", written), sane.get("total_tokens", 0) - read_in)
+
+
+def prose(text: str) -> str:
+    """A reader for replies that players are shown."""
+    return plain(cleaned(text))
 
 
 def plain(text: str) -> str:

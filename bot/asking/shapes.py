@@ -12,6 +12,10 @@ WHOLE: Schema = {"type": "integer"}
 FLAG: Schema = {"type": "boolean"}
 
 MAX_REPAIRED = 20_000  # characters; repair is slow on long text
+OPENING = re.compile(r"""\{\s*["']""")
+ANSWER_STARTS = re.compile(
+    r"\s*+(?:<\|?(?:answer|response|start_response)\|?>)?\s*+(?:```\s*+(?:json)?)?\s*+\{", re.IGNORECASE
+)
 KEYS = "narrative|companion_line|choices|state_ops|whispers|checks|new_entities|scene_image_prompt|flags"
 KEY = re.compile(rf'"({KEYS})"\s*:')
 PROSE = re.compile(
@@ -34,10 +38,10 @@ def one_of(*options: str) -> Schema:
 
 def object_in(text: str) -> tuple[dict[str, Any], bool]:
     """The object, and whether it needed repair."""
-    opening = re.search(r'\{\s*["\']', text)
+    opening = OPENING.search(text)
     if opening is None:
         raise UnreadableError("the reply holds no JSON object")
-    body = text[opening.start() :]
+    body = text[opening.start() if opens_with_object(text) else _last_attempt(text, opening.start()) :]
     try:
         found, mended = json.JSONDecoder(strict=False).raw_decode(body)[0], False
     except (ValueError, RecursionError):
@@ -45,6 +49,24 @@ def object_in(text: str) -> tuple[dict[str, Any], bool]:
     if not isinstance(found, dict):
         raise UnreadableError("the JSON is broken")
     return found, mended
+
+
+def opens_with_object(text: str) -> bool:
+    """Whether nothing comes before the JSON that could be thinking, in marks that we do not know or in none."""
+    return bool(ANSWER_STARTS.match(text))
+
+
+def _last_attempt(text: str, start: int) -> int:
+    """Where the answer starts, after any drafts of it: the last whole object, or the first that is broken."""
+    while True:
+        try:
+            end = json.JSONDecoder(strict=False).raw_decode(text, start)[1]
+        except (ValueError, RecursionError):
+            return start
+        following = OPENING.search(text, end)
+        if not following or (KEY.search(text, start, end) and not KEY.search(text, end)):  # a remark on a turn
+            return start
+        start = following.start()
 
 
 def _repaired(text: str) -> dict[str, Any] | None:

@@ -3,21 +3,23 @@
 import re
 from typing import NamedTuple
 
-NAMES = r"(?:\w{1,8}:)?(?:think|thinking|thought|reasoning)"
-# Each family's own marks: Qwen and DeepSeek, Magistral, Gemma, OpenAI's harmony, Kimi, Command, and the open "o1"s.
+NAMES = r"(?:\w{1,8}[:_])?(?:think|thinking|thoughts?|reasoning|reflection|analysis|scratchpad)"
+# Each family's own marks: Qwen and DeepSeek, Magistral, Gemma, OpenAI's harmony, Kimi, Command, Apertus,
+# MedGemma, Apriel and the open "o1"s.
 OPENING = (
-    rf"<(?:{NAMES})>|\[THINK\]|<\|channel>(?:thought)?|(?:<\|start\|>assistant)?<\|channel\|>(?:analysis|commentary)"
-    r"|◁think▷|<\|START_THINKING\|>|<\|begin_of_thought\|>|<\|think\|>"
+    rf"<\|?{NAMES}\|?>|\[THINK(?:ING)?\]|<\|channel>(?:thought)?|◁think▷|<\|START_THINKING\|>|<\|begin_of_thought\|>"
+    r"|(?:<\|start\|>assistant)?<\|channel\|>(?:analysis|commentary)|<\|inner_prefix\|>|<unused94>"
 )
 CLOSING = re.compile(
-    rf"</(?:{NAMES})>|\[/THINK\]|<channel\|>|(?:<\|start\|>assistant)?<\|channel\|>final[^{{}}]{{0,40}}?<\|message\|>"
-    r"|◁/think▷|<\|END_THINKING\|>|<\|end_of_thought\|>|<\|(?:/think|content)\|>",
+    rf"<\|?/{NAMES}\|?>|\[/THINK(?:ING)?\]|<channel\|>|◁/think▷|<\|END_THINKING\|>|<\|end_of_thought\|>|<\|content\|>"
+    r"|(?:<\|start\|>assistant)?<\|channel\|>final[^{}]{0,40}?<\|message\|>|<\|inner_suffix\|>|<unused95>"
+    r"|\[BEGIN FINAL RESPONSE\]",
     re.IGNORECASE,
 )
 TAG_STARTS = "<[◁"
 TAG = re.compile(rf"(?=[{re.escape(TAG_STARTS)}])(?:({CLOSING.pattern})|{OPENING})", re.IGNORECASE)
 # Harmony's marks are several tokens long, with a word between them.
-HALF_A_TAG = re.compile(r"(?:(?:<[/|]?[\w:|]{0,20}(?:\|>\w{0,10})?){1,3}|\[/?[A-Z]{0,5}|◁/?[a-z]{0,5})\Z")
+HALF_A_TAG = re.compile(r"(?:(?:<[/|]?[\w:|]{0,20}(?:\|>\w{0,10})?){1,3}|\[/?[A-Z]{0,8}|◁/?[a-z]{0,5})\Z")
 LONGEST_TAG = 48
 STRING = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+("?)', re.S)
 MAX_TAGS = 32

@@ -2,7 +2,7 @@
 
 import re
 
-from bot.asking.model_client import ModelClient, UnreadableError, plain
+from bot.asking.model_client import ModelClient, UnreadableError, prose
 from bot.asking.prompt import Prompt, Section, clipped, fixed
 from bot.asking.prompts import phrase
 from bot.game.names import key, one_line
@@ -93,7 +93,7 @@ async def summary(table: Table, history: tuple[Past, ...], client: ModelClient, 
 
 def read_summary(reply: str) -> str:
     """One that runs long loses its middle, since the end is what the next turns need."""
-    text = " ".join(finished(plain(reply)).split())
+    text = " ".join(finished(prose(reply)).split())
     if (start := clipped(text, SUMMARY_TOKENS)) == text:
         return text
     start = clipped(start, SUMMARY_TOKENS // 3)
@@ -133,7 +133,7 @@ def grounded(text: str, scenes: str) -> str:
 
 
 def read_chapter(reply: str) -> tuple[str, str]:
-    lines = [line.strip() for line in plain(reply)[:MAX_CHAPTER].splitlines() if line.strip(" \t-*_=#`")]
+    lines = [line.strip() for line in prose(reply[:MAX_CHAPTER]).splitlines() if line.strip(" \t-*_=#`")]
     title = ""
     while lines and len(lines[0]) <= MAX_TITLE * 2:  # it may give "Chapter 1:" and "Title:" a line each
         heading = lines[0].strip(MARKS)

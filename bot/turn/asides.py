@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.asking.model_client import ModelClient, plain
+from bot.asking.model_client import ModelClient, prose
 from bot.asking.prompt import Prompt, Section, headed, within
 from bot.asking.prompts import phrase
 from bot.llm.chat import Request
@@ -29,4 +29,4 @@ async def answer(brief: Brief, client: ModelClient, known: str, question: str) -
         Section("question", phrase("table.ooc.question", question=question), vital=True),
     )
     request = Request((), ANSWER_TOKENS, temperature=0.3, may_run_out=True, smart=True, background=True)
-    return await client.ask(prompt, request, plain)
+    return await client.ask(prompt, request, prose)

@@ -16,10 +16,10 @@ from bot.game.view import view_of
 from bot.llm.chat import Request
 from bot.llm.grammars import clause
 from bot.text.catalogue import is_english
+from bot.text.debris import cleaned, sound
 from bot.text.sentences import finished, sentence_spans
 from bot.turn.brief import Brief
 from bot.turn.check.claims import is_fit_to_show
-from bot.turn.debris import cleaned, sound
 from bot.turn.outdated import opened_ways
 
 MAX_NOTES, MAX_TYPED = 6, 2  # given all of a large party's round, a model lists it

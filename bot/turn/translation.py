@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from bot.asking.model_client import ModelClient, plain
+from bot.asking.model_client import ModelClient, prose
 from bot.asking.prompt import Prompt, Section
 from bot.asking.prompts import phrase
 from bot.game.plot import outline
@@ -37,7 +37,7 @@ async def translated(brief: Brief, told: Telling, client: ModelClient) -> Scene:
     request = Request((), GROWTH * estimate_tokens(lines), temperature=0.2)
     put: dict[str, str] = {}
     with suppress(ModelError):
-        reply = await client.ask(prompt, request, plain, source="translate", retry=False)
+        reply = await client.ask(prompt, request, prose, source="translate", retry=False)
         put = {texts[int(n) - 1]: line.strip() for n, line in NUMBERED.findall(reply) if 0 < int(n) <= len(texts)}
     return scene.but(
         narration="\n\n".join(put.get(paragraph, paragraph) for paragraph in scene.narration.split("\n\n")),

@@ -5,7 +5,9 @@ import json
 import pytest
 
 from bot.game.names import named
-from bot.table.commands import typed
+from bot.table.commands import asides, typed
+from bot.text.card import plain_text
+from bot.turn.single.proposal import narrative_so_far
 from tests.llm.playing import turn
 from tests.llm.server import DONE, Pause, delta, event, refuses, says, stream
 from tests.table.shorthand import deeds, gold
@@ -81,6 +83,28 @@ async def test_02_a_draft_in_the_thinking_is_neither_previewed_nor_taken(table, 
     await table.settle()
     assert ("quillwort" in str(table.display.edits), await stored(table)) == (False, [text])
     await told()
+
+
+@pytest.mark.parametrize(
+    "thinking",
+    ["Here is my thought process:\n{}\nHere is my response:\n", "analysis{}assistantfinal", "```thinking\n{}\n```\n",
+     "<plan>{}</plan>", '<plan>Add {{"op": "heal"}}, then {}</plan>'],
+)  # fmt: skip
+async def test_02_a_draft_in_marks_that_we_do_not_know_is_neither_previewed_nor_taken(act, told, thinking):
+    assert narrative_so_far(thinking.format(SPOILT)) == ""
+    await act(f'{thinking.format(SPOILT)}{GOOD}\nI left out {{"op": "heal"}}.')
+    await told()
+
+
+@pytest.mark.parametrize(
+    "thinking",
+    ["<longcat_think>Hm.</longcat_think>", "<|inner_prefix|>Hm.<|inner_suffix|>", "<unused94>thought Hm.<unused95>",
+     "Here are my reasoning steps:\nHm.\n[BEGIN FINAL RESPONSE]", "[THINKING]Hm.[/THINKING]"],
+)  # fmt: skip
+async def test_02_thinking_is_left_out_of_an_answer_in_prose(table, server, thinking):
+    server.answers.append(says(f"{thinking}Nobody knows."))
+    answer = await table.do("Rhen", asides.ask, "who did it?")
+    assert plain_text(answer) == "who did it?\n\nNobody knows."
 
 
 async def test_02_thinking_that_never_closes_is_no_answer(act, told):

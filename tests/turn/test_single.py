@@ -10,8 +10,11 @@ from bot.asking.model_client import UnreadableError
 from bot.game.changes import Intent
 from bot.game.names import named
 from bot.game.scene import Choice
+from bot.memory.bard import read_chapter
+from bot.table.commands import asides
+from bot.text.card import plain_text
+from bot.text.debris import cleaned
 from bot.turn.choices import distinct
-from bot.turn.debris import cleaned
 from bot.turn.single.proposal import narrative_so_far, read_proposal
 from tests.table.shorthand import gold
 
@@ -101,6 +104,10 @@ async def test_too_few_choices_are_topped_up_and_too_many_cut(game):
         ("Rhen waits。" + "钟声响了。" * 40, "Rhen waits。钟声响了。"),
         ("Rhen counts " + "and on " * 50 + "to dusk.", "Rhen counts and on and on and on to dusk."),
         ("<em>Rhen</em> says &quot;go&quot;.<eos>", 'Rhen says "go".'),
+        ('<p class="a">One.</p><span style="color:red">Two</span>&lt;br&gt;Three.', "One.\nTwo\nThree."),
+        (r"Rhen\u2019s caf&eacute;\\nOdo&#8217;s inn &#0; \ud83d", "Rhen’s café\nOdo’s inn &#0; \\ud83d"),
+        ("Rhen (h1) hails Odo (person2).", "Rhen hails Odo."),
+        ("<think>Odo did it.</think>Rhen waits.", "Rhen waits."),
         ("“Who goes there?”\n“Nobody.”\nRhen frowns.",) * 2,
         ("Rhen asks Odo.\n“No.”\nAnd Sefa?\n“No.”\nAnd Tam?\n“No.”\nAnd Wick?\n“No.”",) * 2,
         ("Knock. Knock. Knock. Rhen has 1000000000000 thoughts, and 2 < 3.",) * 2,
@@ -115,6 +122,29 @@ async def test_debris_is_cleared_from_the_prose(game, written, shown):
 async def test_a_models_word_for_nothing_is_not_spoken_or_offered(game, nothing):
     scene = await answer(game, {"companion_line": nothing, "choices": ["Sing", "Dance", "Sleep", nothing]})
     assert (scene.companion_line, suggested(scene)) == ("", ["Sing", "Dance", "Sleep"])
+
+
+async def test_debris_is_cleared_from_what_ops_write_down(game):
+    ops = [
+        {"op": "move_to", "target": "null", "locationName": "Heron Ford", "description": "null"},
+        {"op": "mark", "on": "Heron Ford", "note": "Flooded.<br>Deep."},
+        {"op": "add_quest", "quest": {"title": "Wade", "desc": "None"}},
+        {"op": "add_item", "item": {"name": "undefined"}},
+    ]
+    await answer(game, {"state_ops": ops})
+    state = await game.state()
+    assert (state.here.description, state.here.marks[0].text, state.quests[-1].description) == (
+        "",
+        "Flooded. Deep.",
+        "",
+    )
+    assert "undefined" not in game.text
+
+
+async def test_debris_is_cleared_from_an_answer_and_from_a_chapter(game):
+    game.model.side_reply = "The Ford\n\nRhen waits.<br>" + "The bell rings. " * 20 + "Dusk falls.<|im_end|>"
+    shown = plain_text(await game.do("Rhen", asides.ask, "what now?")), read_chapter(game.model.side_reply)[1]
+    assert all(text.split()[-7:] == "Rhen waits. The bell rings. Dusk falls.".split() for text in shown)
 
 
 async def test_the_system_message_is_fixed_and_roles_alternate(game):

@@ -15,9 +15,9 @@ from bot.game.state import State
 from bot.llm.chat import ModelError, Request
 from bot.llm.grammars import any_of, clause, literal
 from bot.text.catalogue import is_english
+from bot.text.debris import cleaned, sound
 from bot.text.sentences import finished
 from bot.turn.brief import Brief
-from bot.turn.debris import cleaned, sound
 from bot.turn.guided.beats import Beat
 from bot.turn.listening.verbs import alters
 from bot.turn.outdated import opened_ways

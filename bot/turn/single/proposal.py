@@ -10,15 +10,17 @@ from typing import Any
 
 from bot.asking.model_client import UnreadableError
 from bot.asking.prompt import clipped
-from bot.asking.shapes import object_in
+from bot.asking.shapes import object_in, opens_with_object
 from bot.game.names import one_line
 from bot.game.referee.allowance import MAX_OPS
-from bot.turn.debris import cleaned
+from bot.llm.thinking import TAG, answer_in
+from bot.text.debris import cleaned
 
 NARRATIVE_TOKENS = 3000  # several times the longest that is asked for. A runaway reply ends there
 MAX_NARRATIVE = 5 * NARRATIVE_TOKENS  # characters that are read of it
 MAX_DEPTH = 6
 MAX_FIELD = 1000
+ID_NOTE = re.compile(r" ?[(\[（](?:person|place|thing|quest|clue|challenge|h)[0-9]+[)\]）]")  # as the brief writes it
 NARRATIVE = re.compile(r'"narrative"\s*:\s*"((?:[^"\\]++|\\u[0-9a-fA-F]{4}|\\[^u])*+)')
 
 
@@ -40,9 +42,9 @@ class Proposal:
 
 
 def narrative_so_far(text: str) -> str:
-    found = NARRATIVE.search(text)
+    found = NARRATIVE.search(text) if opens_with_object(text) else None
     with suppress(ValueError):
-        return cleaned(_encodable(json.loads(f'"{found[1]}"', strict=False))[:MAX_NARRATIVE]) if found else ""
+        return _prose(json.loads(f'"{found[1]}"', strict=False)) if found else ""
     return ""
 
 
@@ -50,7 +52,7 @@ def read_proposal(text: str) -> Proposal:
     """The text must be a reply that ended cleanly: repairing a cut-off one would turn 15 gold into 1."""
     reply, mended = object_in(text)
     narrative = reply.pop("narrative", None)
-    narrative = cleaned(_encodable(narrative[:MAX_NARRATIVE])) if isinstance(narrative, str) else ""
+    narrative = _prose(narrative) if isinstance(narrative, str) else ""
     if not narrative:
         raise UnreadableError("the narrative is missing or empty")
     rest = _storable(reply, MAX_DEPTH)
@@ -86,15 +88,21 @@ def texts_in(value: object) -> Iterator[str]:
         yield value
 
 
+def _prose(text: str) -> str:
+    """A model that is held to a schema may do its thinking at the start of the first string."""
+    text = _encodable(text[:MAX_NARRATIVE]).lstrip()
+    return ID_NOTE.sub("", cleaned(answer_in(text).text if TAG.match(text) else text))
+
+
 def _encodable(text: str) -> str:
     """JSON escapes can spell half a surrogate pair, or a NUL, which nothing downstream can store."""
     return text.encode(errors="ignore").decode().replace("\0", "")
 
 
 def _storable(value: Any, depth: int) -> Any:
-    """The value as it will read back from the store, so that replaying the turn gives the same state."""
+    """The value without debris, and as it will read back from the store, so that a replay gives the same state."""
     if isinstance(value, str):
-        return _encodable(value[:MAX_FIELD])
+        return cleaned(_encodable(value[:MAX_FIELD]))
     if isinstance(value, dict):
         return {_encodable(str(k)): _storable(v, depth - 1) for k, v in value.items()} if depth else None
     if isinstance(value, list):
@@ -109,4 +117,4 @@ def _items(value: Any) -> tuple[Any, ...]:
 
 
 def _line(value: Any) -> str:
-    return one_line(cleaned(value), MAX_FIELD) if isinstance(value, str) else ""
+    return one_line(ID_NOTE.sub("", value), MAX_FIELD) if isinstance(value, str) else ""

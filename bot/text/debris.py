@@ -9,10 +9,17 @@ from bot.game.names import key, tokens, words_of
 from bot.text.sentences import sentence_spans, sentences
 
 NULLS = frozenset({"null", "none", "nil", "nan", "n/a", "undefined", "object object"})
-LINE_BREAK = re.compile(r"(?:\\r)?\\n|<\s*/?\s*(?:br|p)\s*/?\s*>", re.IGNORECASE)
-CONTROL_TOKEN = re.compile(r"<[|｜][^<>\s]{1,40}[|｜]>|</?s>|<(?:eos|bos|pad|unk|(?:start|end)_of_turn)>|\[/?INST\]")
-MARKUP = re.compile(r"</?(?:em|strong|i|b|u|span|div)>", re.IGNORECASE)
-ENTITY = re.compile(r"&(?:quot|apos|amp|[lr][sd]quo|[mn]dash|hellip|#3[49]|#x27);")
+ATTRIBUTES = r"""(?:\s+[\w-]+=["'][^<>"']*["'])*"""
+LINE_BREAK = re.compile(rf"(?:\\+r)?\\+n|<\s*/?\s*(?:br|p|hr|li|h[1-6]){ATTRIBUTES}\s*/?\s*>", re.IGNORECASE)
+CONTROL_TOKEN = re.compile(
+    r"<[|｜][^<>\s]{1,40}[|｜]>|</?s>|<(?:eos|bos|pad|unk|(?:start|end)_of_turn)>"
+    r"|\[/?INST\]|\[END FINAL RESPONSE\]"
+)
+MARKUP = re.compile(
+    rf"</?(?:em|strong|i|b|u|span|div|font|ul|ol|blockquote|answer|response){ATTRIBUTES}>", re.IGNORECASE
+)
+ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#[0-9]{2,5}|#x[0-9a-fA-F]{2,4});")
+CODE_POINT = re.compile(r"\\u(?![dD][89a-fA-F]|00[01])([0-9a-fA-F]{4})")  # but for half a character, or a control
 ESCAPED = re.compile(r"\\([\"'])|(?:\\t|&nbsp;)+")
 SHORT_STUTTER, STUTTER = re.compile(r"(\D{2,6}?)\1{5,}"), re.compile(r"(\D{2,60}?)\1{5,}")
 SHORTEST_LOOP, LONGEST_LOOP = 7, 60  # characters, of those that only the long pattern finds
@@ -27,8 +34,10 @@ def _is_null(line: str) -> bool:
 
 
 def cleaned(prose: str) -> str:
-    prose = ESCAPED.sub(lambda found: found[1] or " ", LINE_BREAK.sub("\n", CONTROL_TOKEN.sub("", prose)))
-    prose = ENTITY.sub(lambda found: html.unescape(found[0]), MARKUP.sub("", prose))
+    prose = CODE_POINT.sub(lambda found: chr(int(found[1], 16)), prose)
+    prose = ESCAPED.sub(lambda found: found[1] or " ", prose)
+    prose = ENTITY.sub(lambda found: html.unescape(found[0]), prose)
+    prose = MARKUP.sub("", LINE_BREAK.sub("\n", CONTROL_TOKEN.sub("", prose)))
     prose = _without_stutters(_without_loops(prose))
     lines = (line.strip() for line in prose.split("\n"))
     return re.sub(r"\n{3,}", "\n\n", "\n".join(line for line in lines if not _is_null(line))).strip()
