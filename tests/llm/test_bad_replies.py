@@ -5,7 +5,7 @@ import json
 import pytest
 
 from bot.game.names import named
-from bot.table.commands import asides, typed
+from bot.table.commands import ooc, typed
 from bot.text.card import plain_text
 from bot.turn.single.proposal import narrative_so_far
 from tests.llm.playing import turn
@@ -103,7 +103,7 @@ async def test_02_a_draft_in_marks_that_we_do_not_know_is_neither_previewed_nor_
 )  # fmt: skip
 async def test_02_thinking_is_left_out_of_an_answer_in_prose(table, server, thinking):
     server.answers.append(says(f"{thinking}Nobody knows."))
-    answer = await table.do("Rhen", asides.ask, "who did it?")
+    answer = await table.do("Rhen", ooc.ask, "who did it?")
     assert plain_text(answer) == "who did it?\n\nNobody knows."
 
 

@@ -153,6 +153,9 @@ async def test_the_guided_narrator_gets_short_chapters_and_no_summaries(game):
     assert "Chapter 1" in game.text
 
 
+UNTITLED = " ".join(f"Mile {n} goes by." for n in range(12))
+
+
 @pytest.mark.parametrize(
     ("reply", "read"),
     [
@@ -161,7 +164,7 @@ async def test_the_guided_narrator_gets_short_chapters_and_no_summaries(game):
         ("Chapter: The Box\n\nTitle: The Box\n\nOne.", ("The Box", "One.")),
         ("Chapter 2\nThe Box\n\nOne.", ("The Box", "One.")),
         ("第一章 渡口\n\n雨还在下。", ("渡口", "雨还在下。")),
-        ("Long " * 40 + "ago.", ("", "Long " * 40 + "ago.")),
+        (UNTITLED, ("", UNTITLED)),
     ],
 )
 def test_a_chapter_is_read_from_an_untidy_reply(reply, read):

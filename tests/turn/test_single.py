@@ -11,7 +11,7 @@ from bot.game.changes import Intent
 from bot.game.names import named
 from bot.game.scene import Choice
 from bot.memory.bard import read_chapter
-from bot.table.commands import asides
+from bot.table.commands import ooc
 from bot.text.card import plain_text
 from bot.text.debris import cleaned
 from bot.turn.choices import distinct
@@ -131,7 +131,7 @@ async def test_debris_is_cleared_from_what_ops_write_down(game):
         {"op": "add_quest", "quest": {"title": "Wade", "desc": "None"}},
         {"op": "add_item", "item": {"name": "undefined"}},
     ]
-    await answer(game, {"state_ops": ops})
+    await answer(game, {"state_ops": ops}, {"state_ops": ops})
     state = await game.state()
     assert (state.here.description, state.here.marks[0].text, state.quests[-1].description) == (
         "",
@@ -142,8 +142,9 @@ async def test_debris_is_cleared_from_what_ops_write_down(game):
 
 
 async def test_debris_is_cleared_from_an_answer_and_from_a_chapter(game):
+    await game.open("Rhen")
     game.model.side_reply = "The Ford\n\nRhen waits.<br>" + "The bell rings. " * 20 + "Dusk falls.<|im_end|>"
-    shown = plain_text(await game.do("Rhen", asides.ask, "what now?")), read_chapter(game.model.side_reply)[1]
+    shown = plain_text(await game.do("Rhen", ooc.ask, "what now?")), read_chapter(game.model.side_reply)[1]
     assert all(text.split()[-7:] == "Rhen waits. The bell rings. Dusk falls.".split() for text in shown)
 
 
