@@ -144,7 +144,9 @@ async def _state_blocks(store: Store, table: Table, word: str) -> list[Block]:
         if cure := hint_for_fact(table, fact, word):
             lines.append(Line(text=words("inspect.cure", command=cure)))
         blocks.append(block(*lines, heading="" if blocks else words("inspect.in_state")))
-    return blocks + [block(words("inspect.more", count=len(facts) - MAX_FACTS))] * (len(facts) > MAX_FACTS)
+    if len(facts) > MAX_FACTS:
+        blocks.append(block(words("inspect.more", count=len(facts) - MAX_FACTS)))
+    return blocks
 
 
 async def explain_word(store: Store, table: Table, turn: Turn, word: str) -> Card:

@@ -62,9 +62,8 @@ def slip_in(text: str, message: str) -> tuple[int, str]:
         return opened
     if "Unclosed array" in reason and re.match(r"""\s*["'{]""", line) and _entry_before(lines, number):
         return _entry_before(lines, number), "Put a comma at the end of this line, before the next entry."
-    return number, _cure(line) or (
-        USUAL if found else "Close the quotes or brackets that were left open, here or above."
-    )
+    otherwise = USUAL if found else "Close the quotes or brackets that were left open, here or above."
+    return number, _cure(line) or otherwise
 
 
 def _bare(line: str) -> str:

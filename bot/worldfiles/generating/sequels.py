@@ -58,14 +58,13 @@ def sequel_to(world: World, state: State, seed: int) -> Sequel:
     before = _what_happened(world, state, met, foes)
     setting = next((entry.text for entry in world.lore if entry.name == line("setting")), world.premise)
     setting = head(setting, SETTING_TOKENS)
+    entry = Lore(name=line("setting"), kind="other", keys=(line("setting"),), text=setting)
     base = World(
         name=_next_name(world.name),
         premise=line("premise", setting=setting, before=before),
         opening=line("opening", before=before),
         companion=ally and ally.but(topics=tuple(topic for topic in ally.topics if not topic.refereed)),
-        lore=world.lore
-        if named(line("setting"), world.lore)
-        else (*world.lore, Lore(name=line("setting"), kind="other", keys=(line("setting"),), text=setting)),
+        lore=world.lore if named(entry.name, world.lore) else (*world.lore, entry),
         people=tuple(filter(None, (people.written(world, npc) for npc in others))),
         items=tuple(i for i in world.items if any(key(i.name) in map(key, c.gear) for c in world.callings)),
         **{field: getattr(world, field) for field in ("tone", "gold", "terms", "limits", "callings", "abilities")},

@@ -75,7 +75,8 @@ class Play:
             for link in self._links[at]:
                 if link not in seen and self.is_open(link, now.facts, now.facts):
                     seen.add(link)
-                    found.update([link] * passable)
+                    if passable:
+                        found.add(link)
                     waiting.append((link, passable and f"visited:{link}" in now.facts))
         return found
 
@@ -157,9 +158,8 @@ class Play:
 
     def _due(self, now: Position) -> Rule | None:
         for number, clock in enumerate(self.world.clocks):
-            if (coming := self._coming(now, number)) < len(clock.stages) and clock.stages[coming].at <= now.ticks[
-                number
-            ]:
+            coming = self._coming(now, number)
+            if coming < len(clock.stages) and clock.stages[coming].at <= now.ticks[number]:
                 return self.book.stages[number][coming]
         return None
 
@@ -172,9 +172,8 @@ class Play:
             return self._turn_ends(now, self._shifted(now, [(number, by * is_moved_by_time(clock))]), timed)
         while not now.ending and stage.id not in now.facts and number in (running := self._running(now)):
             ahead = ((self.world.clocks[n], self._coming(now, n), now.ticks[n]) for n in running)
-            now = self._turn_ends(
-                now, now, min(-((ticks - c.stages[k].at) // c.turn) for c, k, ticks in ahead if c.turn)
-            )
+            turns_to_a_stage = min(-((ticks - c.stages[k].at) // c.turn) for c, k, ticks in ahead if c.turn)
+            now = self._turn_ends(now, now, turns_to_a_stage)
         return now
 
     def horizon(self, facts: Facts, rules: Iterable[Rule]) -> tuple[set[str], Facts]:

@@ -135,7 +135,8 @@ class Rulebook:
             change([fact("dead", name)], (fact(test, name) for test in ("friendly", "hostile", "companion")))
         for number, clock in enumerate(self.world.clocks):
             for names, by in ((then.hasten, then.ticks), (then.delay, -then.ticks)):
-                rule.shifts += [(number, by)] * (key(clock.name) in map(key, names))
+                if key(clock.name) in map(key, names):
+                    rule.shifts.append((number, by))
 
     def whereabouts(self, person: str) -> set[str]:
         return {residing(person, place) for place in self.haunts[key(person)]}
@@ -168,13 +169,17 @@ class Rulebook:
 
     def _steps(self, quest: Quest) -> None:
         for number, step in enumerate(quest.steps, 1):
-            last = number == len(quest.steps)
-            needs = {step_done(quest, number - 1), *[fact("has", step.thing)] * bool(step.thing)}
-            facts = [fact("done", step.goal), *[fact("done", quest.name), fact("completed", quest.name)] * last]
+            needs, facts = {step_done(quest, number - 1)}, [fact("done", step.goal)]
+            parts: list[Conditional] = [step]
+            if step.thing:
+                needs.add(fact("has", step.thing))
+            if number == len(quest.steps):
+                facts += [fact("done", quest.name), fact("completed", quest.name)]
+                parts.append(quest)
             for rule in self._ways_to(step, frozenset(needs), step_done(quest, number)):
                 self._effects(rule, Then(lose=(step.thing,) * (step.do == "give")))
                 queue = {"search": f"search {rule.place}", "talk": f"talk {key(step.target)} {rule.place}"}
-                self._add(rule, step, *[quest] * last, queue=queue.get(rule.kind, ""), facts=facts)
+                self._add(rule, *parts, queue=queue.get(rule.kind, ""), facts=facts)
 
     def _ways_to(self, step: Step, needs: Facts, done: str) -> Iterator[Rule]:
         match step.do:
