@@ -17,7 +17,7 @@ from bot.game.state import Npc, State
 from bot.game.world import Lore, World
 from bot.worldfiles.generating.skeleton import KINDS, LOCALS, OPEN_PLACES, Kind
 from bot.worldfiles.generating.stock_adventure import joined, names_in
-from bot.worldfiles.generating.wording import filled, line, with_stock, worded
+from bot.worldfiles.generating.wording import filled, sequel_line, with_stock, worded
 from bot.worldfiles.generating.writing import WorldDraft
 from bot.worldfiles.hero_mark import text_without_hero_mark
 from bot.worldfiles.lore.passages import head
@@ -56,13 +56,13 @@ def sequel_to(world: World, state: State, seed: int) -> Sequel:
     others = sorted((npc for npc in living if npc not in foes), key=lambda npc: -npc.relationship)
     kinds: tuple[Kind, ...] = ("heist", "rescue") if foes else KINDS
     before = _what_happened(world, state, met, foes)
-    setting = next((entry.text for entry in world.lore if entry.name == line("setting")), world.premise)
+    setting = next((entry.text for entry in world.lore if entry.name == sequel_line("setting")), world.premise)
     setting = head(setting, SETTING_TOKENS)
-    entry = Lore(name=line("setting"), kind="other", keys=(line("setting"),), text=setting)
+    entry = Lore(name=sequel_line("setting"), kind="other", keys=(sequel_line("setting"),), text=setting)
     base = World(
         name=_next_name(world.name),
-        premise=line("premise", setting=setting, before=before),
-        opening=line("opening", before=before),
+        premise=sequel_line("premise", setting=setting, before=before),
+        opening=sequel_line("opening", before=before),
         companion=ally and ally.but(topics=tuple(topic for topic in ally.topics if not topic.refereed)),
         lore=world.lore if named(entry.name, world.lore) else (*world.lore, entry),
         people=tuple(filter(None, (people.written(world, npc) for npc in others))),
@@ -85,13 +85,13 @@ def _next_name(name: str) -> str:
 
 def _what_happened(world: World, state: State, met: list[Npc], foes: list[Npc]) -> str:
     ending = endings.reached(world, state)
-    told = [head(text_without_hero_mark(ending.text, line("hero")), ENDING_TOKENS)] if ending else []
+    told = [head(text_without_hero_mark(ending.text, sequel_line("hero")), ENDING_TOKENS)] if ending else []
     groups = {
         "dead": [npc for npc in met if not npc.alive],
         "friend": [npc for npc in met if npc.alive and npc.relationship >= FRIENDLY and npc not in foes],
         "foe": foes,
     }
-    told += [line(what, name=_name(world, npc)) for what, group in groups.items() for npc in group[:2]]
+    told += [sequel_line(what, name=_name(world, npc)) for what, group in groups.items() for npc in group[:2]]
     return " ".join(filter(None, told))
 
 
@@ -105,7 +105,7 @@ def _cast(world: World, others: list[Npc], foes: list[Npc]) -> dict[str, str]:
     traders = [person for person in written if person.sells][:1]
     rest = [person for person in written if person not in traders]
     for slot, person in (*zip(["trader"], traders, strict=False), *zip((*HELPERS, *LOCALS), rest, strict=False)):
-        words |= {slot: person.name, f"{slot}.line": line("greeting"), f"{slot}.past": line("past")}
+        words |= {slot: person.name, f"{slot}.line": sequel_line("greeting"), f"{slot}.past": sequel_line("past")}
         words |= {f"{slot}.{aspect}": text for aspect in ("role", "mind") if (text := getattr(person, aspect))}
     return words
 

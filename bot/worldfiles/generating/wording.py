@@ -23,7 +23,7 @@ def _stock() -> dict[str, list[str]]:
     return tomllib.loads(files(__package__).joinpath("stock.toml").read_text(encoding="utf-8"))
 
 
-def line(name: str, /, **blanks: str) -> str:
+def sequel_line(name: str, /, **blanks: str) -> str:
     """One of the lines with which a sequel looks back."""
     return _stock()[f"sequel.{name}"][0].format(**blanks).strip()
 

@@ -13,7 +13,7 @@ from bot.game.world import Ending, Topic, World
 from bot.worldfiles.solver.faults import Faults
 from bot.worldfiles.solver.playing import Play
 from bot.worldfiles.solver.rules import Rulebook
-from bot.worldfiles.solver.search import SEARCH_MOVES, EndingSearch, Plan, SearchBudget, TooTangledError, followed
+from bot.worldfiles.solver.search import SEARCH_MOVES, EndingSearch, Plan, SearchBudget, TooTangledError, position_after
 
 MAX_PARTS = 500
 TOO_LARGE = (
@@ -106,13 +106,13 @@ class _Proof:
             self.doubts.append(f'No way to the ending "{ending.name}" was found in {SEARCH_MOVES:,} moves. {UNTANGLE}')
         elif plan is None and self.faults.could_hold(ending.when):
             self.misses.append(f'The ending "{ending.name}" cannot be reached{self._why_not(search)}')
-        turns = None if plan is None else followed(self.play, plan).turns
+        turns = None if plan is None else position_after(self.play, plan).turns
         return EndingReport(name=ending.name, reachable=plan is not None, loss=ending.loss, turns=turns)
 
     def _why_not(self, search: EndingSearch) -> str:
         world = self.play.world
         if too_slow := search.too_slow:
-            late, idle = followed(self.play, too_slow), followed(self.play, too_slow, timed=False)
+            late, idle = position_after(self.play, too_slow), position_after(self.play, too_slow, timed=False)
             stages = (stage for clock in world.clocks for stage in clock.stages)
             early = [stage.name for stage in stages if fact("stage", stage.name) in late.facts - idle.facts]
             if early:
@@ -145,6 +145,6 @@ class _Proof:
 
     def _can_win(self, play: Play) -> bool:
         good = {ending.name for ending in self.good}
-        if any(followed(play, plan).ending in good for plan in self.wins):
+        if any(position_after(play, plan).ending in good for plan in self.wins):
             return True
         return any(EndingSearch(play, ending, self.budget).plan() is not None for ending in self.good)

@@ -31,7 +31,7 @@ class SearchBudget:
             raise TooTangledError
 
 
-def followed(play: Play, plan: Iterable[Rule], timed: bool = True, now: Position | None = None) -> Position:
+def position_after(play: Play, plan: Iterable[Rule], timed: bool = True, now: Position | None = None) -> Position:
     """Where a plan leads. Whatever in it cannot be done is passed over."""
     now = now or play.start
     for rule in plan:
@@ -98,21 +98,21 @@ class EndingSearch:
     def plan(self) -> Plan | None:
         """A short way there, with the clocks running. First they are left out, since most of what is tried is idle."""
         idling = tuple(rule for rule in self._rules if rule.kind == "wait")
-        if idling and self._arrives(followed(self._play, idling)):
+        if idling and self._arrives(position_after(self._play, idling)):
             return idling
         before = self._budget.left
         if (found := self._explored(False, SEARCH_MOVES)) is None:
             self.gave_up = before - self._budget.left > SEARCH_MOVES
             return None
         found = self._shortened(found, timed=False)
-        if not self._play.world.clocks or self._arrives(followed(self._play, found)):
+        if not self._play.world.clocks or self._arrives(position_after(self._play, found)):
             return found
         self.too_slow = found
         for attempt in range(TRIES):
             for timed in (True, False):
                 if (other := self._explored(timed, HURRIED_MOVES)) is not None:
                     other = self._shortened(other, timed)
-                    if self._arrives(followed(self._play, other)):
+                    if self._arrives(position_after(self._play, other)):
                         return other
             random.Random(attempt).shuffle(self._rules)
             self._rules.sort(key=_is_last_resort)
@@ -194,10 +194,10 @@ class EndingSearch:
         """Without each move that it can spare, from the last back."""
         positions = [self._play.start]
         for rule in plan[:-1]:
-            positions.append(followed(self._play, [rule], timed, positions[-1]))
+            positions.append(position_after(self._play, [rule], timed, positions[-1]))
         kept: Plan = ()
         for before, rule in zip(positions[::-1], plan[::-1], strict=False):
             self._budget.spend(len(kept) // 2)
-            if not self._arrives(followed(self._play, kept, timed, before)):
+            if not self._arrives(position_after(self._play, kept, timed, before)):
                 kept = (rule, *kept)
         return kept
