@@ -5,7 +5,8 @@ from itertools import permutations
 import pytest
 
 from bot.game.changes import Act, Story
-from bot.game.rules import apply
+from bot.game.rules import apply, carried_over
+from bot.game.state import State
 from bot.game.world import Quest, Step, Terms
 from tests.game.valley import (
     SEED,
@@ -412,3 +413,21 @@ def test_a_payment_by_a_name_that_is_no_op_buys_nothing(name):
 def test_money_may_be_named_as_the_chinese_sheet_shows_it():
     outcome = turn(PAIR, hand("金币", "Rhen", "Mira", 5), gain("金币", "Mira", qty=12))
     assert (golds(outcome), wealth(outcome.state)["金币"]) == ([10, 32], 0)
+
+
+@pytest.mark.parametrize("anew", [(), (new_quest(BELL),)], ids=["completed", "begun and completed"])
+def test_an_invented_quest_does_not_pay_again_after_continue(anew):
+    done = turn(ALONE, new_quest(BELL), quest(BELL, status="completed")).state
+    state = apply(WORLD, State(), carried_over(WORLD, done, WORLD, "earlier"), SEED).state
+    assert golds(turn(state, *anew, quest("find the lost bell", status="completed"), by("add_gold", 20))) == [15]
+
+
+@pytest.mark.parametrize(
+    "payment",
+    [hand("gold", "Rhen", "Ann", 10), hand("gold", "Ann", "Rhen", 10), hand("gold", "Rhen", "h2 and h3", 10),
+     hand("gold", "h1 and h2", "Oda", 10), hand("gold", "party", "Oda", 10), hand("gold", "Rhen", "Oda", "all")],
+    ids=repr,
+)  # fmt: skip
+def test_money_neither_comes_nor_goes_nor_buys_by_a_doubtful_transfer(payment):
+    outcome = turn(party("Rhen", "Ann Vale", "Ann Reed"), payment, gain("Lute", "Rhen"))
+    assert (golds(outcome), held(outcome, "Lute")) == ([15, 15, 15], 0)

@@ -34,7 +34,7 @@ def named_in(state: State, names: str) -> tuple[str, ...]:
     found: list[str] = []
     for part in filter(None, map(str.strip, LIST_MARKS.split(names))):
         exact = matching(part, state.heroes, Fit.SAME)
-        whole = [hero for hero in state.heroes if _holds_whole(part, hero.name)]
+        whole = [hero for hero in state.heroes if _holds_whole(part, hero.name) or _holds_whole(part, hero.id)]
         likely = [hero for hero in state.heroes if is_named_in(part, hero.name)]
         person = not exact and not whole and matching(part, state.npcs, Fit.SURE)
         found += (hero.id for hero in exact or whole or (likely if len(likely) == 1 and not person else ()))

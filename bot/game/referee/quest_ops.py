@@ -11,7 +11,7 @@ from bot.game.plot import adventure, quest_log, quests
 from bot.game.referee.adventure_ops import take_step
 from bot.game.referee.context import Referee
 from bot.game.refusal import RefusalError
-from bot.game.state import QuestEntry
+from bot.game.state import QuestEntry, State
 from bot.game.world import Quest
 
 Q = TypeVar("Q", bound=Quest | QuestEntry)
@@ -30,6 +30,13 @@ def _rewords(title: str, description: str, quest: Quest | QuestEntry) -> bool:
     return retold or (shared > 1 and (shared == len(shorter) or 3 * shared >= 2 * len(longer)))
 
 
+def _check_is_not_long_over(state: State, title: str) -> None:
+    """Canon remembers a quest that the list has dropped, or that an earlier campaign completed."""
+    outcome = quest_log.outcome_of(QuestEntry(id="", name=title, status="completed"))
+    if any(same_name(fact.text, outcome) for fact in state.canon):
+        raise RefusalError("quest_over", name=title)
+
+
 def add_quest(referee: Referee, op: AddQuest) -> None:
     """A title that may be an old quest's makes no new one, unless that is over and the two only end alike."""
     book, spec = referee.book, op.quest
@@ -44,6 +51,7 @@ def add_quest(referee: Referee, op: AddQuest) -> None:
         if not is_so(book.state, written[0].when):
             raise RefusalError("not_yet")
         return quest_log.take_up(book, adventure.entry_for(book.world, written[0]))
+    _check_is_not_long_over(book.state, spec.title)
     givers = matching(spec.giver_npc_name, book.state.npcs, Fit.MAYBE)
     giver = givers[0].name if len(givers) == 1 else ""
     return quest_log.take_up(
@@ -62,6 +70,8 @@ def update_quest(referee: Referee, op: UpdateQuest) -> None:
     book = referee.book
     found = _titled(op.quest_title, book.state.quests)
     found = [quest for quest in found if quest.status == "active"] or found
+    if not found:
+        _check_is_not_long_over(book.state, op.quest_title)
     if len(found) != 1:
         raise doubt(op.quest_title, found) if found else RefusalError("no_such_quest", name=op.quest_title)
     [quest] = found

@@ -32,6 +32,13 @@ def _hero(state: State, story: Story, name: object) -> str:
     return ""
 
 
+def _may_be_a_hero(state: State, story: Story, name: object) -> bool:
+    try:
+        return isinstance(name, str) and bool(name) and state.has_hero(targets(state, story, name)[0])
+    except RefusalError as refusal:
+        return refusal.reason != "no_such_hero"
+
+
 def _read(world: World, state: State, story: Story, raw: Any) -> PendingOp:
     try:
         op = _in_money(world, state, story, read_op(raw))
@@ -41,6 +48,8 @@ def _read(world: World, state: State, story: Story, raw: Any) -> PendingOp:
         entry, target = PendingOp(raw, str(fields.get("op")), barred=refusal), fields.get("target") or ""
         if refusal.reason == "unknown_op" and GOLD in tokens(entry.name):  # "remove_gold", say
             entry.name = "spend_gold"
+        elif entry.name == "move_item" and _may_be_a_hero(state, story, giver := fields.get("from")):
+            entry.name, target = "remove_item", giver
     if isinstance(entry.op, MoveItem):
         entry.giver, entry.taker = _hero(state, story, entry.op.giver), _hero(state, story, entry.op.to)
     elif entry.name in PAYMENTS:
@@ -63,6 +72,8 @@ def _in_money(world: World, state: State, story: Story, op: Op) -> Op:
         case RemoveItem() if is_money(world, op.item_name):
             return ByAmount(op="spend_gold", target=op.target, by=op.by, amount=op.qty)
         case MoveItem() if is_money(world, op.item_name):
+            for end in (end for end in (op.giver, op.to) if _may_be_a_hero(state, story, end)):
+                targets(state, story, end)  # it is refused if that may be any of several, or money would come or go
             pays, gains = (state.has_hero(_hero(state, story, end)) for end in (op.giver, op.to))
             if pays != gains:
                 hero = op.giver if pays else op.to
