@@ -4,9 +4,11 @@ import asyncio
 import gc
 import logging
 import signal
+import sys
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
+from importlib.util import find_spec
 
 import aiohttp
 import discord
@@ -35,8 +37,11 @@ log = logging.getLogger(__name__)
 
 def run(settings: Settings, sync_commands: bool = False) -> int:
     try:
-        with claimed(settings.database, "stop it, or give this one its own DATA_DIR"):
-            asyncio.run(_serve(settings, sync_commands))
+        with (
+            claimed(settings.database, "stop it, or give this one its own DATA_DIR"),
+            asyncio.Runner(loop_factory=new_loop) as runner,
+        ):
+            runner.run(_serve(settings, sync_commands))
     except StoreError as error:
         raise SetupError(str(error)) from None
     except discord.LoginFailure:
@@ -56,6 +61,14 @@ def run(settings: Settings, sync_commands: bool = False) -> int:
         raise SetupError(str(UnreachableError("no connection"))) from None
     log.info("Stopped")
     return 0
+
+
+def new_loop() -> asyncio.AbstractEventLoop:
+    if sys.platform != "linux" or find_spec("uvloop") is None:
+        return asyncio.new_event_loop()
+    from bot.cli.quick_loop import QuickLoop
+
+    return QuickLoop()
 
 
 async def _serve(settings: Settings, sync_commands: bool) -> None:

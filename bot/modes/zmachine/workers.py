@@ -68,8 +68,9 @@ class _Worker:
     async def send(self, line: bytes) -> None:
         assert self.process.stdin is not None
         with suppress(ConnectionError):  # reading its answer will tell why
-            self.process.stdin.write(line + b"\n")
-            await self.process.stdin.drain()
+            if not self.process.stdin.is_closing():
+                self.process.stdin.write(line + b"\n")
+                await self.process.stdin.drain()
 
     async def answer(self, order: Order, on_slow: OnSlow) -> Answer:
         assert self.process.stdout is not None
@@ -169,6 +170,8 @@ class Workers:
     def _kill(self, worker: _Worker) -> None:
         with suppress(ProcessLookupError):
             worker.process.kill()
-        leaving: asyncio.Task[object] = asyncio.create_task(worker.process.communicate(b""))  # closes its pipes
+        assert worker.process.stdin is not None
+        worker.process.stdin.close()
+        leaving: asyncio.Task[object] = asyncio.create_task(worker.process.communicate())  # closes its other pipe
         self._leaving.add(leaving)
         leaving.add_done_callback(self._leaving.discard)
