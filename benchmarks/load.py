@@ -66,7 +66,6 @@ class SceneryServer(ModelServer):
         return " ".join(map(str.capitalize, told))
 
     def _turn(self) -> str:
-        self.turn_calls += 1
         around = [f"{self.thing().capitalize()} looms over {hero} and {self.thing()}." for hero in self._heroes]
         turn = {
             "narrative": " ".join([self._prose(5 + 2 * len(self._heroes)), *around]),
@@ -78,9 +77,18 @@ class SceneryServer(ModelServer):
         }
         return json.dumps(turn)
 
+    def _answer_to(self, body: Json) -> tuple[str, float]:
+        """With the seconds that it takes. Scenery makes no claim, and the check says so at once."""
+        if body["model"] != TURN_MODEL:
+            return f"A Chapter of the Road\n\n{self._prose(40)}", self.seconds
+        if '{"claims"' in str(body["messages"][0]["content"]):
+            return '{"claims": []}', 0
+        return self._turn(), self.seconds
+
     async def _complete(self, request: web.Request) -> web.StreamResponse:
         body = await request.json()
-        text = self._turn() if body["model"] == TURN_MODEL else f"A Chapter of the Road\n\n{self._prose(40)}"
+        self.turn_calls += body["model"] == TURN_MODEL
+        text, seconds = self._answer_to(body)
         usage = {"prompt_tokens": request.content_length // 4, "completion_tokens": len(text) // 4}
         response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
         await response.prepare(request)
@@ -88,7 +96,7 @@ class SceneryServer(ModelServer):
         with suppress(ConnectionError):  # the run has ended
             for start in range(0, len(text), CHUNK):
                 await response.write(delta(text[start : start + CHUNK]))
-                await asyncio.sleep(began + self.seconds * min(1, (start + CHUNK) / len(text)) - time.monotonic())
+                await asyncio.sleep(began + seconds * min(1, (start + CHUNK) / len(text)) - time.monotonic())
             await response.write(delta("", "stop") + event({"choices": [], "usage": usage}) + DONE)
         return response
 
