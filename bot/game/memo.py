@@ -1,27 +1,31 @@
-"""Working something out once for each world."""
+"""Working something out once for each world, or each state."""
 
 import weakref
 from collections.abc import Callable
 from functools import wraps
 from typing import TypeVar
 
-from bot.game.world import World
+from bot.game.frozen import Frozen
 
+F = TypeVar("F", bound=Frozen)
 T = TypeVar("T")
 
 
-def per_world(work: Callable[[World], T]) -> Callable[[World], T]:
-    """Keep the result for as long as the world lasts. It must not be changed, or refer to the world itself.
+def once_each(work: Callable[[F], T]) -> Callable[[F], T]:
+    """Keep the result for as long as the value lasts. It must not be changed, or refer to the value itself.
 
-    A world goes by its identity, since hashing one would cost more than most of this work.
+    A value goes by its identity, since hashing one would cost more than most of this work.
     """
     results: dict[int, T] = {}
 
     @wraps(work)
-    def remembered(world: World) -> T:
-        if id(world) not in results:
-            results[id(world)] = work(world)
-            weakref.finalize(world, results.pop, id(world), None)
-        return results[id(world)]
+    def remembered(value: F) -> T:
+        if (identity := id(value)) not in results:
+            results[identity] = work(value)
+            weakref.finalize(value, results.pop, identity, None)
+        return results[identity]
 
     return remembered
+
+
+per_world = once_each

@@ -17,6 +17,8 @@ OTHER_ARTICLES = frozenset({"el", "la", "los", "las", "un", "una", "der", "die",
 NOBODY = frozenset({"", "none", "null", "nobody", "no-one", "n-a", "unknown"})
 INVISIBLE = re.compile(r"[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 STROKED = str.maketrans("łøđı", "lodi")  # accents that Unicode does not take apart
+CONTROL = re.compile(r"(?!\s)[\x00-\x1f\x7f-\x9f\ud800-\udfff]")  # or half a character
+WORD, ACCENT = re.compile(r"[^\W_]+"), re.compile("['’\u0300-\u036f]")  # or an apostrophe
 UNSPACED = "[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff]"  # a character of such a script
 POSSESSIVE = re.compile("['’]s\\s|s['’]\\s|[的之の]")
 LINK = re.compile(r"\s(?:(?i:of|to)|(?!the\b)[a-z]+(?=\s(?:[a-z]+\s)?[A-Z]))\s")
@@ -37,8 +39,7 @@ N = TypeVar("N", bound=Named)
 
 def words_of(text: str) -> list[str]:
     """Lower-case words, without accents or apostrophes."""
-    plain = unicodedata.normalize("NFKD", text.casefold())
-    return re.findall(r"[^\W_]+", re.sub("['’\u0300-\u036f]", "", plain))
+    return WORD.findall(ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold())))
 
 
 @lru_cache(maxsize=4096)
@@ -53,8 +54,7 @@ def key(name: str) -> str:
 
 def one_line(text: str, limit: int) -> str:
     """Text on one line, without control characters, and cut to `limit`."""
-    visible = "".join(c for c in text if c.isspace() or unicodedata.category(c) not in ("Cc", "Cs"))
-    line = " ".join(visible.split())
+    line = " ".join(CONTROL.sub("", text).split())
     return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
 
 
@@ -208,18 +208,28 @@ def ends_alike(one: str, other: str) -> bool:
 
 def is_named_in(text: str, name: str) -> bool:
     """Whether a text holds any word of a name, even with the short ending that some languages give it."""
-    words = set(words_of(re.sub(UNSPACED, " ", text)))
-    for run in re.findall(f"{UNSPACED}+", name):
-        if run[:2] in text or run[-2:] in text:
-            return True
-    for part in (part for part in words_of(LINK.sub(" ", re.sub(UNSPACED, " ", name))) if part not in ARTICLES):
-        if part in words or (len(part) > 2 and any(_inflects(word, part) for word in words)):
-            return True
-    return name.casefold() in text.casefold() and not words_of(name)
+    runs, parts = _parts_of(name)
+    if any(run[:2] in text or run[-2:] in text for run in runs):
+        return True
+    words = _spaced_words(text)
+    if any(part in words or (len(part) > 2 and _is_inflected_in(words, part)) for part in parts):
+        return True
+    return not parts and name.casefold() in text.casefold() and not words_of(name)
 
 
-def _inflects(word: str, name: str) -> bool:
+@lru_cache(maxsize=4096)
+def _parts_of(name: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Its runs of unspaced script, and its other words."""
+    words = words_of(LINK.sub(" ", re.sub(UNSPACED, " ", name)))
+    return tuple(re.findall(f"{UNSPACED}+", name)), tuple(word for word in words if word not in ARTICLES)
+
+
+@lru_cache(maxsize=4)  # one text is searched for many names in a row
+def _spaced_words(text: str) -> frozenset[str]:
+    return frozenset(words_of(re.sub(UNSPACED, " ", text)))
+
+
+def _is_inflected_in(words: Iterable[str], name: str) -> bool:
     stem = name.rstrip("0123456789") or name
-    return (
-        word.startswith(stem[:-1] if len(stem) > 3 and stem[-1] in "aeiouаяь" else stem) and len(word) <= len(stem) + 2
-    )
+    start = stem[:-1] if len(stem) > 3 and stem[-1] in "aeiouаяь" else stem
+    return any(word.startswith(start) and len(word) <= len(stem) + 2 for word in words)

@@ -189,18 +189,20 @@ def _formats(schema: Fields) -> list[Fields]:
     ]
 
 
-def _closed(node: object) -> bool:
+def _closed(schema: Fields) -> bool:
     """Whether every object requires all its fields and allows no others, as OpenAI's strict mode demands."""
-    if isinstance(node, list):
-        return all(map(_closed, node))
-    if not isinstance(node, dict):
-        return True
-    if node.get("type") == "object" and (
-        node.get("additionalProperties") is not False
-        or set(node.get("required", ())) != set(node.get("properties", ()))
-    ):
-        return False
-    return all(map(_closed, node.values()))
+    nodes: list[Any] = [schema]
+    for node in nodes:
+        if type(node) is list:
+            nodes += node
+        elif type(node) is dict:
+            if node.get("type") == "object" and (
+                node.get("additionalProperties") is not False
+                or set(node.get("required", ())) != set(node.get("properties", ()))
+            ):
+                return False
+            nodes += node.values()
+    return True
 
 
 def _first_named(text: str, parts: list[str]) -> str | None:

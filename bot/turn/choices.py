@@ -25,21 +25,27 @@ LIST_MARK = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)])\s+")
 
 
 def distinct(choices: Iterable[Choice]) -> list[Choice]:
+    return [*_unrepeated(choices)]
+
+
+def _unrepeated(choices: Iterable[Choice]) -> Iterator[Choice]:
     kept: list[Choice] = []
     for choice in choices:
         if not any(_is_same(old, choice) or _is_same(choice, old) for old in kept):
             kept.append(choice)
-    return kept
+            yield choice
 
 
 def _is_same(one: Choice, other: Choice) -> bool:
     """A model's suggestion repeats one of code's if it has all of its words, names the place that it goes to,
     or is the same with a word left out.
     """
-    if key(one.text) == key(other.text) or (one.intent and one.intent == other.intent):
+    if key(one.text) == key(other.text):
         return True
-    if not one.intent or other.intent:
+    if not one.intent:
         return False
+    if other.intent:
+        return one.intent.target == other.intent.target and one.intent == other.intent  # the first is much quicker
     words = set(tokens(one.intent.target if one.intent.do == "go" else one.text))
     own = set(tokens(other.text))
     return bool(words) and (words <= own or (own < words and len(words - own) == 1 < len(own)))
@@ -95,24 +101,32 @@ def with_leads(words: Words, world: World, state: State, suggestions: Sequence[C
     verdicts, questions = leads.verdicts(world, state), leads.questions(words, world, state)
     own = distinct([*verdicts, *islice(_mixed(state, [questions]), 1)])
     plotted = outline.branches(world) and state.ending == "ahead" and not questions
-    onward = [choice for choice in from_world(words, world, state) if choice not in own][:1] if plotted else []
+    offers = _unrepeated(_offers(words, world, state)) if plotted else ()
+    onward = [*islice((choice for choice in offers if choice not in own), 1)]
     room = (MOST if len(verdicts) < 2 else FEWEST + len(verdicts)) - len(onward)
     return [*distinct([*onward, *own, *suggestions])[len(onward) :][:room], *onward]
 
 
 def from_world(words: Words, world: World, state: State, present: Sequence[str] = ()) -> list[Choice]:
     """All that the world offers here, best first: a rest for the wounded, the quests' next steps, and then a mix."""
-    fresh = [_people(words, world, state), _doings(words, world, state), _ways(words, world, state, seen=False)]
+    return distinct(_offers(words, world, state, present))
+
+
+def _offers(words: Words, world: World, state: State, present: Sequence[str] = ()) -> Iterator[Choice]:
+    """The later ones are worked out only if they are wanted."""
     ready = [lead for lead in adventure.leads(world, state) if lead.ready]
     far = [lead for lead in ready if _is_a_far_errand(world, state, lead)]
     steps = list(_steps(words, world, state, (lead for lead in ready if lead not in far)))
     errands = list(_steps(words, world, state, far))
-    first = [*steps[:1], *_plot(words, world, state, steps, errands)] if outline.branches(world) else steps[:2]
-    rest = chain(steps[2:], errands, _comforts(words, world, state), _ways(words, world, state, seen=True))
     heroes = map(state.hero, present)
     weary = any(hero.hp <= hero.max_hp * WEARY and not turns_until_rest(state, hero) for hero in heroes)
-    breather = [Choice(text=words("choice.rest"), intent=Intent(do="rest"))] if weary else []
-    return distinct(chain(breather, first, _mixed(state, fresh), rest))
+    if weary:
+        yield Choice(text=words("choice.rest"), intent=Intent(do="rest"))
+    yield from steps[:1]
+    yield from _plot(words, world, state, steps, errands) if outline.branches(world) else steps[1:2]
+    fresh = [_people(words, world, state), _doings(words, world, state), _ways(words, world, state, seen=False)]
+    yield from _mixed(state, fresh)
+    yield from chain(steps[2:], errands, _comforts(words, world, state), _ways(words, world, state, seen=True))
 
 
 def _mixed(state: State, kinds: Iterable[Iterable[Choice]]) -> Iterator[Choice]:
