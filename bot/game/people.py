@@ -81,6 +81,20 @@ def visit(book: Ledger, site: Site) -> None:
             book.change(meet(book, npc).id, hiding=False)
 
 
+def put_off_meeting(book: Ledger) -> None:
+    """An ambush leaves no time for the people whom this arrival would have met."""
+    there = {npc.id for npc in nearby(book.state)}
+    for event in [event for event in book.events if event.kind == "npc_met" and event.who in there]:
+        book.events.remove(event)
+        book.change(event.who, met=False)
+
+
+def meet_bystanders(book: Ledger) -> None:
+    for npc in nearby(book.state):
+        if not npc.hiding:
+            meet(book, npc)
+
+
 def introduce(book: Ledger, spec: NpcSpec) -> Npc | None:
     """Returns the person whom a model declared, if they are new. A name that may be someone's makes nobody new."""
     best, found = best_fits(spec.name, everyone(book.world, book.state))

@@ -100,6 +100,17 @@ def route(world: World, state: State, goal: Place) -> list[Place]:
     return [goal]
 
 
+def in_reach(world: World, state: State) -> list[Place]:
+    """The places that one journey reaches, nearest first. It passes only through open ones that the party knows."""
+    waiting, reached = deque(ways(world, state)), {}
+    while waiting:
+        place = waiting.popleft()
+        if place.name not in reached and place.name != state.place and is_open(state, place):
+            reached[place.name] = place
+            waiting += neighbours(world, place) if visited(state, place) else []
+    return [*reached.values()]
+
+
 def first_stop(world: World, state: State, goal: Place) -> Place:
     """The first place on the way that the party does not know, or else the goal."""
     return next((place for place in route(world, state, goal) if not visited(state, place)), goal)

@@ -136,6 +136,8 @@ def _story(book: Ledger, story: Story, seed: int) -> None:
         for quest in [quest for quest in world.quests if not quest.giver and not quest.when][:MAX_ACTIVE_QUESTS]:
             if not adventure.is_begun(book.state, quest):
                 quest_log.take_up(book, adventure.entry_for(world, quest))
+    if story.phase == "aftermath":
+        people.meet_bystanders(book)
     if story.phase == "epilogue":
         if world.endings and (ending := endings.reached(world, before)):
             book.note("story_lost" if ending.loss else "story_won", what=ending.name)

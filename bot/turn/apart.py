@@ -27,9 +27,11 @@ def grouped(brief: Brief, outcome: Outcome, scene: Scene, suggested: Sequence[Ch
     offered = (
         choice
         for group in free
-        for choice in _offer(brief, state, group, ideas, concludes=group is free[0])[: _share(len(free))]
+        for choice in _offer(brief, state, group, ideas, _share(len(free)), concludes=group is free[0])
     )
-    told_at = scene.told_at or tuple(_places_told(state, groups, scene.paragraphs))
+    stages = {state.place_of(hero) for hero in brief.story.present}
+    only = stages.pop() if len(stages) == 1 else ""
+    told_at = scene.told_at or tuple(_places_told(state, groups, scene.paragraphs, only))
     ambush = {event.what for event in outcome.events if event.kind == "ambushed"}
     passages = tuple(passage.but(at=state.at) if passage.text in ambush else passage for passage in scene.passages)
     return scene.but(groups=groups, told_at=told_at, passages=passages, choices=tuple(offered))
@@ -39,7 +41,9 @@ def _share(groups: int) -> int:
     return choices.MOST if groups == 1 else min(choices.FEWEST, MOST_CHOICES // groups)
 
 
-def _offer(brief: Brief, state: State, group: Group, ideas: Sequence[Choice] | None, concludes: bool) -> list[Choice]:
+def _offer(
+    brief: Brief, state: State, group: Group, ideas: Sequence[Choice] | None, most: int, concludes: bool
+) -> list[Choice]:
     """What can be done on the spot, and then a way on. The way to friends has a button of its own, which takes no turn.
 
     There is no room for rival conclusions, which are shown all together or not at all. A lone one is the same
@@ -56,7 +60,8 @@ def _offer(brief: Brief, state: State, group: Group, ideas: Sequence[Choice] | N
     rivals = leads.verdicts(world, seen)
     without = rivals if len(rivals) > 1 or not concludes else []
     first = choices.distinct(choice for choice in first if choice not in without and _goal(choice) not in friends)
-    return [choice.but(at=group.place) for choice in choices.topped_up(words, world, seen, first, without)]
+    offered = choices.topped_up(words, world, seen, first, without)[:most]
+    return [each.but(at=group.place) for each in (offered if ideas is None else choices.lone_conclusion_last(offered))]
 
 
 def _goal(choice: Choice) -> str | None:
@@ -76,21 +81,25 @@ def _addressed(state: State, suggestions: Sequence[Choice], groups: Sequence[Gro
             yield choice.but(at=groups[0].place)
 
 
-def _places_told(state: State, groups: Sequence[Group], paragraphs: Sequence[str]) -> Iterator[str]:
+def _places_told(state: State, groups: Sequence[Group], paragraphs: Sequence[str], start: str) -> Iterator[str]:
     """A paragraph is about the place whose heroes it names or, failing that, whose heroes it opens with.
 
-    One that names nobody goes on from the last. One that ranges over several places belongs to none.
+    One that names nobody goes on from the last, or from `start`. One that ranges over several places belongs to the
+    only one of them that has no paragraph of its own, or else to none.
     """
 
     def naming(text: str) -> list[str]:
         return [g.place for g in groups if any(is_named_in(text, state.name_of(hero)) for hero in g.heroes)]
 
-    last = ""
-    for paragraph in paragraphs:
-        whole, opening = naming(paragraph), naming(next(iter(sentences(paragraph)), ""))
-        if len(whole) > 1 and len(paragraphs) > 1:
-            whole = opening or whole
-        last = whole[0] if len(whole) == 1 else "" if whole else last
+    def about(paragraph: str) -> list[str]:
+        whole = naming(paragraph)
+        return (len(whole) > 1 < len(paragraphs) and naming(sentences(paragraph)[0])) or whole
+
+    subjects, last = [*map(about, paragraphs)], start
+    told = {found[0] for found in subjects if len(found) == 1}
+    for found in subjects:
+        own = found if len(found) == 1 else [place for place in found if place not in told]
+        last = own[0] if len(own) == 1 else "" if found else last
         yield last
 
 

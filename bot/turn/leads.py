@@ -1,6 +1,5 @@
 """The buttons that keep a world with conditions and effects playable by buttons alone."""
 
-from collections import deque
 from collections.abc import Iterator
 
 from bot.game import places
@@ -77,16 +76,10 @@ class Leads:
     def onward(self) -> Iterator[Place]:
         """The places that one journey reaches, nearest first, which are new or have something left to do."""
         world, state = self._world, self._state
-        waiting, seen = deque(places.ways(world, state)), {state.place}
         here = [*self.at(place)] if (place := places.here(world, state)) else []
         # The companion's topics and things go wherever the party does.
         anywhere = [choice for choice in here if choice.intent and choice.intent.do in ("ask", "take")]
-        while waiting:
-            place = waiting.popleft()
-            if place.name not in seen and places.is_open(state, place):
-                seen.add(place.name)
-                known = places.visited(state, place)
-                waiting += places.neighbours(world, place) if known else []
-                newcomer = any(not npc.met and npc.place == places.id_of(world, place.name) for npc in state.npcs)
-                if not known or newcomer or any(choice not in anywhere for choice in self.at(place)):
-                    yield place
+        for place in places.in_reach(world, state):
+            newcomer = any(not npc.met and npc.place == places.id_of(world, place.name) for npc in state.npcs)
+            if not places.visited(state, place) or newcomer or any(each not in anywhere for each in self.at(place)):
+                yield place

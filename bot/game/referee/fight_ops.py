@@ -30,6 +30,7 @@ def spring_ambush(referee: Referee) -> None:
         book.set_flag("in wait", encounter.name)
     elif not book.state.fighting:
         book.update(done=tuple(each for each in book.state.done if each != waiting))
+        people.put_off_meeting(book)
         book.note("ambushed", what=encounter.text)
         groups.raise_alarm(book)
         combat.begin_encounter(book, encounter, present, referee.dice)

@@ -18,13 +18,12 @@ def dossier(world: World, state: State, tokens: int, topic_tokens: int) -> Secti
     here, place = state.here, places.here(world, state)
     if here is None:
         return Section("adventure", "")
-    cast = [npc for npc in people.everyone(world, state) if npc.alive and people.written(world, npc)]
-    present = [npc for npc in cast if npc.place == here.id]
+    present = _cast_at(world, state, here.id)
     lines = [
         phrase("adventure.here", name=here.name, id=here.id, description=places.description_of(world, here)),
         *(_person(world, npc) for npc in present),
         *(text for part, text in (offerings(world, state, place) if place else ()) if not part.when),
-        *(_way(world, way, cast) for way in places.ways(world, state)),
+        *(_way(world, state, way) for way in places.ways(world, state)),
         *filter(None, (_knowledge(world, npc) for npc in present)),
     ]
     speakers = [person for npc in present if (person := people.written(world, npc))]
@@ -96,12 +95,18 @@ def offerings(world: World, state: State, place: Place) -> Iterator[tuple[Condit
         yield from [(foes, phrase("adventure.unforceable"))] * (not foes.forceable)
 
 
-def _way(world: World, way: Place, cast: list[Npc]) -> str:
-    way_id = places.id_of(world, way.name)
-    names = "; ".join(", ".join(filter(None, (npc.name, npc.role))) for npc in cast if npc.place == way_id)
-    parts = [
-        phrase("adventure.way", name=way.name, id=way_id, description=way.description),
-        names and phrase("adventure.there", names=names),
-        *(_wares(world, npc) for npc in cast if npc.place == way_id),
-    ]
-    return " ".join(filter(None, parts))
+def _way(world: World, state: State, way: Place) -> str:
+    line = phrase("adventure.way", name=way.name, id=places.id_of(world, way.name), description=way.description)
+    return " ".join([line, *residents(world, state, way)])
+
+
+def _cast_at(world: World, state: State, site: str) -> list[Npc]:
+    there = (npc for npc in people.everyone(world, state) if npc.place == site)
+    return [npc for npc in there if npc.alive and people.written(world, npc)]
+
+
+def residents(world: World, state: State, place: Place) -> Iterator[str]:
+    """Whom heroes would find at a place, and what is on sale there."""
+    if cast := _cast_at(world, state, places.id_of(world, place.name)):
+        yield phrase("adventure.there", names="; ".join(", ".join(filter(None, (n.name, n.role))) for n in cast))
+        yield from filter(None, (_wares(world, npc) for npc in cast))

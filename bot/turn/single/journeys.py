@@ -9,34 +9,44 @@ from bot.game.state import Npc
 from bot.game.world import Place
 from bot.turn.brief import Brief
 from bot.turn.outdated import outdated
+from bot.turn.single.dossier import residents
 
-MOST_GOALS = 2
+MOST_GOALS = 3
 PART_NAMED = 0.5  # of a name's words, as in "the lobby"
 
 
-def _typed(brief: Brief) -> str:
-    return "\n".join(act.text for act in brief.story.acts if not act.intent)
+def _typed(brief: Brief) -> list[str]:
+    return [act.text for act in brief.story.acts if not act.intent]
+
+
+def _share(name: str, text: str) -> float:
+    """Of a name's words, that a text has."""
+    own = set(tokens(name))
+    return len(own.intersection(tokens(text))) / max(1, len(own))
 
 
 def sought(brief: Brief) -> list[Npc]:
-    """The world's people whom a typed action names, and who are somewhere else."""
-    world, state, text = brief.world, brief.state, _typed(brief)
+    """The world's people whom a typed action calls by name or by role, and who are somewhere else."""
+    world, state, text = brief.world, brief.state, "\n".join(_typed(brief))
     cast = (npc for npc in people.everyone(world, state) if npc.alive and not npc.hiding and npc.place != state.at)
-    return [npc for npc in cast if text and people.written(world, npc) and is_named_in(text, npc.name)]
+    written = (npc for npc in cast if text and people.written(world, npc))
+    return [npc for npc in written if is_named_in(text, npc.name) or _share(npc.role, text) == 1]
 
 
 def goals(brief: Brief) -> list[Place]:
-    """The places that typed actions name best, and then where the people whom they name are known to be."""
-    world, state, said = brief.world, brief.state, set(tokens(_typed(brief)))
-    words = {place.name: set(tokens(place.name)) for place in world.places}
-    shares = {name: len(own & said) / max(1, len(own)) for name, own in words.items()}
-    least = max([PART_NAMED, *shares.values()])
-    found = [place for place in world.places if shares[place.name] >= least]
-    met, ways = {npc.id for npc in state.npcs if npc.met}, places.ways(world, state)
-    for npc in sought(brief):
-        if (place := places.written(world, npc.place)) and (npc.id in met or place in ways):
-            found.append(place)
-    return [*{place.name: place for place in found if place.name != state.place}.values()][:MOST_GOALS]
+    """The places that each typed action names best, by name or by kind, and where the people sought are known to be."""
+    world, state = brief.world, brief.state
+    others, scored = [place for place in world.places if place.name != state.place], []
+    for text in _typed(brief):
+        shares = [(max(_share(place.name, text), _share(place.kind, text)), place) for place in others]
+        least = max([PART_NAMED, *(share for share, _ in shares)])
+        scored += [(share, place) for share, place in shares if share >= least]
+    known = {npc.place for npc in state.npcs if npc.met}
+    known |= {places.id_of(world, place.name) for place in places.in_reach(world, state)}
+    homes = (places.written(world, npc.place) for npc in sought(brief) if npc.place in known)
+    scored += [(1, place) for place in homes if place]
+    ranked = (place for _, place in sorted(scored, key=lambda each: -each[0]))
+    return [*{place.name: place for place in ranked}.values()][:MOST_GOALS]
 
 
 def reach(brief: Brief, goal: Place) -> tuple[Place | None, Place | None]:
@@ -69,7 +79,8 @@ def directions(brief: Brief) -> Iterator[str]:
 
 def _arrival(brief: Brief, goal: Place, stop: Place) -> Iterator[str]:
     how = "whole" if stop is goal else "part"
-    yield phrase(f"adventure.journey.{how}", name=goal.name, stop=stop.name, description=stop.description)
+    way = phrase(f"adventure.journey.{how}", name=goal.name, stop=stop.name, description=stop.description)
+    yield " ".join([way, *residents(brief.world, brief.state, stop)])
     yield from outdated(brief.world, brief.state, stop)
     if (danger := places.danger(brief.state, stop)) and danger.ambush and not places.visited(brief.state, stop):
         yield phrase("adventure.state.ambush", place=stop.name)

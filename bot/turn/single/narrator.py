@@ -1,5 +1,6 @@
 """One call imagines the turn. The referee rules on its ops, the check reads its prose, and a fault is retold once."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -9,6 +10,7 @@ from bot.asking.prompts import phrase
 from bot.game import whispers
 from bot.game.changes import Story
 from bot.game.events import Outcome
+from bot.game.plot import adventure
 from bot.game.scene import Scene, Speech
 from bot.game.view import view_of
 from bot.llm.chat import ModelError, Request
@@ -89,7 +91,8 @@ class SingleNarrator:
                 again = _retelling_prompt(prompt, drafts[0]).fitted(tokens)
                 proposal = await client.ask(again, request, read_proposal, source="repair", retry=False)
                 drafts.append(await self._weigh(brief, proposal, client, patience, drafts[0].claims))
-        return _publish(brief, drafts, min(drafts, key=lambda draft: (draft.is_banned, len(draft.faults))))
+        best = min(drafts, key=lambda draft: (draft.is_banned, len(draft.faults)))
+        return _publish(brief, prompt, drafts, best)
 
     async def _weigh(
         self, brief: Brief, proposal: Proposal, client: ModelClient, seconds: float, earlier: tuple[Claim, ...] = ()
@@ -135,7 +138,7 @@ def _retelling_prompt(prompt: Prompt, draft: Draft) -> Prompt:
     return prompt.then("assistant", fixed("draft", draft.proposal.raw)).then("user", asked)
 
 
-def _publish(brief: Brief, drafts: list[Draft], best: Draft) -> Telling:
+def _publish(brief: Brief, prompt: Prompt, drafts: list[Draft], best: Draft) -> Telling:
     """A fault that is left gets a plain ruling. Of a reply with a banned topic, nothing at all is used."""
     findings: list[tuple[str, str, str]] = [
         (f.kind, f.quote or f.subject, "repaired") for f in drafts[0].faults if f not in best.faults
@@ -154,13 +157,27 @@ def _publish(brief: Brief, drafts: list[Draft], best: Draft) -> Telling:
         )
     findings += [(claim.kind, claim.quote, "made an op") for claim in best.followed]
     findings += [("json", "The reply was not valid JSON.", "mended")] * best.proposal.mended
-    return Telling(best.story, best.outcome, _scene(brief, best), "single", tuple(findings), judged)
+    return Telling(best.story, best.outcome, _scene(brief, prompt, best), "single", tuple(findings), judged)
 
 
-def _scene(brief: Brief, draft: Draft) -> Scene:
+def _passages(brief: Brief, prompt: Prompt, outcome: Outcome) -> Iterator[Speech]:
+    """The world's own words for what the game master cannot have told, such as a clue that it was never shown."""
+    earlier = {found.id for found in brief.state.clues}
+    finders = {f.id: f.finder for f in outcome.state.clues if f.id not in earlier and f.audience is None}
+    unread = set()
+    for clue in (clue for clue in adventure.clues(brief.world) if clue.id in finders):
+        text = adventure.text_of(clue, outcome.state.name_of(finders[clue.id]))
+        if not any(clue.source.text in section.text or text in section.text for section in prompt.sections):
+            unread.add(text)
+    events = view_of(outcome.state, outcome.events).events
+    texts = (event.what for event in events if event.kind in SHOWN_AS_WRITTEN or event.what in unread)
+    return (Speech(text=text) for text in dict.fromkeys(texts) if text)
+
+
+def _scene(brief: Brief, prompt: Prompt, draft: Draft) -> Scene:
     outcome = draft.outcome
     proposal = whispering.discreet(brief, draft.story, outcome, draft.proposal, draft.faults)
-    state, events = outcome.state, view_of(outcome.state, outcome.events).events
+    state = outcome.state
     ideas = choices.suggested(proposal.choices)
     suggestions = choices.with_leads(brief.words, brief.world, state, apart.unaddressed(state, ideas))
     noted = (brief.words(f"ruling.{fault.kind}", name=fault.subject) for fault in draft.faults)
@@ -169,7 +186,7 @@ def _scene(brief: Brief, draft: Draft) -> Scene:
         said=brief.said,
         checks=outcome.checks,
         narration=brief.framed(proposal.narrative) if brief.world.endings else proposal.narrative,
-        passages=tuple(Speech(text=event.what) for event in events if event.kind in SHOWN_AS_WRITTEN),
+        passages=tuple(_passages(brief, prompt, outcome)),
         companion_line=proposal.companion_line if state.companion and not brief.story.is_beside_a_fight else "",
         rulings=tuple(dict.fromkeys(filter(None, (*brief.rulings(outcome), *noted)))),
         choices=choices.lone_conclusion_last(choices.offer(brief.words, brief.world, state, suggestions)),

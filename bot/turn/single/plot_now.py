@@ -1,6 +1,7 @@
 """What a world's conditions allow at this moment, and what code has settled before the game master is asked."""
 
 from collections.abc import Container, Iterator
+from itertools import chain, zip_longest
 
 from bot.asking.prompt import Section, headed, within
 from bot.asking.prompts import phrase
@@ -11,14 +12,14 @@ from bot.game.ops import Accuse, Op, RevealClue
 from bot.game.plot import adventure, clocks, conclusions, pacing, topics
 from bot.game.plot.topics import NumberedTopic
 from bot.game.state import State
-from bot.game.world import World
+from bot.game.world import Conditional, Place, World
 from bot.text.catalogue import words_for
 from bot.turn.brief import Brief, aid_ops
 from bot.turn.single import journeys
 from bot.turn.single.dossier import offerings, reward_of
 from bot.turn.single.proposal import Proposal
 
-OPEN_TOKENS, AHEAD_TOKENS, CLUE_TOKENS = 600, 250, 250
+OPEN_TOKENS, AHEAD_TOKENS, CLUE_TOKENS = 600, 450, 250
 ANSWERS_AHEAD = 2  # of each person who is named
 
 
@@ -33,7 +34,9 @@ def sections(brief: Brief) -> tuple[Section, ...]:
     at_hand = (_placed(brief, part.state, line) for part in brief.parts for line in _open(world, part.state, asked))
     ranked = sorted(at_hand, key=lambda line: -_shared(said, line))
     lines = [*_clocks(world, state), *_conclusions(world, state), *within(ranked, OPEN_TOKENS)]
-    lines += within(dict.fromkeys(line for part in brief.parts for line in _ahead(part, said)), AHEAD_TOKENS)
+    by_goal = [[*_ahead(part, goal, said)] for part in brief.parts for goal in _reachable_goals(part)]
+    in_turn = filter(None, chain.from_iterable(zip_longest(*by_goal)))
+    lines += within(dict.fromkeys(in_turn), AHEAD_TOKENS)
     clues = adventure.named_clues(world)
     known = within((clues[found.id].text for found in state.clues[::-1] if found.id in clues), CLUE_TOKENS)
     return (
@@ -55,22 +58,27 @@ def _topic(each: NumberedTopic) -> str:
     return _say("topic", id=each.id, name=each.speaker, about=about, says=each.topic.says, reward=reward_of(each.topic))
 
 
-def _ahead(brief: Brief, said: set[str]) -> Iterator[str]:
-    """What can be asked or tried where the actions lead, so that going and doing take one turn."""
+def _reachable_goals(brief: Brief) -> list[Place]:
+    return [goal for goal in journeys.goals(brief) if journeys.reach(brief, goal)[0] is goal]
+
+
+def _ahead(brief: Brief, goal: Place, said: set[str]) -> Iterator[str]:
+    """What can be asked, found or tried where an action leads, so that going and doing take one turn."""
     world, state = brief.world, brief.state
     peopled, at_hand = state.but(npcs=tuple(people.everyone(world, state))), topics.on_offer(world, state)
-    for goal in (goal for goal in journeys.goals(brief) if journeys.reach(brief, goal)[0] is goal):
-        site = places.id_of(world, goal.name)
-        offered = (each for each in topics.on_offer(world, peopled, site) if each not in at_hand)
-        lines = [_topic(each) for each in offered if not topics.is_heard(state, each)]
-        trials = [each.challenge for each in adventure.open_challenges(world, state, goal)]
-        lines += [line for part, line in offerings(world, state, goal) if part in trials]
-        lines.sort(key=lambda line: -_shared(said, line))
-        for person in filter(None, (people.written(world, npc) for npc in journeys.sought(brief) if npc.place == site)):
-            plain = (topic for topic in person.topics if not topic.refereed)
-            best = sorted(plain, key=lambda topic: -_shared(said, " ".join(topic.asks)))[:ANSWERS_AHEAD]
-            lines += [f"{phrase('adventure.topics', name=person.name)} {topic.says}" for topic in best]
-        yield from (_say("ahead", place=goal.name, line=line.removeprefix("- ")) for line in lines)
+    site = places.id_of(world, goal.name)
+    offered = (each for each in topics.on_offer(world, peopled, site) if each not in at_hand)
+    lines = [_topic(each) for each in offered if not topics.is_heard(state, each)]
+    left: list[Conditional] = [each.challenge for each in adventure.open_challenges(world, state, goal)]
+    left += [clue.source for clue in adventure.unfound(world, state, goal)]
+    left += filter(None, [places.danger(state, goal)])
+    lines += [line for part, line in offerings(world, state, goal) if part in left]
+    lines.sort(key=lambda line: -_shared(said, line))
+    for person in filter(None, (people.written(world, npc) for npc in journeys.sought(brief) if npc.place == site)):
+        plain = (topic for topic in person.topics if not topic.refereed)
+        best = sorted(plain, key=lambda topic: -_shared(said, " ".join(topic.asks)))[:ANSWERS_AHEAD]
+        lines += [f"{phrase('adventure.topics', name=person.name)} {topic.says}" for topic in best]
+    yield from (_say("ahead", place=goal.name, line=line.removeprefix("- ")) for line in lines)
 
 
 def _open(world: World, state: State, settled_topics: Container[str]) -> Iterator[str]:

@@ -36,6 +36,7 @@ COMPANION_SHARE = 0.3  # of the topics' room
 CONSTANT_LORE_TOKENS = 600
 # Of the budget less the topics' room, at most:
 ADVENTURE_SHARE, STATE_SHARE, CANON_SHARE, LORE_SHARE, NEWS_SHARE = 0.22, 0.14, 0.05, 0.04, 0.03
+QUEST_SHARE = 0.11
 RECALL_SHARE = 0.08  # of that, less the further heroes' part, as is the next
 USUAL_SHARE = 0.13  # what the state, lore and recall tend to take together
 APART_ROOM = 1.5  # times the adventure's share, for all the places of heroes who stand apart
@@ -75,7 +76,7 @@ def build(brief: Brief, tokens: int) -> Prompt:
     sites = [state.seen_from(part.state.at) for part in brief.parts]
     room = int(shared * ADVENTURE_SHARE * min(len(sites), APART_ROOM)) // len(sites)
     notes = tuple(dossier(world, site, room, (topics - companions) // len(sites)) for site in sites)
-    holdings = Snapshot(world, state, "").holdings(present, int(shared * STATE_SHARE))
+    holdings = Snapshot(world, state, "").holdings(present, int(shared * QUEST_SHARE))
     known, asked = _known(brief, state, shared, standing, holdings), _asked(brief)
     latest = [section for past in brief.history[-FEWEST_TURNS:] for section in _exchange(brief, past)]
     free = tokens - prompt.tokens - _size([*standing, *notes, *holdings, *known, *asked, *latest]) - SUMMARY_ROOM

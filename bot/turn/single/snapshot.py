@@ -13,12 +13,11 @@ from bot.game.names import words_of
 from bot.game.party import aid
 from bot.game.party.groups import groups_of
 from bot.game.plot import adventure, pacing
-from bot.game.plot.adventure import Lead
-from bot.game.state import Hero, Holder, Npc, QuestEntry, State
+from bot.game.state import Hero, Holder, Npc, State
 from bot.game.world import World
 from bot.text.tokens import estimate_tokens
 from bot.turn.outdated import outdated
-from bot.turn.single.dossier import reward_of
+from bot.turn.single.open_quests import OpenQuests
 
 BAG_SHOWN = 12
 ABSENT_SHOWN = 4
@@ -68,15 +67,13 @@ class Snapshot:
         self._world, self._state = world, state
         self._text = mentioned.casefold()
         self._peopled = {state.at, *(state.place_of(hero.id) for hero in state.heroes)}
+        self._quests = OpenQuests(world, state)
         self._words = {word for word in words_of(mentioned) if len(word) >= TELLING_WORD}
 
     def holdings(self, present: Container[str], tokens: int) -> tuple[Section, ...]:
-        """The bags and the open quests, which most turns leave as they were."""
-        bags = headed(_say("bags"), self._bags(present))
-        room = max(tokens // 2, tokens - estimate_tokens(bags)) // 2
-        ranked = sorted(adventure.active(self._state), key=lambda quest: not self._is_at_hand(quest))
-        quests = headed(_say("quests"), within(map(self._quest, ranked), room))
-        return Section("party", bags), Section("quests", quests, optional=True)
+        """The bags and the open quests, which most turns leave as they were. `tokens` is the quests' room."""
+        quests = headed(_say("quests"), self._quests.listed(tokens))
+        return Section("party", headed(_say("bags"), self._bags(present))), Section("quests", quests, optional=True)
 
     def sections(self, present: Container[str], away: Iterable[str], tokens: int, told: str) -> tuple[Section, ...]:
         """The place, the party and people. Bags, quests and canon appear only where `told` had no room for them."""
@@ -86,10 +83,8 @@ class Snapshot:
         bags = headed(_say("bags"), (bag for bag in self._bags(present) if bag not in told))
         party = Section("party", "\n".join(filter(None, [*self._party(present, away), bags])))
         left = max(tokens // 2, tokens - estimate_tokens(place.text + party.text))
-        ranked = sorted(adventure.active(state), key=lambda quest: -self._urgency(quest))
-        named = (self._quest(quest) for quest in ranked if self._urgency(quest))
-        quests = headed(_say("quests"), within((line for line in named if line not in told), left // 2))
-        left -= estimate_tokens(quests)
+        untold_steps = (line for line in self._quests.pressing(self._interest) if line not in told)
+        quests = headed(_say("quests"), within(untold_steps, tokens // 2))
         cast = headed(_say("people"), within(self._people(), left * 2 // 3))
         left -= estimate_tokens(cast)
         untold = sorted(
@@ -103,28 +98,12 @@ class Snapshot:
         """How plainly the players have mentioned something."""
         return 10 * (name.casefold() in self._text) + len(self._words.intersection(words_of(name)))
 
-    def _is_at_hand(self, quest: QuestEntry) -> bool:
-        """Whether its next step can be done where the party stands."""
-        lead = adventure.lead_of(self._world, self._state, quest)
-        return bool(lead and lead.ready and lead.place and lead.place is places.region(self._world, self._near(lead)))
-
-    def _urgency(self, quest: QuestEntry) -> int:
-        lead = adventure.lead_of(self._world, self._state, quest)
-        return self._interest(quest.name) + (
-            1 + self._interest(lead.step.goal) if lead and self._is_at_hand(quest) else 0
-        )
-
     def _places(self, present: Container[str]) -> Iterator[str]:
         state = self._state
         for group in groups_of(state, (hero.id for hero in state.heroes if hero.id in present)):
             seen = state.seen_from(group.place)
             names = ", ".join([*map(state.name_of, group.heroes), *([seen.ally.name] if seen.ally else [])])
             yield from self._place(seen, _say("company", names=names) if len(self._peopled) > 1 else "")
-
-    def _near(self, lead: Lead) -> State:
-        """As seen by heroes who stand where a step is to be done, if any do."""
-        sides = (self._state.seen_from(place) for place in sorted(self._peopled))
-        return next((side for side in sides if lead.place is places.region(self._world, side)), self._state)
 
     def _place(self, state: State, company: str) -> Iterator[str]:
         world, here = self._world, state.here
@@ -229,32 +208,3 @@ class Snapshot:
         if is_here and (quest := adventure.offered_by(self._world, state, npc.name)):
             parts.append(_say("offers", quest=quest.name, offer=quest.offer or quest.description))
         return " ".join(filter(None, parts))
-
-    def _quest(self, quest: QuestEntry) -> str:
-        lead = adventure.lead_of(self._world, self._state, quest)
-        parts = [f"{quest.name} ({quest.id}): {quest.description}", quest.giver and _say("giver", giver=quest.giver)]
-        return " ".join(filter(None, [*parts, quest.note, self._lead(lead) if lead else ""]))
-
-    def _lead(self, lead: Lead) -> str:
-        """What a step reveals stays out until the party could reveal it in this turn."""
-        world, state = self._world, self._near(lead)
-        step, around = lead.step, places.region(world, state)
-        blanks = {
-            "id": lead.clue.id,
-            "goal": step.goal,
-            "text": step.text,
-            "reward": reward_of(step),
-            "name": lead.dead,
-            "thing": step.thing,
-            "target": step.target,
-        }
-        if not lead.ready or step.do == "achieve":
-            return phrase(f"adventure.step.{'achieve' if step.do == 'achieve' else 'later'}", **blanks)
-        if step.do in ("visit", "bring"):
-            return phrase("adventure.step.visit", place=step.target, **blanks)
-        if lead.place and lead.place is not around:
-            is_next_door = lead.place in (way for way in places.ways(world, state) if places.is_open(state, way))
-            reach = "near" if is_next_door and step.do not in ("pass", "win") and not lead.dead else "far"
-            return phrase(f"adventure.step.{reach}", place=lead.place.name, **blanks)
-        how = "dead" if lead.dead else step.do if step.do in ("pass", "win", "give") else "here"
-        return phrase(f"adventure.step.{how}", **blanks)

@@ -1,0 +1,99 @@
+"""The open quests in words. What a step reveals stays out until a hero could reveal it in this turn."""
+
+from collections.abc import Callable, Iterator
+from enum import IntEnum
+from functools import cached_property
+
+from bot.asking.prompt import within
+from bot.asking.prompts import phrase
+from bot.game import places
+from bot.game.plot import adventure
+from bot.game.plot.adventure import Lead
+from bot.game.state import QuestEntry, State
+from bot.game.world import World
+from bot.text.tokens import estimate_tokens
+from bot.turn.single.dossier import reward_of
+
+
+class Distance(IntEnum):
+    """From a quest's next step to the nearest hero."""
+
+    HERE = 0
+    NEXT_DOOR = 1
+    ONE_JOURNEY = 2
+    FAR = 3
+
+
+class OpenQuests:
+    def __init__(self, world: World, state: State) -> None:
+        self._world, self._state = world, state
+        self._leads = {quest.id: adventure.lead_of(world, state, quest) for quest in adventure.active(state)}
+
+    def listed(self, tokens: int) -> list[str]:
+        """Every quest has a line before any has its step's text, and the nearest steps get theirs first."""
+        ranked = sorted(adventure.active(self._state), key=self._distance)
+        short = within((self._line(quest, in_full=False) for quest in ranked), tokens)
+        tokens -= sum(estimate_tokens(line) + 1 for line in short)
+        lines = []
+        for quest in ranked:
+            if (line := self._line(quest, in_full=False)) in short:
+                full = self._line(quest)
+                if (more := estimate_tokens(full) - estimate_tokens(line)) <= tokens:
+                    line, tokens = full, tokens - more
+                lines.append(line)
+        return lines
+
+    def pressing(self, interest: Callable[[str], int]) -> Iterator[str]:
+        """In full, those that the players have mentioned or can get on with here, the most plainly mentioned first."""
+
+        def urgency(quest: QuestEntry) -> int:
+            lead, distance = self._leads[quest.id], self._distance(quest)
+            if not lead or distance is Distance.FAR:
+                return interest(quest.name)
+            where = f"{lead.place.name} {lead.place.kind}" if lead.place else ""
+            return interest(quest.name) + interest(f"{lead.step.goal} {where}") + (distance is Distance.HERE)
+
+        return map(self._line, sorted(filter(urgency, adventure.active(self._state)), key=urgency, reverse=True))
+
+    @cached_property
+    def _distances(self) -> dict[str, Distance]:
+        """By the places' names."""
+        world, state = self._world, self._state
+        found: list[tuple[Distance, str]] = []
+        for side in map(state.seen_from, {state.at, *(state.place_of(hero.id) for hero in state.heroes)}):
+            found += [(Distance.HERE, around.name)] if (around := places.region(world, side)) else []
+            ways = {way.name for way in places.ways(world, side)}
+            for place in places.in_reach(world, side):
+                found.append((Distance.NEXT_DOOR if place.name in ways else Distance.ONE_JOURNEY, place.name))
+        return {name: distance for distance, name in sorted(found, reverse=True)}
+
+    def _distance(self, quest: QuestEntry) -> Distance:
+        lead = self._leads[quest.id]
+        if not lead or not lead.ready:
+            return Distance.FAR
+        return self._distances.get(lead.place.name, Distance.FAR) if lead.place else Distance.HERE
+
+    def _line(self, quest: QuestEntry, in_full: bool = True) -> str:
+        lead = self._leads[quest.id]
+        giver = quest.giver and phrase("adventure.state.giver", giver=quest.giver)
+        step = self._step(lead, in_full) if lead else ""
+        return " ".join(filter(None, [f"{quest.name} ({quest.id}): {quest.description}", giver, quest.note, step]))
+
+    def _step(self, lead: Lead, in_full: bool) -> str:
+        step, distance = lead.step, self._distance(lead.quest)
+        if step.do == "achieve" or not lead.ready:
+            how = "achieve" if step.do == "achieve" else "later"
+        elif distance is Distance.FAR or not in_full:
+            how = "far" if distance is Distance.FAR else "plain"
+        elif step.do in ("visit", "bring"):
+            how = "bring" if step.thing else "visit"
+        else:
+            how = "dead" if lead.dead else step.do if step.do in ("pass", "win", "give") else "do"
+        return phrase(
+            f"adventure.step.{how}",
+            **dict(step),
+            id=lead.clue.id,
+            reward=reward_of(step),
+            name=lead.dead,
+            place=lead.place.name if lead.place else self._state.place,
+        )
