@@ -5,7 +5,7 @@ from functools import partial
 from bot.game.changes import Story
 from bot.game.events import Check
 from bot.game.plot import clocks
-from bot.game.scene import Scene
+from bot.game.scene import Scene, Speech
 from bot.game.state import State
 from bot.modes.grouping import by_place
 from bot.store.records import Turn
@@ -30,11 +30,11 @@ def story_blocks(words: Words, state: State, scene: Scene) -> list[Block]:
         for check in (check for check in scene.checks if check.hero in act.heroes):
             deeds.append(Line(text=_roll(words, check), style="aside"))
     blocks = [block(*deeds), block(_told(scene.narration)) if scene.narration else block()]
-    for passage in scene.passages:
+    ally = state.companion
+    own = [Speech(speaker=ally.name, text=scene.companion_line)] if ally and scene.companion_line else []
+    for passage in (*own, *scene.passages) if scene.companion_first else (*scene.passages, *own):
         spoken = _told(passage.text).but(label=f"{passage.speaker}:", style="quote")
         blocks.append(block(spoken if passage.speaker else _told(passage.text)))
-    if scene.companion_line and state.companion:
-        blocks.append(block(_told(scene.companion_line).but(label=f"{state.companion.name}:", style="quote")))
     return [part for part in blocks if part.lines]
 
 

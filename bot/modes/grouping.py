@@ -51,6 +51,7 @@ def by_place(words: Words, state: State, scene: Scene, told: Callable[[Scene], l
             narration="\n\n".join(text for place, text in placed if place == group.place),
             passages=tuple(passage for passage in scene.passages if passage.at == group.place),
             companion_line=scene.companion_line if group.place == state.at else "",
+            companion_first=scene.companion_first,
         )
         if not (own := told(share)):
             silent.append(group)

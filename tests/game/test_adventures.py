@@ -190,6 +190,27 @@ def test_an_epilogue_names_the_hero_who_did_it():
     ]
 
 
+def test_an_epilogue_credits_the_deed_that_sets_it_apart():
+    both = '[[epilogues]]\nwhen = { knows = "Salvage Deal", done = "Coax the lamp alight" }\ntext = "Thanks, {hero}."\n'
+    known = '[[epilogues]]\nwhen.knows = "Salvage Deal"\ntext = "{hero} knew."\n'
+    story = Tale(more=both + known * 3, heroes=("Rhen", "Mira"))
+    story.turns(SEARCH, move("Sea Cave"), SEARCH, move("Lamp Room"), COAX | {"target": "Mira"})
+
+    assert endings.text_of(story.world, story.state).split("\n\n")[2:4] == ["Thanks, Mira.", "Rhen knew."]
+
+
+def test_a_quest_whose_reason_has_passed_is_not_left_unfinished():
+    waiting = '[[quests]]\nname = "{}"\n{}\nsteps = [{{ goal = "Call", do = "visit", target = "Cottage", text = "Hm." }}]\n'
+    more = waiting.format("Moot", 'when.not.knows = "Salvage Deal"') + waiting.format("Open", "")
+    story = Tale(more=more)
+    story.turns(SEARCH)
+    assert {"Moot", "Open"} <= {quest.name for quest in story.state.quests}
+    story.turns(move("Sea Cave"), SEARCH, move("Lamp Room"), COAX)
+    story.turn(phase="epilogue")
+
+    assert [quest.name for quest in story.state.quests if quest.status == "unfinished"] == ["Open"]
+
+
 def test_the_model_cannot_make_or_destroy_what_the_plot_asks_for_or_skip_its_step():
     story = Tale()
     story.turns(SEARCH, move("Lamp Room"))

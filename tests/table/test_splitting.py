@@ -42,6 +42,21 @@ async def test_a_scene_is_grouped_by_place_and_each_place_has_its_buttons(game):
     assert not (await game.table()).actions
 
 
+async def test_a_paragraph_that_mentions_a_friend_elsewhere_stays_under_its_own_place(game):
+    told = "Rhen waves Mira off, and leans on the pump.\n\nMira ducks under the lintel."
+    await part(game, "Rhen", "Mira", narrative=told)
+    order = [f"🔴 {SQUARE}", "leans on", f"⭐ {INN}", "ducks under"]
+    assert sorted(order, key=plain_text(game.cards[-1]).index) == order
+
+
+async def test_a_party_in_three_places_is_still_shown_its_last_scenes(game):
+    names = ("Rhen", "Mira", "Osk")
+    await part(game, *names, state_ops=[TO_THE_INN, TO_THE_INN | {"target": "Osk", "locationName": LANE}])
+    for n in range(4):
+        await everyone_acts(game, *names, narrative=f"Rhen, Mira and Osk hear bell {n}. {f'Gust {n} blows. ' * 50}")
+    assert all(f"hear bell {n}" in game.model.last_prompt for n in (1, 2))
+
+
 async def test_a_hero_keeps_their_sign_when_the_companion_changes_groups(game):
     await part(game, "Rhen", "Mira", "Tam")
     first = plain_text(game.cards[-1])

@@ -168,3 +168,81 @@ async def test_only_the_scene_after_a_safety_card_is_asked_to_turn_away(game):
     for expected in (True, False):
         await everyone_acts(game, "Rhen", "Mira")
         assert ("Turn gently" in asked(game)) == expected
+
+
+BAKERY = """
+[[places]]
+name = "Crust Corner"
+kind = "bakery"
+links = ["Jetty"]
+finds = [{ text = "{hero} finds a floury thumbprint." }]
+
+[[people]]
+name = "Hob"
+role = "the baker"
+place = "Crust Corner"
+sells = ["Bun"]
+
+[[items]]
+name = "Bun"
+price = 3
+"""
+
+
+def errand(n, target, do="search", more=""):
+    step = f'goal = "Errand {n}", do = "{do}", target = "{target}", text = "{"Gulls wheel. " * 12}Secret {n}."{more}'
+    return f'[[quests]]\nname = "Quest {n}"\nsteps = [{{ {step} }}]\n'
+
+
+@pytest.mark.parametrize("action", ["nip to the bakery and poke about", "find the baker", "to Crust Corner"])
+async def test_a_place_called_by_its_kind_or_its_keeper_is_briefed_with_its_finds_and_prices(game, action):
+    await opened(game, world=lighthouse(more=BAKERY))
+    await game.act("Rhen", "walk", state_ops=[move("Cottage")])
+    await game.act("Rhen", action)
+
+    assert [text in asked(game) for text in ("floury thumbprint", "Hob, the baker", "Bun for 3")] == [True] * 3
+
+
+async def test_a_step_is_given_if_one_journey_reaches_it_whatever_the_player_calls_the_place(game):
+    await opened(game, world=lighthouse(more=f"{BAKERY}{ATTIC}\n{errand(1, 'Crust Corner')}{errand(2, 'Net Loft')}"))
+    await game.act("Rhen", "walk", state_ops=[move("Cottage")])
+    await game.act("Rhen", "voy a la panadería")
+
+    prompt = game.model.last_prompt
+    assert ("Secret 1." in prompt, "Secret 2." in prompt) == (True, False)
+    assert "Errand 2, at Net Loft, which nobody can reach" in prompt
+
+
+async def test_every_open_quest_has_its_next_step_however_long_the_others_are(game):
+    await opened(game, world=lighthouse(more="".join(errand(n, "Cottage") for n in range(7))))
+    await game.act("Rhen", "wait")
+
+    assert [n for n in range(7) if f"Next: Errand {n}, at Cottage" not in game.model.last_prompt] == []
+
+
+async def test_a_delivery_is_told_only_if_its_bearer_arrives(game):
+    await opened(game, world=lighthouse(more=BAKERY + errand(1, "Cottage", "bring", ', thing = "Bun"')))
+    await game.do("Rhen", history.correct, Correct(subject="item", name="Rhen", value="Bun"))
+    await game.act("Rhen", "wait")
+
+    assert "Only if the hero who has Bun ends this turn at Cottage" in game.model.last_prompt
+
+
+async def test_a_clue_that_the_game_master_was_not_shown_is_told_as_written(game):
+    visits = errand(1, "Net Loft", "visit") + errand(2, "Cottage", "visit")
+    await opened(game, world=lighthouse(more=f'{ATTIC}\n{visits}[companion]\nname = "Pip"\nrole = "a tern"'))
+    await game.act("Rhen", "walk", state_ops=[move("Cottage")])
+    await game.act("Rhen", "run", state_ops=[move("Net Loft")], companion_line="Slow down.")
+
+    assert ("Secret 1." in game.text, "Secret 2." in game.text) == (True, False)
+    assert game.text.index("Slow down.") < game.text.index("Secret 1.")
+
+
+async def test_an_ambush_puts_off_meeting_whoever_lives_there_until_it_is_over(game):
+    foes = 'kind = "bakery"\nencounter = { name = "Nip", text = "Claws.", enemies = ["Crab"], ambush = true }'
+    await opened(game, world=lighthouse(more=BAKERY.replace('kind = "bakery"', foes) + CRAB))
+    await game.act("Rhen", "walk", state_ops=[move("Crust Corner")])
+    assert "Hob" not in game.text
+
+    await fight_it_out(game, "Rhen")
+    assert "Met: Hob" in game.text

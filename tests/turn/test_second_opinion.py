@@ -180,3 +180,12 @@ async def test_a_lead_in_that_says_back_its_instruction_is_told_again(game):
     game.model.replies = ["Cuthbert Loame is about to say.", "Cuthbert Loame looks up."]
     await game.act("Rhen", "talk Cuthbert Loame")
     assert (await scene(game)).narration == "Cuthbert Loame looks up."
+
+
+@pytest.mark.parametrize(("answer", "shown"), [("yes", False), ("no", True)])
+async def test_the_embedded_model_is_asked_only_whether_a_banned_topic_is_shown(game, answer, shown):
+    await game.store.tables.set_server("1", {"banned_topics": "spiders"})
+    await say(game, "I stay put and wait", "wait", answer, told="Rhen sees eight legs.")
+
+    assert ("eight legs" in game.text) == shown
+    assert any(request.messages[-1].content.endswith("any of these: spiders?") for request in game.model.requests)

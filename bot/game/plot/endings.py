@@ -1,5 +1,6 @@
 """How a story ends, and what is told of these heroes afterwards."""
 
+from collections import Counter
 from collections.abc import Container
 
 from bot.game.conditions import When, fact, holds
@@ -54,12 +55,18 @@ def text_of(world: World, state: State) -> str:
         return ""
     facts = facts_of(state)
     following = (each for each in world.epilogues if not each.endings or key(ending.name) in map(key, each.endings))
-    told = [_with_hero(state, each) for each in following if holds(each.when, facts)]
-    return "\n\n".join([_with_hero(state, ending), *told]).strip()
+    told = [_with_hero(world, state, each) for each in following if holds(each.when, facts)]
+    return "\n\n".join([_with_hero(world, state, ending), *told]).strip()
 
 
-def _with_hero(state: State, part: Ending | Epilogue) -> str:
-    """With nobody to credit, it is the story's first hero."""
-    doers = (state.credits.get(fact(test, name)) for test, name, _ in (part.when.tests() if part.when else ()))
+def _with_hero(world: World, state: State, part: Ending | Epilogue) -> str:
+    """It is whoever did what sets this part apart from the others or, with nobody to credit, the first hero."""
+    every: list[Ending | Epilogue] = [*all_of(world), *world.epilogues]
+    shared = Counter(each for other in every for each in _tested(other))
+    doers = map(state.credits.get, sorted(_tested(part), key=shared.__getitem__))
     hero = next(filter(None, doers), state.heroes[0].id if state.heroes else "")
     return part.text.replace(HERO_MARK, state.name_of(hero))
+
+
+def _tested(part: Ending | Epilogue) -> list[str]:
+    return [fact(test, name) for test, name, _ in (part.when.tests() if part.when else ())]

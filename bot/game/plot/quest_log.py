@@ -32,10 +32,16 @@ def take_up_due(book: Ledger) -> bool:
 
 
 def close(book: Ledger) -> None:
-    """The story has ended. The world's open quests are left unfinished, and only someone's errand can still begin."""
+    """The story has ended. The world's open quests are left unfinished, and only someone's errand can still begin.
+
+    One whose reason to begin has passed, as a call to accuse somebody has, is dropped.
+    """
     for entry in adventure.active(book.state):
-        if adventure.written(book.world, entry):
+        if (quest := adventure.written(book.world, entry)) and is_so(book.state, quest.when):
             book.state = book.state.with_(entry.but(status="unfinished"))
+        elif quest:
+            book.set_flag("quest", quest.name)
+            book.update(quests=tuple(other for other in book.state.quests if other.id != entry.id))
     for quest in book.world.quests:
         if not quest.giver or key(quest.name) == key(book.world.arc.quest) or named(quest.name, book.state.quests):
             book.set_flag("quest", quest.name)

@@ -9,13 +9,13 @@ from pydantic import ValidationError
 
 from bot.asking import shapes
 from bot.asking.model_client import ModelClient, UnreadableError
+from bot.asking.picking import ANSWER_TOKENS, is_embedded
 from bot.asking.prompt import Prompt, Section, fixed, start_of
 from bot.asking.prompts import phrase
 from bot.game import people, places
 from bot.game.names import is_named_in, words_of
 from bot.game.ops import Amount, Loose, MaybeName, Note, without_nulls
 from bot.llm.chat import ModelError, Request
-from bot.llm.grammars import any_of
 from bot.turn.brief import Brief
 
 Kind = Literal["gains", "loses", "hurt", "healed", "travels", "dies", "acts", "decides", "banned"]
@@ -35,14 +35,6 @@ SHAPE = shapes.record(
         )
     )
 )
-# The same shape for the embedded model. Held only to the schema, it indents its JSON and lists every sentence.
-GRAMMAR = "\n".join([
-    r'root ::= "{\"claims\":[" (claim ("," claim){0,2})? "]}"',
-    r'claim ::= "{\"quote\":" text ",\"kind\":\"" kind "\",\"who\":" text ",\"what\":" text ",\"amount\":" sum "}"',
-    f"kind ::= {any_of(get_args(Kind))}",
-    r'text ::= "\"" [^"\\\n]{0,80} "\""',
-    'sum ::= "0" | [1-9] [0-9]{0,5}',
-])  # fmt: skip
 
 log = logging.getLogger(__name__)
 
@@ -66,14 +58,34 @@ async def claims_in(
     passage: str, brief: Brief, client: ModelClient, seconds: float, background: bool = False
 ) -> list[Claim] | None:
     """None if the call is slow, fails or cannot be read."""
-    request = Request((), REPLY_TOKENS, temperature=0, schema=SHAPE, grammar=GRAMMAR, fast=True, background=background)
+    ask = _banned_only if is_embedded(client) else _listed
     try:
         async with asyncio.timeout(seconds):
-            claims = await client.ask(prompt_for(passage, brief), request, read_claims, source="check", retry=False)
+            return await ask(passage, brief, client, background)
     except (ModelError, TimeoutError) as error:
         log.warning("The passage stands unchecked (%s)", str(error) or "the check was too slow")
         return None
+
+
+async def _listed(passage: str, brief: Brief, client: ModelClient, background: bool) -> list[Claim]:
+    request = Request((), REPLY_TOKENS, temperature=0, schema=SHAPE, fast=True, background=background)
+    claims = await client.ask(prompt_for(passage, brief), request, read_claims, source="check", retry=False)
     return [claim for claim in claims if claim.stands_in(passage)]
+
+
+async def _banned_only(passage: str, brief: Brief, client: ModelClient, background: bool) -> list[Claim]:
+    """A small model's list has more false claims than true ones, but it can answer yes or no."""
+    if not (topics := brief.server.banned_topics):
+        return []
+    question = Prompt().then("system", fixed("rules", phrase("check.topics.system")))
+    question = question.then(
+        "user",
+        Section("draft", phrase("check.topics.passage", passage=passage), vital=True),
+        fixed("house rules", phrase("check.topics.ask", topics=topics)),
+    )
+    request = Request((), ANSWER_TOKENS, 0, options=("yes", "no"), fast=True, background=background)
+    answer = await client.ask(question, request, str.strip, source="check", retry=False)
+    return [Claim(kind="banned", quote=passage, what=topics)] if answer == "yes" else []
 
 
 async def is_fit_to_show(

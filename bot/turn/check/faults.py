@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from bot.game.events import Outcome
+from bot.game.events import Outcome, Verdict
 from bot.game.names import UNSPACED, is_named_in
 from bot.text.catalogue import words_for
 from bot.turn.brief import Brief
@@ -31,8 +31,13 @@ class Fault(NamedTuple):
     quote: str = ""
 
 
+def told_to_the_model(verdict: Verdict) -> str:
+    name = verdict.op.get("op", "?") if isinstance(verdict.op, dict) else "?"
+    return f"{name}: {words_for().refusal(verdict)}"
+
+
 def refusals(outcome: Outcome) -> list[Fault]:
-    reasons = (words_for().refusal(verdict) for verdict in outcome.verdicts if verdict.reason not in HARMLESS)
+    reasons = (told_to_the_model(verdict) for verdict in outcome.verdicts if verdict.reason not in HARMLESS)
     return [Fault("refused", reason) for reason in dict.fromkeys(reasons)]
 
 

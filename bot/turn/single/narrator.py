@@ -67,7 +67,7 @@ class SingleNarrator:
         def show(narration: str) -> Scene:
             return Scene(acts=brief.story.acts, said=brief.said, narration=guard.so_far(narration))
 
-        tokens = prompting.budget(self.prompt_tokens, len(brief.story.present))
+        tokens = prompting.budget(self.prompt_tokens, len(brief.story.present), len(brief.parts))
         prompt, began = prompting.build(brief, tokens), client.now()
         limit = (
             OPS_TOKENS + WHISPER_TOKENS * len(brief.story.whispers) + TOKENS_A_WORD * prompting.narrative_words(brief)
@@ -188,6 +188,7 @@ def _scene(brief: Brief, prompt: Prompt, draft: Draft) -> Scene:
         narration=brief.framed(proposal.narrative) if brief.world.endings else proposal.narrative,
         passages=tuple(_passages(brief, prompt, outcome)),
         companion_line=proposal.companion_line if state.companion and not brief.story.is_beside_a_fight else "",
+        companion_first=True,
         rulings=tuple(dict.fromkeys(filter(None, (*brief.rulings(outcome), *noted)))),
         choices=choices.lone_conclusion_last(choices.offer(brief.words, brief.world, state, suggestions)),
         image_prompt=proposal.image_prompt,

@@ -6,7 +6,6 @@ from itertools import chain, zip_longest
 from bot.asking.prompt import Section, headed, within
 from bot.asking.prompts import phrase
 from bot.game import people, places
-from bot.game.facts import is_so
 from bot.game.names import is_named_in, words_of
 from bot.game.ops import Accuse, Op, RevealClue
 from bot.game.plot import adventure, clocks, conclusions, pacing, topics
@@ -19,7 +18,7 @@ from bot.turn.single import journeys
 from bot.turn.single.dossier import offerings, reward_of
 from bot.turn.single.proposal import Proposal
 
-OPEN_TOKENS, AHEAD_TOKENS, CLUE_TOKENS = 600, 450, 250
+OPEN_TOKENS, AHEAD_TOKENS, CLUE_TOKENS = 600, 450, 400
 ANSWERS_AHEAD = 2  # of each person who is named
 
 
@@ -58,6 +57,13 @@ def _topic(each: NumberedTopic) -> str:
     return _say("topic", id=each.id, name=each.speaker, about=about, says=each.topic.says, reward=reward_of(each.topic))
 
 
+def _left_at(world: World, state: State, place: Place) -> Iterator[tuple[Conditional, str]]:
+    left: list[Conditional] = [each.challenge for each in adventure.open_challenges(world, state, place)]
+    left += [clue.source for clue in adventure.unfound(world, state, place)]
+    left += filter(None, [places.danger(state, place)])
+    return ((part, line) for part, line in offerings(world, state, place) if part in left)
+
+
 def _reachable_goals(brief: Brief) -> list[Place]:
     return [goal for goal in journeys.goals(brief) if journeys.reach(brief, goal)[0] is goal]
 
@@ -69,10 +75,7 @@ def _ahead(brief: Brief, goal: Place, said: set[str]) -> Iterator[str]:
     site = places.id_of(world, goal.name)
     offered = (each for each in topics.on_offer(world, peopled, site) if each not in at_hand)
     lines = [_topic(each) for each in offered if not topics.is_heard(state, each)]
-    left: list[Conditional] = [each.challenge for each in adventure.open_challenges(world, state, goal)]
-    left += [clue.source for clue in adventure.unfound(world, state, goal)]
-    left += filter(None, [places.danger(state, goal)])
-    lines += [line for part, line in offerings(world, state, goal) if part in left]
+    lines += [line for _, line in _left_at(world, state, goal)]
     lines.sort(key=lambda line: -_shared(said, line))
     for person in filter(None, (people.written(world, npc) for npc in journeys.sought(brief) if npc.place == site)):
         plain = (topic for topic in person.topics if not topic.refereed)
@@ -83,11 +86,7 @@ def _ahead(brief: Brief, goal: Place, said: set[str]) -> Iterator[str]:
 
 def _open(world: World, state: State, settled_topics: Container[str]) -> Iterator[str]:
     place = places.here(world, state)
-    yield from (
-        text
-        for part, text in (offerings(world, state, place) if place else ())
-        if part.when and is_so(state, part.when)
-    )
+    yield from (text for part, text in (_left_at(world, state, place) if place else ()) if part.when)
     for each in topics.on_offer(world, state):
         if not topics.is_heard(state, each) and each.id not in settled_topics:
             yield _topic(each)

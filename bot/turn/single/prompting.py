@@ -23,6 +23,7 @@ from bot.text.catalogue import words_for
 from bot.text.events import changes
 from bot.text.tokens import estimate_tokens
 from bot.turn.brief import Brief
+from bot.turn.check.faults import told_to_the_model
 from bot.turn.single import journeys, plot_now, whispering
 from bot.turn.single.background import Background
 from bot.turn.single.dossier import answers, dossier
@@ -31,6 +32,7 @@ from bot.worldfiles.lore import triggers
 
 FEWEST_TURNS = 2
 LONE_TOKENS, FURTHER_HERO_TOKENS = 6000, 600
+FURTHER_PLACE_TOKENS, PLACES_PAID_FOR = 1000, 3  # or the notes on a split party would crowd out the last scenes
 TOPIC_TOKENS = 1000  # of that, for what people say when asked. A smaller budget gives these up first
 COMPANION_SHARE = 0.3  # of the topics' room
 CONSTANT_LORE_TOKENS = 600
@@ -57,8 +59,9 @@ CHANGE_HOLDINGS = frozenset(
 )
 
 
-def budget(setting: int | None, heroes: int) -> int:
-    return setting or LONE_TOKENS + FURTHER_HERO_TOKENS * max(0, heroes - 1)
+def budget(setting: int | None, heroes: int, places: int = 1) -> int:
+    further = FURTHER_HERO_TOKENS * max(0, heroes - 1) + FURTHER_PLACE_TOKENS * (min(places, PLACES_PAID_FOR) - 1)
+    return setting or LONE_TOKENS + further
 
 
 def narrative_words(brief: Brief) -> int:
@@ -70,7 +73,8 @@ def narrative_words(brief: Brief) -> int:
 def build(brief: Brief, tokens: int) -> Prompt:
     world, state, present = brief.world, _as_it_stands(brief), brief.story.present
     topics = max(0, TOPIC_TOKENS - max(0, budget(None, len(present)) - tokens))
-    shared, companions = tokens - topics, int(topics * COMPANION_SHARE) if state.companion else 0
+    for_places = min(max(0, tokens - budget(None, len(present))), budget(None, 1, len(brief.parts)) - LONE_TOKENS)
+    shared, companions = tokens - topics - for_places, int(topics * COMPANION_SHARE) if state.companion else 0
     prompt = Prompt().then("system", *_system(brief, companions))
     standing = lasting(world, state, present, int(shared * CANON_SHARE))
     sites = [state.seen_from(part.state.at) for part in brief.parts]
@@ -191,7 +195,7 @@ def _known(
 ) -> list[Section]:
     world, english = brief.world, words_for()
     news = changes(english, state, (event for event in brief.since if event.kind in SINCE))
-    refusals = [f"{_op_name(verdict.op)}: {english.refusal(verdict)}" for verdict in brief.refused]
+    refusals = map(told_to_the_model, brief.refused)
     room = int(tokens * NEWS_SHARE)
     snapshot, told = Snapshot(world, state, brief.spoken), _text([*standing, *holdings])
     for_state = max(int(tokens * STATE_SHARE) - _size(holdings), int(tokens * STATE_SHARE) // 2)
@@ -215,10 +219,6 @@ def _asked(brief: Brief) -> list[Section]:
         *brief.wishes(),
         fixed("request", phrase("single.reply", words=narrative_words(brief))),
     ]
-
-
-def _op_name(op: object) -> str:
-    return str(op.get("op", "?")) if isinstance(op, dict) else "?"
 
 
 def _action(brief: Brief, act: Act) -> str:
