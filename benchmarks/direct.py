@@ -42,6 +42,10 @@ class DirectClient:
             raise ModelError("garbled", str(error)) from error
 
     @property
+    def is_embedded(self) -> bool:
+        return self.model.origin("fast").provider == "embedded"
+
+    @property
     def client(self) -> ModelClient:
         return cast(ModelClient, self)
 

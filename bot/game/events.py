@@ -23,7 +23,7 @@ StoryKind = Literal[
     "edge_gained", "way_opened", "slipped_past", "helped", "ability_used", "ability_aided",
     "announced", "clue_learned", "clue_repeated", "traced", "concluded", "mistaken", "denied", "unproven", "npc_sent",
     "clock_shown", "clock_hastened", "clock_delayed", "stage_reached", "companion_joined", "companion_left",
-    "story_won", "story_lost",
+    "story_won", "story_lost", "secret_shared", "thing_shown",
     "searched", "waited", "overruled",  # only in turns of format 1
 ]  # fmt: skip
 FightKind = Literal[

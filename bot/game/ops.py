@@ -254,6 +254,13 @@ class Accuse(OnHero):
     who: Name
 
 
+class Share(OnHero):
+    """`what` is one of the hero's secrets, as "secret1" for their oldest, or a thing that they have hidden."""
+
+    op: Literal["share"]
+    what: Name
+
+
 class Steal(OnThing):
     """One of the wares on sale here."""
 
@@ -303,7 +310,7 @@ class CompanionMood(Loose):
 
 Op = (
     ByAmount | AddItem | RemoveItem | MoveItem | Trade | UseItem | Mark | RevealClue | Attempt | Steal | Talk | Deed
-    | Accuse | AddQuest | UpdateQuest | UpdateNpc | MoveTo | StartCombat | CompanionMood | Help | UseAbility
+    | Accuse | AddQuest | UpdateQuest | UpdateNpc | MoveTo | StartCombat | CompanionMood | Help | UseAbility | Share
 )  # fmt: skip
 _OP: TypeAdapter[Op] = TypeAdapter(Annotated[Op, Field(discriminator="op")])
 

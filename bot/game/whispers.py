@@ -39,7 +39,8 @@ def is_open_by_nature(raw: Any) -> bool:
             return bool(op.challenge)
         if isinstance(op, ops.UpdateNpc):
             return op.patch.alive is False
-        return isinstance(op, ops.MoveTo | ops.StartCombat | ops.Accuse | ops.UpdateQuest | ops.CompanionMood)
+        shared_story = ops.MoveTo | ops.StartCombat | ops.Accuse | ops.UpdateQuest | ops.CompanionMood
+        return isinstance(op, shared_story | ops.Share)
     return False
 
 

@@ -200,7 +200,9 @@ def test_an_epilogue_credits_the_deed_that_sets_it_apart():
 
 
 def test_a_quest_whose_reason_has_passed_is_not_left_unfinished():
-    waiting = '[[quests]]\nname = "{}"\n{}\nsteps = [{{ goal = "Call", do = "visit", target = "Cottage", text = "Hm." }}]\n'
+    waiting = (
+        '[[quests]]\nname = "{}"\n{}\nsteps = [{{ goal = "Call", do = "visit", target = "Cottage", text = "Hm." }}]\n'
+    )
     more = waiting.format("Moot", 'when.not.knows = "Salvage Deal"') + waiting.format("Open", "")
     story = Tale(more=more)
     story.turns(SEARCH)

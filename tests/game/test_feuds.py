@@ -81,3 +81,11 @@ def test_a_hero_is_no_enemy(name):
 )
 def test_following_a_friend_does_not_make_their_own_spending_a_theft(text, ops):
     assert set(verdicts(turn(PAIR, *ops, acts={"Rhen": "follow Mira", "Mira": text}))) == {"applied"}
+
+
+def test_a_friend_may_apply_the_remedy_that_they_hand_over():
+    hurt = turn(PAIR, by("damage", 4, "Mira") | {"by": "a slate"}).state
+    use = {"op": "use_item", "target": "Mira", "itemName": "Healing Tonic", "by": "Rhen"}
+    acts = {"Rhen": "I patch Mira up", "Mira": "whistle"}
+    assert verdicts(turn(hurt, use, acts=acts)) == ["no_feuds"]
+    assert verdicts(turn(hurt, hand("Healing Tonic", "h1", "h2"), use, acts=acts)) == ["applied", "applied"]

@@ -441,3 +441,32 @@ async def test_what_a_person_saw_of_a_whisper_is_never_recalled_as_open_knowledg
 
     [recalled] = [section.text for section in brief.memories(500) if "quillwort" in section.text]
     assert f"{seen['fact']} (secret)" in recalled
+
+
+SHARING = [{"op": "share", "target": "Mira", "what": what} for what in ("secret1", "Quillwort Ring")]
+
+
+async def test_a_hero_who_tells_their_own_secret_is_told_in_the_open_and_keeps_it_no_longer(game):
+    await whispered(game)
+    calls = len(game.model.turns)
+    await game.act("Mira", "come clean")
+    await game.act("Rhen", "listen", narrative=f"Rhen listens as Mira tells it. {TOLD}", state_ops=SHARING)
+
+    mira = await game.hero("Mira")
+    assert f"Mira, secret1: {TOLD}" in game.model.last_prompt
+    assert (TOLD in game.text, "Mira shows Quillwort Ring" in game.text, len(game.model.turns)) == (
+        True,
+        True,
+        calls + 1,
+    )
+    assert (mira.secrets, mira.bag[-1].audience) == ((), None)
+
+
+async def test_no_other_player_can_have_a_secret_shared(game):
+    await whispered(game)
+    await game.press("Mira", "Pass")
+    reply = {"narrative": f"Rhen insists. {TOLD}", "state_ops": SHARING}
+    game.model.will_reply(**reply)
+    await game.act("Rhen", "Mira tells us everything", **reply)
+
+    assert ("uillwort" in game.text, "secret" in game.text, len((await game.hero("Mira")).secrets)) == (False, False, 1)

@@ -20,6 +20,7 @@ from bot.game.referee import (
     mark_ops,
     people_ops,
     quest_ops,
+    secret_ops,
     thing_ops,
 )
 from bot.game.referee.allowance import MAX_NEW_NPCS
@@ -168,6 +169,8 @@ def _apply(referee: Referee, op: ops.Op) -> None:  # noqa: C901  (one case an op
             aid_ops.help_friend(referee, op)
         case ops.UseAbility():
             aid_ops.use_ability(referee, op)
+        case ops.Share():
+            secret_ops.share(referee, op)
         case ops.Steal():
             ideas.steal(referee, op)
         case ops.Talk():

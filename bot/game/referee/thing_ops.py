@@ -167,8 +167,10 @@ def _on_sale(name: str, stock: list[Item]) -> Item:
 
 def use_item(referee: Referee, op: UseItem) -> None:
     book, who = referee.book, referee.hero(op.target)
-    _check_is_own_doing(referee, who, op.by)
     held = surely(op.item_name, book.state.hero(who).bag, "not_held")
+    just_given = any((e.kind, e.whom, e.what) == ("item_given", who, held.name) for e in book.events)
+    if held.item.slot or not just_given:
+        _check_is_own_doing(referee, who, op.by)  # a friend may apply what they have just handed over
     if held.item.slot:
         worn = any(stack.id == held.id and stack.equipped for stack in referee.before.hero(who).bag)
         mistaken = worn and referee.story.exact and not op.anyway  # a model may mean wielding it, or have just got it

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from bot.asking import shapes
 from bot.asking.model_client import ModelClient, UnreadableError
-from bot.asking.picking import ANSWER_TOKENS, is_embedded
+from bot.asking.picking import ANSWER_TOKENS
 from bot.asking.prompt import Prompt, Section, fixed, start_of
 from bot.asking.prompts import phrase
 from bot.game import people, places
@@ -58,7 +58,7 @@ async def claims_in(
     passage: str, brief: Brief, client: ModelClient, seconds: float, background: bool = False
 ) -> list[Claim] | None:
     """None if the call is slow, fails or cannot be read."""
-    ask = _banned_only if is_embedded(client) else _listed
+    ask = _banned_only if client.is_embedded else _listed
     try:
         async with asyncio.timeout(seconds):
             return await ask(passage, brief, client, background)

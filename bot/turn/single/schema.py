@@ -43,6 +43,7 @@ def reply_schema(accuse: bool = False, idle: bool = False, whispers: bool = Fals
         ops = [
             op if op["properties"]["op"]["enum"][0] in OPEN else record(**op["properties"], private=FLAG) for op in ops
         ]
+        ops.append(record(op=one_of("share"), target=TEXT, what=TEXT))
     return record(
         narrative=TEXT,
         companion_line=TEXT,

@@ -11,6 +11,7 @@ from bot.game.changes import Story, Whisper
 from bot.game.events import Outcome
 from bot.game.names import Fit, is_named_in, matching, words_of
 from bot.game.ops import read_npc
+from bot.game.referee.secret_ops import secrets_by_id
 from bot.game.scene import Scene
 from bot.text.sentences import sentences
 from bot.turn.brief import Brief
@@ -32,7 +33,8 @@ def is_possible(brief: Brief) -> bool:
 def secrets(brief: Brief) -> Section:
     """The newest of each hero's come first, when room is short."""
     heroes = map(brief.state.hero, brief.story.present)
-    aged = sorted((age, f"{h.name}: {fact.text}") for h in heroes for age, fact in enumerate(h.secrets[::-1]))
+    own = ([f"{h.name}, {name}: {fact.text}" for name, fact in secrets_by_id(h).items()] for h in heroes)
+    aged = sorted(aged_line for lines in own for aged_line in enumerate(lines[::-1]))
     lines = within((line for _, line in aged), SECRETS_TOKENS)[::-1]
     return Section("secrets", headed(phrase("whispers.known"), lines), optional=True)
 

@@ -1,0 +1,43 @@
+"""The op by which a hero makes a secret of their own known to the table."""
+
+from bot.game.audience import EVERYONE, Fact
+from bot.game.ledger import Ledger
+from bot.game.names import Fit, key, matching, one_line
+from bot.game.ops import Share
+from bot.game.plot import adventure
+from bot.game.referee.context import Referee
+from bot.game.refusal import RefusalError
+from bot.game.state import Hero
+
+
+def secrets_by_id(hero: Hero) -> dict[str, Fact]:
+    return {f"secret{n}": secret for n, secret in enumerate(hero.secrets, 1)}
+
+
+def share(referee: Referee, op: Share) -> None:
+    """Only a hero who acts in the open can. A refusal is silent, or it would show who has a secret."""
+    book, who = referee.book, referee.hero(op.target)
+    hero = book.state.hero(who)
+    secret = secrets_by_id(referee.start.hero(who)).get(key(op.what))
+    things = matching(op.what, (stack for stack in hero.bag if stack.audience), Fit.SURE)
+    if who not in referee.story.acting or referee.act_of(who).tags_along:
+        raise RefusalError("nothing_to_do")
+    if secret and secret in hero.secrets:
+        _tell(book, hero, secret)
+    elif len(things) == 1:
+        book.change(who, bag=tuple(each.but(audience=EVERYONE) if each in things else each for each in hero.bag))
+        book.note("thing_shown", who, things[0].name)
+    else:
+        raise RefusalError("nothing_to_do")
+
+
+def _tell(book: Ledger, hero: Hero, secret: Fact) -> None:
+    """A clue that was found with it goes into everyone's journal."""
+    told = {
+        clue.id
+        for clue in adventure.clues(book.world)
+        if one_line(adventure.text_of(clue, hero.name), len(secret.text)) in secret.text
+    }
+    book.change(hero.id, secrets=tuple(each for each in hero.secrets if each != secret))
+    book.update(clues=tuple(each.but(audience=EVERYONE) if each.id in told else each for each in book.state.clues))
+    book.note("secret_shared", hero.id)
