@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 Fault = Literal[
     "down",  # no connection
@@ -42,6 +42,13 @@ class Message:
     content: str
 
 
+class Ending(NamedTuple):
+    """A reply is expected to go on for at least `length` characters from where `mark` first stands in it."""
+
+    mark: str = ""
+    length: int = 0
+
+
 @dataclass(frozen=True)
 class Request:
     messages: tuple[Message, ...]
@@ -58,9 +65,9 @@ class Request:
     queue: str = ""  # requests of different queues share the model fairly
     grammar: str = ""  # hold the reply to this GBNF, where the server can
     odds: bool = False  # ask how likely each token was, where the server can say
-    # Until the reply holds `lull_until`, it is far from its end, and may go unread for `lull` seconds at a time.
+    # The reply may go unread for up to `lull` seconds at a time, while it is too far from its end to finish meanwhile.
     lull: float = 0
-    lull_until: str = ""
+    ending: Ending = field(default_factory=Ending)
 
     @property
     def tier(self) -> Tier:

@@ -7,12 +7,13 @@ from typing import Any
 from bot.llm import faults
 from bot.llm.chat import Fault, ModelError, OnText, Reply, Request, Token
 from bot.llm.dialect import Dialect
-from bot.llm.pacing import SHORTEST_LULL
 from bot.llm.redact import Redactor
 from bot.llm.thinking import TAG_STARTS, Answer, answer_in, without_half_tag
 
 MAX_REPLY_BYTES = 256 * 1024
 MAX_BLANK_RUN = 400
+SHORTEST_LULL = 0.08  # seconds; a shorter one saves nothing
+PACE_SECONDS = 0.04  # a reply is watched for so long before its pace is trusted
 RAN_OUT = ("length", "max_tokens", "model_length", "model_context_window_exceeded")
 ENDINGS: dict[str, Fault] = {
     "content_filter": "filtered",
@@ -36,7 +37,8 @@ class IncomingReply:
         self.usage: dict[str, Any] = {}
         self._odds: list[Token] = []
         self._plain = True  # no tag, secret or half character so far, so a preview needs no second look
-        self._ending = self._gathering = False
+        self._gathering = False
+        self._first_seen: tuple[float, int] | None = None  # a time, and the bytes that had come by then
         self.finish = ""
 
     @property
@@ -44,15 +46,24 @@ class IncomingReply:
         thinking = f"<think>{self._reasoning}</think>" if self._reasoning else ""
         return self._safe(thinking + self._content + self._refusal)
 
-    def lull(self) -> float:
+    def lull(self, now: float) -> float:
         """For how many seconds the rest of the reply may go unread. What gathers meanwhile is previewed as one."""
-        if self.finish or self._request.lull < SHORTEST_LULL:
+        if self.finish or not self._bytes or self._request.lull < SHORTEST_LULL:
             return 0
         if self._gathering:
             self._preview()
-        self._ending = self._ending or self._request.lull_until in self._content
-        self._gathering = not self._ending
-        return 0 if self._ending else self._request.lull
+        seconds = min(self._request.lull, self._least_time_left(now))
+        self._gathering = seconds >= SHORTEST_LULL
+        return seconds if self._gathering else 0
+
+    def _least_time_left(self, now: float) -> float:
+        """At the pace at which the reply has come so far."""
+        since, before = self._first_seen = self._first_seen or (now, self._bytes)
+        if now - since < PACE_SECONDS or self._bytes == before:
+            return 0
+        mark, length = self._request.ending
+        passed = len(self._content) - at if (at := self._content.find(mark)) >= 0 else 0
+        return (length - passed) * (now - since) / (self._bytes - before)
 
     def add(self, data: str) -> None:
         """Take one streamed chunk, or a whole response."""

@@ -3,28 +3,25 @@
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Callable
 
-SHORTEST_LULL = 0.08  # seconds; a shorter one saves nothing
-LULL_SHARE = 0.5  # of the time that the reply has taken so far, so that a quick one is never kept waiting
 WAITED = 0.002  # a chunk that took longer than this had not arrived yet
 
 
-async def paced(chunks: AsyncIterator[bytes], lull: Callable[[], float]) -> AsyncGenerator[bytes, None]:
-    """The same chunks. Whenever the reader has caught up, they are left to gather for at most `lull()` seconds."""
+async def paced(chunks: AsyncIterator[bytes], lull: Callable[[float], float]) -> AsyncGenerator[bytes, None]:
+    """The same chunks. Whenever the reader has caught up, they are left to gather for `lull(now)` seconds."""
     loop = asyncio.get_running_loop()
-    began = asked = loop.time()
+    asked = loop.time()
     waited = asyncio.Event()
     rested = True
     async for chunk in chunks:
         arrived = loop.time()
         yield chunk
-        earned = (arrived - began) * LULL_SHARE
         if rested:
             # Fetching what has gathered takes a turn of the loop, and parsing it takes time, so neither alone shows
             # that the reader has caught up. A further turn of the loop, after this first chunk, does.
             loop.call_soon(waited.set)
             rested = False
-        elif waited.is_set() and arrived - asked > WAITED and earned >= SHORTEST_LULL and (allowed := lull()):
-            await asyncio.sleep(min(earned, allowed))
+        elif waited.is_set() and arrived - asked > WAITED and (seconds := lull(arrived)):
+            await asyncio.sleep(seconds)
             waited.clear()
             rested = True
         asked = loop.time()

@@ -13,7 +13,7 @@ from bot.game.events import Outcome
 from bot.game.plot import adventure
 from bot.game.scene import Scene, Speech
 from bot.game.view import view_of
-from bot.llm.chat import ModelError, Request
+from bot.llm.chat import Ending, ModelError, Request
 from bot.store.records import NarratorName
 from bot.store.table import Judged
 from bot.turn import apart, choices
@@ -31,7 +31,7 @@ TEMPERATURE = 0.8
 OPS_TOKENS = 900  # room for all that follows the narrative
 WHISPER_TOKENS = 200
 TOKENS_A_WORD = 3  # generous, for languages that cost more than English
-AFTER_THE_PROSE = '",'  # the end of the first string, from when the reply may end at any moment
+AFTER_THE_PROSE = Ending('",', 150)  # from the end of the first string: three choices, and the other fields' names
 SHOWN_AS_WRITTEN = ("ambushed", "secret_revealed", "announced")  # the game master cannot have told these
 
 
@@ -78,7 +78,7 @@ class SingleNarrator:
             whispering.is_possible(brief),
             plot_now.awaits_a_lull(brief),
         )
-        request = Request((), limit, TEMPERATURE, schema=schema, lull=client.lull, lull_until=AFTER_THE_PROSE)
+        request = Request((), limit, TEMPERATURE, schema=schema, lull=client.lull, ending=AFTER_THE_PROSE)
         proposal = await client.ask(
             prompt, request, read_proposal, lambda text: preview(lambda: show(narrative_so_far(text)))
         )
