@@ -26,6 +26,3 @@ def once_each(work: Callable[[F], T]) -> Callable[[F], T]:
         return results[identity]
 
     return remembered
-
-
-per_world = once_each

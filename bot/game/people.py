@@ -3,7 +3,7 @@
 from bot.game import places
 from bot.game.audience import EVERYONE, GAME_MASTER, Audience, Fact
 from bot.game.ledger import Ledger
-from bot.game.memo import per_world
+from bot.game.memo import once_each
 from bot.game.names import ARTICLES, EPITHET, Fit, best_fits, ends_alike, named, resolve, same_name, tokens, words_of
 from bot.game.ops import NpcSpec
 from bot.game.state import MAX_ALIASES, MAX_NPC_FACTS, MAX_NPCS, Npc, Site, State
@@ -24,7 +24,7 @@ def companion(world: World, state: State) -> Companion | None:
     return (named(state.companion.name, world.every_companion) or world.companion) if state.companion else None
 
 
-@per_world
+@once_each
 def as_written(world: World) -> tuple[Npc, ...]:
     """The world's people, before the story has touched them."""
     nature = {"name", "role", "mind", "aim", "importance"}

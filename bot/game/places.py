@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from bot.game.facts import is_so
 from bot.game.ledger import Ledger
-from bot.game.memo import per_world
+from bot.game.memo import once_each
 from bot.game.names import UNSPACED, Fit, alike, best_fits, doubt, key, matching, named
 from bot.game.refusal import RefusalError
 from bot.game.state import MAX_SITES, Site, State, flag
@@ -18,7 +18,7 @@ def id_of(world: World, name: str) -> str:
     return _ids(world).get(key(name), "")
 
 
-@per_world
+@once_each
 def _ids(world: World) -> dict[str, str]:
     return {key(place.name): f"place{n}" for n, place in reversed([*enumerate(world.places, 1)])}
 

@@ -6,7 +6,7 @@ from functools import partial
 from sqlite3 import Connection
 from weakref import WeakValueDictionary
 
-from bot.game.memo import per_world
+from bot.game.memo import once_each
 from bot.game.world import World
 from bot.store.database import Database
 from bot.store.memory.indexing import index_lore, lore_in
@@ -14,7 +14,7 @@ from bot.store.pacing import WorkPacer
 from bot.store.worlds import pack_world, unpack_world
 
 CACHED_WORLDS = 32
-_packed = per_world(pack_world)  # many campaigns start in one bundled world
+_packed = once_each(pack_world)  # many campaigns start in one bundled world
 
 
 class Copies:

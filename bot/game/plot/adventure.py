@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.game import people, places
 from bot.game.facts import is_so
 from bot.game.items import Item
-from bot.game.memo import per_world
+from bot.game.memo import once_each
 from bot.game.names import key, named
 from bot.game.plot.hero_mark import HERO_MARK
 from bot.game.state import Holder, Npc, QuestEntry, State, flag
@@ -45,7 +45,7 @@ class NumberedChallenge(NamedTuple):
         return self.challenge.name
 
 
-@per_world
+@once_each
 def clues(world: World) -> tuple[Clue, ...]:
     """They are numbered in the order of the world's file: the places' finds, and then the quests' steps."""
     listed: list[tuple[Find | Step, Place | Quest]] = [(find, place) for place in world.places for find in place.finds]

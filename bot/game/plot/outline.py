@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bot.game.conditions import Then, When, fact
-from bot.game.memo import per_world
+from bot.game.memo import once_each
 from bot.game.names import Named, key
 from bot.game.world import Challenge, Clock, Conditional, Ending, Epilogue, Secret, Stage, World
 
@@ -37,7 +37,7 @@ def effects_of(part: Part) -> list[Then]:
     return [then for then in (own, part.otherwise if isinstance(part, Challenge) else None) if then]
 
 
-@per_world
+@once_each
 def asked(world: World) -> frozenset[str]:
     """Each fact that some condition tests, and that a step's thing is held."""
     whens = (when for part, _ in parts(world) for when in conditions_of(part))
@@ -45,7 +45,7 @@ def asked(world: World) -> frozenset[str]:
     return frozenset(fact(test, name) for when in whens for test, name, _ in when.tests()) | things
 
 
-@per_world
+@once_each
 def branches(world: World) -> bool:
     """Whether it has more than chains of steps, which are all that format 1 has."""
     if world.clocks or world.conclusions or any(step.thing for quest in world.quests for step in quest.steps):
@@ -53,7 +53,7 @@ def branches(world: World) -> bool:
     return any(conditions_of(part) or effects_of(part) for part, _ in parts(world))
 
 
-@per_world
+@once_each
 def indispensable(world: World) -> frozenset[str]:
     """The keys of the quest items that the story may not destroy. A key that is a reward opens its door for good."""
     wanted = asked(world)

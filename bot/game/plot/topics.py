@@ -5,7 +5,7 @@ from typing import NamedTuple
 from bot.game import people
 from bot.game.conditions import fact, holds
 from bot.game.facts import HOSTILE, facts_of
-from bot.game.memo import per_world
+from bot.game.memo import once_each
 from bot.game.names import key, named
 from bot.game.state import State, flag
 from bot.game.world import Topic, World
@@ -22,7 +22,7 @@ class NumberedTopic(NamedTuple):
         return self.topic.name or self.id
 
 
-@per_world
+@once_each
 def numbered(world: World) -> tuple[NumberedTopic, ...]:
     listed = [(topic, person.name, False) for person in world.people for topic in person.topics]
     listed += [(topic, ally.name, True) for ally in world.every_companion for topic in ally.topics]
