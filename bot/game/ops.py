@@ -25,6 +25,7 @@ from bot.game.refusal import RefusalError
 
 MAX_NOTE = 240
 MAX_NUMBER = 10**9
+QTY_NAMES = ("qty", "amount", "quantity", "count")
 COUNT_AFTER = re.compile(r"(?P<name>[^(\[（]+?)\s*(?:\(?(?:×|(?<![a-zA-Z])[xX])\s*|\()(?P<qty>[0-9]{1,3})\)?")
 COUNT_BEFORE = re.compile(r"(?P<qty>[0-9]{1,4})(?:\s*[x×]\s+|\s+(?=.+s(?: of .+)?$|(?i:gold)$))(?P<name>.+)")
 LISTED = re.compile(r"(?<=\S)\s*\(thing[0-9]+\b.*")  # what a prompt writes after a thing's name
@@ -83,8 +84,22 @@ def without_nulls(value: Any) -> Any:
     return [without_nulls(inner) for inner in value] if isinstance(value, list) else value
 
 
+def _with_qty(fields: Any) -> Any:
+    """A model that has no schema may call it "amount", as other ops do."""
+    given = [fields[name] for name in QTY_NAMES if name in fields] if isinstance(fields, dict) else []
+    return fields | {"qty": given[0]} if given else fields
+
+
+def _moved_into(part: str, names: tuple[str, ...], fields: Any) -> Any:
+    """With fields that were written beside the part that they belong in."""
+    if not isinstance(fields, dict) or not isinstance(fields.get(part), dict):
+        return fields
+    return fields | {part: {name: fields[name] for name in names if name in fields} | fields[part]}
+
+
 def _with_count(fields: Any, field: str) -> Any:
     """A count that was written into a name, as in "Candle x5" or "5 Candles", is the quantity."""
+    fields = _with_qty(fields)
     name = fields.get(field) if isinstance(fields, dict) else None
     name = name[:MAX_NOTE].strip() if isinstance(name, str) else ""
     if counted := COUNT_AFTER.fullmatch(name) or COUNT_BEFORE.fullmatch(name):
@@ -185,6 +200,8 @@ class AddItem(OnHero):
     op: Literal["add_item"]
     item: ItemSpec
 
+    _gathered = model_validator(mode="before")(lambda fields: _moved_into("item", QTY_NAMES, fields))
+
 
 class RemoveItem(OnThing):
     op: Literal["remove_item"]
@@ -214,6 +231,7 @@ class Mark(Loose):
     on: Name
     note: Note = ""
     remove: bool = False
+    secret: bool = False  # as a person's fact may be
 
 
 class RevealClue(OnHero):
@@ -288,6 +306,8 @@ class UpdateNpc(Loose):
     op: Literal["update_npc"]
     npc_name: Name
     patch: NpcPatch
+
+    _gathered = model_validator(mode="before")(lambda fields: _moved_into("patch", ("secret",), fields))
 
 
 class MoveTo(Loose):

@@ -249,3 +249,12 @@ def test_a_mark_can_be_removed_in_other_words(note, left):
 def test_a_mark_on_someone_whom_the_party_has_not_met_is_not_announced():
     outcome = turn(party(), mark("Bram Finch", "Has soot on his hands."))
     assert changes(words_for(), outcome.state, outcome.events) == []
+
+
+@pytest.mark.parametrize(
+    "op", [mark("Jory", "Hid the dovecote.", secret=True), npc("Jory", fact="Hid the dovecote.") | {"secret": True}]
+)
+def test_what_an_op_calls_a_secret_is_kept_from_the_players(op):
+    outcome = turn(among("Jory"), op)
+    seen = view_of(outcome.state, outcome.events)
+    assert ("dovecote" in str(outcome.state), "dovecote" in str((seen.state, seen.events))) == (True, False)

@@ -249,3 +249,10 @@ def test_one_hero_does_not_pay_what_was_asked_of_two(said):
 @pytest.mark.parametrize("said", ["here", "place9"])
 def test_no_place_is_invented_for_an_id_or_for_here(said):
     assert turn(ALONE, move(said)).state.sites == ALONE.sites
+
+
+@pytest.mark.parametrize("field", ["amount", "quantity", "count"])
+def test_a_quantity_by_another_name_is_not_taken_for_one(field):
+    gift = {"op": "move_item", "itemName": "gold", "from": "Rhen", "to": "Mira", field: 10}
+    outcome = turn(party("Rhen", "Mira"), gift, gain("Arrow", "Rhen") | {field: 4}, gain("Nail", "Rhen", **{field: 3}))
+    assert (golds(outcome), held(outcome, "Arrow"), held(outcome, "Nail")) == ([5, 25], 4, 3)

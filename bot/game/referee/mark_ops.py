@@ -1,7 +1,7 @@
 """The op that leaves a mark, or takes one away."""
 
 from bot.game import people
-from bot.game.audience import EVERYONE, MAX_MARKS, Fact
+from bot.game.audience import EVERYONE, GAME_MASTER, MAX_MARKS, Fact
 from bot.game.items import Stack
 from bot.game.names import Fit, best_fits, doubt, key, matching, same_name, tokens
 from bot.game.ops import Mark
@@ -16,10 +16,13 @@ def mark(referee: Referee, op: Mark) -> None:
     book = referee.book
     subject, held = _subject(referee, op.on)
     old = (held or subject).marks
+    known_to = GAME_MASTER if op.secret else EVERYONE
     if op.remove:
         marks = _without(old, op.note)
     else:
-        marks = (*(each for each in old if not same_name(each.text, op.note)), Fact(text=op.note))[-MAX_MARKS:]
+        marks = (*(each for each in old if not same_name(each.text, op.note)), Fact(text=op.note, audience=known_to))[
+            -MAX_MARKS:
+        ]
     if marks == old or not (op.note or op.remove):
         raise RefusalError("nothing_to_do")
     if not referee.allowance.draw(1, MAX_NEW_MARKS, ("marks",)):
@@ -28,7 +31,7 @@ def mark(referee: Referee, op: Mark) -> None:
         book.change(subject.id, bag=tuple(stack.but(marks=marks) if stack is held else stack for stack in subject.bag))
     else:
         book.change(subject.id, marks=marks)
-    audience = people.witnesses(subject) if isinstance(subject, Npc) else EVERYONE
+    audience = people.witnesses(subject) if isinstance(subject, Npc) and not op.secret else known_to
     book.note("unmarked" if op.remove else "marked", held.name if held else subject.id, op.note, audience=audience)
 
 
