@@ -28,7 +28,7 @@ from bot.game.items import Bag
 from bot.game.ledger import Ledger
 from bot.game.names import Fit, key, matching, named
 from bot.game.party import aid, groups, roster, succession, upkeep
-from bot.game.plot import adventure, endings, outline, pacing, quest_log, replaying
+from bot.game.plot import adventure, continuing, endings, outline, pacing, quest_log
 from bot.game.plot.hero_mark import with_names
 from bot.game.referee.judging import judge
 from bot.game.refusal import RefusalError
@@ -95,7 +95,7 @@ def carried_over(world: World, state: State, into: World, origin: str, sequel: b
     rested = tuple(h.but(bag=tuple(s for s in h.bag if key(s.name) not in spent)) for h in rested)
     # The world's own quests are offered anew, so canon must not call them finished.
     canon = tuple(fact for fact in state.canon if not any(f'"{quest.name}" is' in fact.text for quest in into.quests))
-    return replaying.plot_undone(into, Begin(heroes=rested, bond=bond, npcs=state.npcs, canon=canon, origin=origin))
+    return continuing.plot_undone(into, Begin(heroes=rested, bond=bond, npcs=state.npcs, canon=canon, origin=origin))
 
 
 def _begin(book: Ledger, change: Begin) -> None:
@@ -153,7 +153,7 @@ def _story(book: Ledger, story: Story, seed: int) -> None:
     _spend_edges(book, story)
     aid.settle(book, story)
     _spend_hook(book, story, before)
-    pacing.turn_the_page(book, story.chapter_end)
+    pacing.end_chapter_if_due(book, story.chapter_end)
     pacing.reveal_what_is_due(book, story)
     _move_spotlight(book, story, before)
 

@@ -43,7 +43,7 @@ def cleaned(prose: str) -> str:
     return re.sub(r"\n{3,}", "\n\n", "\n".join(line for line in lines if not _is_null(line))).strip()
 
 
-def sound(prose: str, known: Collection[str] | None, seen: Collection[str], heard: str = "") -> str:
+def trustworthy_start(prose: str, known: Collection[str] | None, seen: Collection[str], heard: str = "") -> str:
     """Up to the first sentence that is a repeat or, in English, that brings in a name or a number of its own.
 
     A reply that only says back what was `heard` is a repeat too.

@@ -16,7 +16,7 @@ from bot.game.view import view_of
 from bot.llm.chat import Request
 from bot.llm.grammars import clause
 from bot.text.catalogue import is_english
-from bot.text.debris import cleaned, sound
+from bot.text.debris import cleaned, trustworthy_start
 from bot.text.sentences import finished, sentence_spans
 from bot.turn.brief import Brief
 from bot.turn.check.claims import is_fit_to_show
@@ -43,7 +43,7 @@ async def tell_round(brief: Brief, moves: Mapping[str, Move], events: Sequence[E
     request = Request((), REPLY_TOKENS, TEMPERATURE, may_run_out=True, fast=True, background=True, grammar=grammar)
     prose = finished(one_line(cleaned(await client.ask(prompt, request, plain, retry=False)), MAX_LENGTH))
     prose = prose[: max((end for _, end in sentence_spans(prose)[:MAX_SENTENCES]), default=0)]
-    prose = sound(prose, set(words_of(prompt.messages[-1].content)) if english else None, ())
+    prose = trustworthy_start(prose, set(words_of(prompt.messages[-1].content)) if english else None, ())
     return prose if prose and await is_fit_to_show(prose, brief, client, CHECK_SECONDS, background=True) else ""
 
 

@@ -121,7 +121,7 @@ def overlooked(state: State, present: Sequence[str]) -> str | None:
     return hero.id if state.turn - hero.spotlight >= SPOTLIGHT_WAIT else None
 
 
-def turn_the_page(book: Ledger, asked: bool) -> None:
+def end_chapter_if_due(book: Ledger, asked: bool) -> None:
     length = book.state.turn - book.state.chapter_began
     if length >= (SHORTEST_CHAPTER if asked else CHAPTER_TURNS):
         book.update(chapter=book.state.chapter + 1, chapter_began=book.state.turn)

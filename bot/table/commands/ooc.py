@@ -12,8 +12,8 @@ from bot.table.limits import PlayerLimits
 from bot.table.model_clients import ModelClients
 from bot.table.seats import Visitor, require_welcome
 from bot.text.card import Card, Line, block, plain_text
-from bot.turn.asides import answer
 from bot.turn.briefing import brief_for
+from bot.turn.ooc import answer
 
 MAX_QUESTION = 1000
 

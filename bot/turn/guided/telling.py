@@ -15,7 +15,7 @@ from bot.game.state import State
 from bot.llm.chat import ModelError, Request
 from bot.llm.grammars import any_of, clause, literal
 from bot.text.catalogue import is_english
-from bot.text.debris import cleaned, sound
+from bot.text.debris import cleaned, trustworthy_start
 from bot.text.sentences import finished
 from bot.turn.brief import Brief
 from bot.turn.guided.beats import Beat
@@ -95,8 +95,8 @@ async def tell_beat(
         reply = await client.ask(prompt, request, plain, lambda text: on_text(text.partition(f"\n{label[0]}")[0]))
         prose, _, trace = stand_in.sub(lambda _: beat.who, cleaned(reply)).partition(label)
         prose = re.sub(r",\Z", ".", prose.strip())  # a lead-in ends with its first clause, or it would run on
-        if prose := sound(finished(prose), known, seen, beat.typed if beat.speech else quoted):
-            trace = "" if key(trace) == key(phrase("guided.no_trace")) else sound(trace.strip(), known, ())
+        if prose := trustworthy_start(finished(prose), known, seen, beat.typed if beat.speech else quoted):
+            trace = "" if key(trace) == key(phrase("guided.no_trace")) else trustworthy_start(trace.strip(), known, ())
             return Told(prose, trace if beat.mark_on else "")
     return Told("", "")
 
