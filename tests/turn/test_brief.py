@@ -42,6 +42,16 @@ async def test_an_invented_place_is_described_in_its_own_words(game):
     assert "Rafters furred with wings." in game.model.last_prompt
 
 
+async def test_an_invented_place_with_no_description_is_asked_for_one_until_it_has_it(game):
+    await game.open()
+    attic = {"op": "move_to", "locationName": "Moth Attic"}
+    await game.act("Rhen", "climb", state_ops=[attic])
+    await game.act("Rhen", "look about", state_ops=[attic | {"description": "Rafters furred with wings."}])
+    assert "Moth Attic has no description yet" in game.model.last_prompt
+    await game.act("Rhen", "look again")
+    assert [text in game.model.last_prompt for text in ("no description yet", "furred with wings")] == [False, True]
+
+
 async def test_a_turn_keeps_the_last_prompt_up_to_its_state_and_a_journey_keeps_what_came_before_it(game):
     await game.open()
     await game.join("Rhen", looks="A red hat.")
