@@ -1,6 +1,7 @@
 """One chat call to an OpenAI-compatible server."""
 
 import asyncio
+import codecs
 import json
 import logging
 from collections import defaultdict
@@ -127,14 +128,7 @@ class Client:
                     raise
 
     async def _read_events(self, first: bytes, rest: AsyncIterator[bytes], incoming: IncomingReply) -> None:
-        async def body() -> AsyncGenerator[bytes, None]:
-            yield first
-            async for chunk in rest:
-                yield chunk
-            yield b"\n\n"  # httpx-sse drops a last event that lacks its blank line
-
-        stream = httpx.Response(200, headers={"Content-Type": "text/event-stream"}, content=body())
-        async with aclosing(EventSource(stream).aiter_sse()) as events:
+        async with aclosing(EventSource(_EventStream(first, rest)).aiter_sse()) as events:
             await self._take(events, incoming)
 
     async def _take(self, events: AsyncIterator[ServerSentEvent], incoming: IncomingReply) -> None:
@@ -149,6 +143,21 @@ class Client:
                 return
             if data and event.event != "ping":
                 incoming.add(data)
+
+
+class _EventStream(httpx.Response):
+    """A body that is being read already, as httpx-sse wants it. A plain response would decode it in four more steps."""
+
+    def __init__(self, first: bytes, rest: AsyncIterator[bytes]) -> None:
+        super().__init__(200, headers={"Content-Type": "text/event-stream"}, stream=httpx.ByteStream(b""))
+        self._first, self._rest = first, rest
+
+    async def aiter_text(self, chunk_size: int | None = None) -> AsyncIterator[str]:
+        decode = codecs.getincrementaldecoder("utf-8")("replace").decode
+        yield decode(self._first)
+        async for chunk in self._rest:
+            yield decode(chunk)
+        yield decode(b"\n\n", True)  # httpx-sse drops a last event that lacks its blank line
 
 
 def _thinking_tokens(incoming: IncomingReply) -> int:
