@@ -13,7 +13,7 @@ from bot.store.database import CACHED_STATEMENTS, Database
 from bot.store.edit import Posts, Stored, TableEdit
 from bot.store.records import Action, Campaign, Note, Round, Seat, ServerOptions
 from bot.store.table import Table
-from bot.store.turns import amend_turns, insert_turns, read_rounds, select_path_to, turn_from
+from bot.store.turns import amend_turns, insert_turns, read_rounds, select_path_to, shared_turn_from
 
 M = TypeVar("M", bound=BaseModel)
 JSON_COLUMNS = ("options", "joining", "present")
@@ -192,7 +192,8 @@ def _read_table(db: Connection, where: str, value: str) -> tuple[Row, dict[str, 
     campaign = _read(Campaign, columns[PARTS:split])
     seats = db.execute("SELECT * FROM seat WHERE campaign_id = ? ORDER BY rowid", (campaign.id,))
     named = (campaign.head_id, campaign.story_id, campaign.scene_id)
-    turns = {turn["id"]: turn_from(turn) for turn in db.execute("SELECT * FROM turn WHERE id IN (?, ?, ?)", named)}
+    latest = db.execute("SELECT * FROM turn WHERE id IN (?, ?, ?)", named)
+    turns = {turn["id"]: shared_turn_from(turn) for turn in latest}
     return row, {
         "campaign": campaign,
         "server": ServerOptions.model_validate_json(row["server"] or "{}"),

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Mapping, Sequence
 from sqlite3 import Connection, Row
+from weakref import WeakValueDictionary
 
 from bot.game.state import State
 from bot.store.database import Database, View
@@ -12,6 +13,7 @@ from bot.store.records import Record, Turn
 
 PAGE = 25
 ROUNDS_SHOWN = 6
+_in_use: WeakValueDictionary[tuple[object, ...], Turn] = WeakValueDictionary()  # by all that their rows hold
 
 
 def state_from(body: bytes) -> State:
@@ -31,6 +33,11 @@ def turn_from(row: Row, state: State | None = None) -> Turn:
         state=state or state_from(row["state"]),
         created_at=row["created_at"],
     )
+
+
+def shared_turn_from(row: Row) -> Turn:
+    """A table is loaded again while its turn is being told. What is still in use, unchanged, is not parsed twice."""
+    return _in_use.get(tuple(row)) or _in_use.setdefault(tuple(row), turn_from(row))
 
 
 def _state_before(db: Connection, turn: Turn, loaded: Mapping[str, Turn]) -> State:
