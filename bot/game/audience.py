@@ -21,6 +21,7 @@ class Known(Frozen):
 
 class Fact(Known):
     text: str
+    until_seen: bool = False  # a mark that is no secret, and is unknown only until a hero comes by
 
 
 def texts(facts: tuple[Fact, ...]) -> list[str]:

@@ -175,7 +175,8 @@ def _set_person(book: Ledger, change: Correct, value: str) -> str:
         return ""
     npc = people.meet(book, people.find_npc(book, change.name, Fit.SURE if change.subject == "alive" else Fit.MENTION))
     if change.subject == "relationship":
-        people.amend(book, npc, relationship=_number(value, -people.MAX_RELATIONSHIP, people.MAX_RELATIONSHIP))
+        regard = _number(value, -people.MAX_RELATIONSHIP, people.MAX_RELATIONSHIP)
+        people.amend(book, npc, relationship=regard, secret_regard=())
     elif change.subject == "whereabouts":
         people.amend(book, npc, place=_site(book, value).id, hiding=False)
     elif change.subject == "fact":

@@ -206,6 +206,12 @@ def ends_alike(one: str, other: str) -> bool:
     return any(map(alike, _head(one)[-1:], _head(other)[-1:]))
 
 
+def share_in(text: str, name: str) -> float:
+    """How much of a name a text has, word by word, in the singular or the plural."""
+    own, words = set(tokens(name)), {form for word in tokens(text) for form in (word, *_singulars(word))}
+    return sum(not words.isdisjoint((word, *_singulars(word))) for word in own) / max(1, len(own))
+
+
 def is_named_in(text: str, name: str) -> bool:
     """Whether a text holds any word of a name, even with the short ending that some languages give it."""
     runs, parts = _parts_of(name)

@@ -73,14 +73,15 @@ def ways(world: World, state: State) -> list[Place]:
 
 
 def is_open(state: State, place: Place) -> bool:
-    """A key that the party has earned opens its door for good, so that losing it cannot strand a quest."""
+    """A key counts where its bearer is. One that was earned and lost still does, so as to strand no quest."""
     if flag("forced", place.name) in state.done:
         return True
     if not is_so(state, place.when):
         return False
-    if not place.needs or visited(state, place) or flag("earned", place.needs) in state.done:
+    if not place.needs or visited(state, place):
         return True
-    return any(named(place.needs, hero.bag) for hero in state.heroes if state.is_here(hero.id))
+    bearers = [hero.id for hero in state.heroes if named(place.needs, hero.bag)]
+    return any(map(state.is_here, bearers)) if bearers else flag("earned", place.needs) in state.done
 
 
 def route(world: World, state: State, goal: Place) -> list[Place]:

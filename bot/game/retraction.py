@@ -95,7 +95,7 @@ def _person(world: World, now: Npc, before: Npc | None, after: Npc) -> Npc | Non
         before = people.as_written(world)[world.people.index(written)]
     if before is None:
         return None
-    fields = ("place", "hiding", "relationship", "alive", "aliases")
+    fields = ("place", "hiding", "relationship", "secret_regard", "alive", "aliases")
     facts = (*before.facts, *(fact for fact in now.facts if fact not in (*before.facts, *after.facts)))
     return now.but(facts=facts, **{f: getattr(before, f) for f in fields if getattr(now, f) == getattr(after, f)})
 

@@ -28,7 +28,7 @@ from bot.game.items import Bag
 from bot.game.ledger import Ledger
 from bot.game.names import Fit, key, matching, named
 from bot.game.party import aid, groups, roster, succession, upkeep
-from bot.game.plot import adventure, continuing, endings, outline, pacing, quest_log
+from bot.game.plot import adventure, continuing, effects, endings, outline, pacing, quest_log
 from bot.game.plot.hero_mark import with_names
 from bot.game.referee.judging import judge
 from bot.game.refusal import RefusalError
@@ -155,6 +155,7 @@ def _story(book: Ledger, story: Story, seed: int) -> None:
     _spend_hook(book, story, before)
     pacing.end_chapter_if_due(book, story.chapter_end)
     pacing.reveal_what_is_due(book, story)
+    effects.notice_marks(book)
     _move_spotlight(book, story, before)
 
 

@@ -30,7 +30,7 @@ class Scene(Frozen):
     narration: str = ""
     passages: tuple[Speech, ...] = ()  # shown after the narration, as the world wrote them
     companion_line: str = ""
-    companion_first: bool = False  # the line was written with no knowledge of the passages, so it comes before them
+    companion_first: bool = False  # the line was written before the rules, so it precedes the passages and has no place
     rulings: tuple[str, ...] = ()  # what was refused, in words
     choices: tuple[Choice, ...] = ()
     image_prompt: str = ""

@@ -140,6 +140,7 @@ class Npc(Holder):
     met: bool = True  # or the story has only touched them off stage
     hiding: bool = False  # the players do not know `place`
     relationship: int = 0  # from -100 to 100
+    secret_regard: tuple[tuple[str, int], ...] = ()  # how much of that came of whispers, by their hero's id
     alive: bool = True
     facts: tuple[Fact, ...] = ()
     talks: int = 0

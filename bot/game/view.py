@@ -41,7 +41,9 @@ class View:
         )
 
     def _person(self, npc: Npc) -> Npc:
-        return self._seen(npc).but(mind="", aim="", facts=self._known(npc.facts), place="" if npc.hiding else npc.place)
+        unseen = sum(amount for hero, amount in npc.secret_regard if hero != self._viewer)
+        seen = self._seen(npc).but(relationship=npc.relationship - unseen, secret_regard=())
+        return seen.but(mind="", aim="", facts=self._known(npc.facts), place="" if npc.hiding else npc.place)
 
     def _known(self, things: Iterable[K]) -> tuple[K, ...]:
         return tuple(thing for thing in things if thing.reaches(self._viewer))

@@ -128,6 +128,11 @@ def _kept_quiet(before: State, outcome: Outcome, whisper: Whisper) -> State:
     state = after.but(clues=hushed(after.clues, before.clues), credits=before.credits, hooked=before.hooked)
     for holder in after.holders:
         state = state.with_(quiet(holder))
+    for npc in state.npcs:
+        if moved := npc.relationship - getattr(old.get(npc.id), "relationship", 0):
+            shares = dict(npc.secret_regard)
+            shares[whisper.hero] = shares.get(whisper.hero, 0) + moved
+            state = state.with_(npc.but(secret_regard=tuple(shares.items())))
     for hero in state.heroes:
         state = state.with_(hero.but(secret_gold=hero.secret_gold + hero.gold - before.hero(hero.id).gold))
     heard = (event.what for event in outcome.events if event.kind in LEARNT and event.what not in whisper.text)

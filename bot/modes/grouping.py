@@ -50,8 +50,7 @@ def by_place(words: Words, state: State, scene: Scene, told: Callable[[Scene], l
             checks=scene.checks,
             narration="\n\n".join(text for place, text in placed if place == group.place),
             passages=tuple(passage for passage in scene.passages if passage.at == group.place),
-            companion_line=scene.companion_line if group.place == state.at else "",
-            companion_first=scene.companion_first,
+            companion_line=scene.companion_line if group.place == state.at and not scene.companion_first else "",
         )
         if not (own := told(share)):
             silent.append(group)
@@ -62,5 +61,7 @@ def by_place(words: Words, state: State, scene: Scene, told: Callable[[Scene], l
     rest = Scene(
         narration="\n\n".join(text for place, text in placed if not place),
         passages=tuple(passage for passage in scene.passages if not passage.at),
+        companion_line=scene.companion_line if scene.companion_first else "",
+        companion_first=True,
     )
     return [*blocks, *told(rest), *([legend(silent)] if silent else [])]

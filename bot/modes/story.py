@@ -65,13 +65,16 @@ class StoryMode:
 
 
 def _choice_rows(turn_id: str, choices: Sequence[Choice]) -> list[tuple[Button, ...]]:
-    """A row for each, if there are enough. Otherwise rival conclusions share rows, and then the last two choices do."""
+    """A row for each, if there are enough. Otherwise rival conclusions share rows, and then two other choices do."""
     rows: list[tuple[Button, ...]] = []
     shared = [len(choices) > CHOICE_ROWS and bool(each.intent and each.intent.do == "accuse") for each in choices]
     for n, choice in enumerate(choices):
         beside = rows.pop() if n and shared[n] and shared[n - 1] and len(rows[-1]) < ROW else ()
         rows.append((*beside, Button(label=choice.text, verb="choose", ref=turn_id, arg=str(n), style="main")))
-    return rows if len(rows) <= CHOICE_ROWS else [*rows[:-2], rows[-2] + rows[-1]]
+    if len(rows) <= CHOICE_ROWS:
+        return rows
+    last = max(n for n in range(1, len(rows)) if len(rows[n - 1]) == len(rows[n]) == 1)
+    return [*rows[: last - 1], rows[last - 1] + rows[last], *rows[last + 1 :]]
 
 
 def _rows_by_place(words: Words, turn_id: str, scene: Scene) -> list[tuple[Button, ...]]:

@@ -16,6 +16,8 @@ QUEST_ENDS = ("quest_completed", "quest_failed")
 
 def describe(words: Words, state: State, event: Event, who: str = "") -> str:
     """One event, or "" for a kind that the table is not told of."""
+    if event.kind == "npc_sent" and not event.what:
+        return ""
     what, whom = event.what, state.name_of(event.whom)
     if event.kind.startswith("status_"):
         what = words(f"status.{what}")

@@ -51,17 +51,22 @@ def _offer(
     """
     words, world, seen = brief.words, brief.world, state.seen_from(group.place)
     friends = {state.seen_by(hero).place for hero in brief.story.playing}
+    rivals = leads.verdicts(world, seen)
+    lone = rivals if len(rivals) == 1 and concludes else []
     if ideas is None:
         listed = [each for each in choices.from_world(words, world, seen, group.heroes) if _goal(each) not in friends]
         first = sorted(listed, key=lambda each: bool(_goal(each)))
         first = [*first[: choices.FEWEST - 1], *[each for each in first[choices.FEWEST - 1 :] if _goal(each)], *first]
+        without, last = [] if lone else rivals, []
     else:
-        first = choices.with_leads(words, world, seen, [idea for idea in ideas if idea.at == group.place])
-    rivals = leads.verdicts(world, seen)
-    without = rivals if len(rivals) > 1 or not concludes else []
+        own = [idea for idea in ideas if idea.at == group.place]
+        led = choices.with_leads(words, world, seen, own)
+        by_code = [each for each in led if each not in own]
+        fresh = choices.distinct([*by_code, *rivals, *own])[len(choices.distinct([*by_code, *rivals])) :]
+        first, without, last = [*fresh[: most - 1], *by_code, *fresh], rivals, lone
     first = choices.distinct(choice for choice in first if choice not in without and _goal(choice) not in friends)
-    offered = choices.topped_up(words, world, seen, first, without)[:most]
-    return [each.but(at=group.place) for each in (offered if ideas is None else choices.lone_conclusion_last(offered))]
+    offered = (*choices.topped_up(words, world, seen, first, without)[:most], *last)
+    return [choice.but(at=group.place) for choice in offered]
 
 
 def _goal(choice: Choice) -> str | None:

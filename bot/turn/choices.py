@@ -73,10 +73,9 @@ def offer(words: Words, world: World, state: State, first: Sequence[Choice]) -> 
     return (*others[:ahead], *shown, *others[ahead:])
 
 
-def lone_conclusion_last(offered: tuple[Choice, ...]) -> tuple[Choice, ...]:
-    """It stays on offer for many turns, and would head every scene before a model's fresh suggestions."""
-    verdicts = [choice for choice in offered if choice.intent and choice.intent.do == "accuse"]
-    return tuple(sorted(offered, key=verdicts.__contains__)) if len(verdicts) == 1 else offered
+def conclusions_last(offered: tuple[Choice, ...]) -> tuple[Choice, ...]:
+    """They stay on offer for many turns, and would head every scene before a model's fresh suggestions."""
+    return tuple(sorted(offered, key=lambda choice: bool(choice.intent and choice.intent.do == "accuse")))
 
 
 def topped_up(

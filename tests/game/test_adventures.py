@@ -9,6 +9,7 @@ from bot.game.names import named
 from bot.game.plot import adventure, endings
 from bot.game.retraction import retraction
 from bot.game.rules import apply, carried_over
+from bot.game.view import view_of
 from tests.game import valley
 from tests.game.valley import fight, gain, hand, held, kinds, lose, move, npc, quest, verdicts
 from tests.worldfiles.lighthouse import lighthouse
@@ -278,3 +279,17 @@ def test_a_secret_waits_for_a_quiet_turn():
     turns = [story.turn(op) for op in (SEARCH, move("Cottage"), move("Jetty"))]
 
     assert ["secret_revealed" in kinds(each) for each in turns] == [False, False, True]
+
+
+def test_a_mark_that_the_world_leaves_elsewhere_is_known_once_a_hero_comes_by():
+    story = Tale(
+        more='[[places]]\nname = "Dune"\nlinks = ["Jetty"]\nthen.mark = { on = "Jetty", note = "A boat is in." }'
+    )
+    away = story.turn(move("Dune"))
+    assert (view_of(away.state).state.sites[0].marks, "marked" in kinds(away)) == ((), False)
+
+    back = story.turn(move("Jetty"))
+    assert ([mark.text for mark in view_of(back.state).state.here.marks], "marked" in kinds(back)) == (
+        ["A boat is in."],
+        True,
+    )

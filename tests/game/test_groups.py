@@ -6,6 +6,7 @@ from bot.game.changes import Give, Rejoin
 from bot.game.conditions import Then
 from bot.game.refusal import RefusalError
 from bot.game.rules import apply
+from bot.game.state import flag
 from bot.game.world import Clock, Stage
 from tests.game.valley import SEED, WORLD, by, fight, golds, hand, held, kinds, move, party, turn, verdicts
 
@@ -85,6 +86,7 @@ def test_a_key_opens_a_door_only_where_it_is():
     key = WORLD.items[0]
     stack = APART.hero("h1").bag[0].but(item=key, equipped=False)
     keyed = APART.with_(APART.hero("h1").but(bag=(stack,)))
+    keyed = keyed.but(done=(*keyed.done, flag("earned", key.name)))
     assert verdicts(turn(keyed, send("Mira", "Vault"))) == ["barred"]
     assert verdicts(turn(keyed, send("Rhen", "Vault"))) == ["applied"]
 

@@ -57,6 +57,27 @@ async def test_a_party_in_three_places_is_still_shown_its_last_scenes(game):
     assert all(f"hear bell {n}" in game.model.last_prompt for n in (1, 2))
 
 
+async def test_a_watcher_follows_a_friend_unless_the_game_master_keeps_them_there(game):
+    await game.open("Rhen", "Mira")
+    await game.press("Rhen", "Pass")
+    await game.act(
+        "Mira", "go for a drink", state_ops=[TO_THE_INN, {"op": "move_to", "target": "Rhen", "locationName": SQUARE}]
+    )
+    assert "leaving too if most of these leave: Rhen, beside Mira" in game.model.last_prompt
+    assert await where(game) == [SQUARE, INN]
+
+
+async def test_the_game_masters_choices_lead_and_the_companion_speaks_under_no_heading(game):
+    ideas = ["Mira: Order ale", "Mira: Start a song", "Rhen: Work the handle"]
+    told = "Rhen leans on the pump.\n\nMira ducks under the lintel."
+    await part(game, "Rhen", "Mira", narrative=told, choices=ideas, companion_line="Mind your head, duck.")
+    assert [label for label in labels(game.cards[-1]) if label.startswith("⭐")][:2] == [
+        "⭐ Order ale",
+        "⭐ Start a song",
+    ]
+    assert game.text.index("ducks under") < game.text.index("Mind your head")
+
+
 async def test_a_hero_keeps_their_sign_when_the_companion_changes_groups(game):
     await part(game, "Rhen", "Mira", "Tam")
     first = plain_text(game.cards[-1])

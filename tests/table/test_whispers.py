@@ -10,6 +10,7 @@ from bot.exports.novel import book_of
 from bot.exports.payloads import write_payloads
 from bot.exports.transcript import write_transcript
 from bot.game.changes import Act, Correct, Forget, Story, Whisper
+from bot.game.view import view_of
 from bot.table.commands import (
     book,
     heroes,
@@ -470,3 +471,11 @@ async def test_no_other_player_can_have_a_secret_shared(game):
     await game.act("Rhen", "Mira tells us everything", **reply)
 
     assert ("uillwort" in game.text, "secret" in game.text, len((await game.hero("Mira")).secrets)) == (False, False, 1)
+
+
+async def test_only_the_whisperer_sees_how_a_whisper_changed_someones_regard(game):
+    cooling = {"op": "update_npc", "npcName": "Cuthbert Loame", "patch": {"relationship": -8}, "private": True}
+    await whispered(game, state_ops=[cooling])
+
+    state = await game.state()
+    assert [view_of(state, viewer=hero).state.npcs[0].relationship for hero in ("", "h1", "h2")] == [0, 0, -8]

@@ -246,3 +246,27 @@ async def test_an_ambush_puts_off_meeting_whoever_lives_there_until_it_is_over(g
 
     await fight_it_out(game, "Rhen")
     assert "Met: Hob" in game.text
+
+
+async def test_a_challenge_is_given_with_the_clue_that_it_teaches(game):
+    trial = '{ name = "Mend", skill = "wits", success = "It holds.", failure = "No.", then.learn = "Knot" }'
+    clue = '[[clues]]\nname = "Knot"\ntext = "Only a navy man ties that knot."'
+    await opened(game, world=lighthouse(('name = "Jetty"', f'name = "Jetty"\nchallenges = [{trial}]'), more=clue))
+
+    assert "It holds. Tell too what it shows: Only a navy man ties that knot." in game.model.last_prompt
+
+
+async def test_a_fight_that_is_won_before_its_quest_is_given_is_told_to_agree_with_it(game):
+    foes = 'name = "Jetty"\nencounter = { name = "Nip", text = "Claws.", enemies = ["Crab"] }'
+    given = CRAB.replace('name = "Supper"', 'name = "Supper"\ngiver = "Hob"\noffer = "I am hungry."')
+    given = given.replace("}]", '}, { goal = "Cook it", do = "search", target = "Cottage", text = "Yum." }]')
+    await opened(game, world=lighthouse(('name = "Jetty"', foes), more=BAKERY + given))
+    await game.act("Rhen", "charge", state_ops=[fight("Crab")])
+    await fight_it_out(game, "Rhen")
+    assert "neither tell nor contradict it: It yields." in asked(game)
+
+    await game.act("Rhen", "try the bakeries")
+    assert (
+        "add_quest: I am hungry. It yields. Its next step is for a later turn, so stop short of it: Cook it"
+        in asked(game)
+    )

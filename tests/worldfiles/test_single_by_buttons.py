@@ -44,7 +44,8 @@ class ButtonParty(Party):
             return await self._fight(table.state)
         await self._rest(table.state)
         choices = table.story.record.scene.choices
-        choice = next(each for each in choices if each.intent)
+        verdicts = [each for each in choices if each.intent and each.intent.do == "accuse"]
+        choice = verdicts[0] if len(verdicts) > 1 else next(each for each in choices if each.intent)
         assert any(each.text in CHOICES for each in choices)
         ops, needed = obeying(self.world, table.state, choice.intent)
         self.game.model.will_reply(state_ops=[{"target": self.names[0]} | op for op in ops])

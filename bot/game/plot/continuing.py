@@ -21,6 +21,7 @@ def plot_undone(world: World, carried: Begin) -> Begin:
         return npc.but(
             alive=npc.alive or key(npc.name) in needed,
             relationship=0 if key(npc.name) in judged else npc.relationship,
+            secret_regard=() if key(npc.name) in judged else npc.secret_regard,
             marks=tuple(mark for mark in npc.marks if mark.text not in notes),
         )
 

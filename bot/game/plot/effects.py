@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from bot.game import people, places
-from bot.game.audience import MAX_MARKS, Fact
+from bot.game.audience import GAME_MASTER, MAX_MARKS, Fact
 from bot.game.conditions import Marking, Then
 from bot.game.facts import FRIENDLY, HOSTILE
 from bot.game.ledger import Ledger
@@ -132,10 +132,19 @@ def _join(book: Ledger, name: str) -> None:
 
 
 def _mark(book: Ledger, marking: Marking) -> None:
-    """Players are told of it only where they can see it."""
+    """Players learn of it only once they can see it."""
     site = named(marking.on, places.every_site(book.world, book.state))
     for subject in [places.learn_of(book, site)] if site else _living(book, marking.on):
         kept = (mark for mark in subject.marks if mark.text != marking.note)
-        book.change(subject.id, marks=(*kept, Fact(text=marking.note))[-MAX_MARKS:])
+        unseen = Fact(text=marking.note, audience=GAME_MASTER, until_seen=True)
+        book.change(subject.id, marks=(*kept, unseen)[-MAX_MARKS:])
+    notice_marks(book)
+
+
+def notice_marks(book: Ledger) -> None:
+    """Of those that the world left where no hero was."""
+    for subject in (each for each in book.state.holders if any(mark.until_seen for mark in each.marks)):
         if (subject.place if isinstance(subject, Npc) else subject.id) in _peopled(book):
-            book.note("marked", subject.id, marking.note)
+            book.change(subject.id, marks=tuple(Fact(text=m.text) if m.until_seen else m for m in subject.marks))
+            for mark in (mark for mark in subject.marks if mark.until_seen):
+                book.note("marked", subject.id, mark.text)

@@ -7,10 +7,13 @@ from bot.asking.prompts import phrase
 from bot.game import people, places
 from bot.game.conditions import Then
 from bot.game.items import Item
+from bot.game.names import named, share_in
 from bot.game.plot import adventure
 from bot.game.state import Npc, State
 from bot.game.world import Companion, Conditional, Person, Place, Reward, World
 from bot.text.tokens import estimate_tokens
+
+TOLD_SHARE = 0.7  # of a clue's words, in a text that tells it
 
 
 def dossier(world: World, state: State, tokens: int, topic_tokens: int) -> Section:
@@ -41,15 +44,20 @@ def answers(speakers: Sequence[Person | Companion], tokens: int) -> Iterator[str
             tokens -= estimate_tokens(line) + 1
 
 
-def reward_of(prize: Conditional) -> str:
-    """With those of its effects that the prose should agree with."""
+def reward_of(world: World, prize: Conditional, text: str) -> str:
+    """With those of its effects that the prose should agree with, and any clue that says more than its `text`."""
     then, own = prize.then or Then(), prize if isinstance(prize, Reward) else Reward()
     gold, xp = own.gold + then.gold, own.xp + then.xp
     parts = [gold and f"{gold} gold", xp and f"{xp} XP", own.item, *then.gain]
-    named = {"lose": then.lose, "kill": then.kill, "anger": then.anger, "join": filter(None, [then.join])}
-    parts += [phrase(f"adventure.effect.{effect}", name=name) for effect, names in named.items() for name in names]
+    subjects = {"lose": then.lose, "kill": then.kill, "anger": then.anger, "join": filter(None, [then.join])}
+    parts += [phrase(f"adventure.effect.{effect}", name=name) for effect, names in subjects.items() for name in names]
     parts += [phrase(f"adventure.effect.{'move' if move.to else 'leave'}", **dict(move)) for move in then.move]
-    return phrase("adventure.reward", what=what) if (what := ", ".join(str(part) for part in parts if part)) else ""
+    what = ", ".join(str(part) for part in parts if part)
+    taught = (clue.text for name in then.learn if (clue := named(name, world.clues)))
+    untold = " ".join(clue for clue in taught if share_in(text, clue) < TOLD_SHARE)
+    return (
+        f"{untold and phrase('adventure.shows', text=untold)} {what and phrase('adventure.reward', what=what)}".strip()
+    )
 
 
 def _ware(item: Item) -> str:
@@ -86,10 +94,11 @@ def _knowledge(world: World, npc: Npc) -> str:
 def offerings(world: World, state: State, place: Place) -> Iterator[tuple[Conditional, str]]:
     """One with a condition comes and goes, so it is told with the state."""
     for clue in adventure.finds_at(world, place):
-        yield clue.source, phrase("adventure.find", id=clue.id, text=clue.source.text, reward=reward_of(clue.source))
+        find = clue.source
+        yield find, phrase("adventure.find", id=clue.id, text=find.text, reward=reward_of(world, find, find.text))
     for trial in adventure.challenges_at(world, place):
-        blanks = dict(trial.challenge) | {"id": trial.id, "reward": reward_of(trial.challenge)}
-        yield trial.challenge, phrase("adventure.challenge", **blanks)
+        reward = reward_of(world, trial.challenge, trial.challenge.success)
+        yield trial.challenge, phrase("adventure.challenge", **dict(trial.challenge), id=trial.id, reward=reward)
     if foes := places.danger(state, place):
         yield foes, phrase("adventure.danger", name=foes.name, text=foes.text, enemies=", ".join(foes.enemies))
         yield from [(foes, phrase("adventure.unforceable"))] * (not foes.forceable)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bot.asking.prompts import phrase
 from bot.game import people, places
-from bot.game.names import is_named_in, named, tokens
+from bot.game.names import is_named_in, named, share_in
 from bot.game.state import Npc
 from bot.game.world import Place
 from bot.turn.brief import Brief
@@ -19,18 +19,12 @@ def _typed(brief: Brief) -> list[str]:
     return [act.text for act in brief.story.acts if not act.intent]
 
 
-def _share(name: str, text: str) -> float:
-    """Of a name's words, that a text has."""
-    own = set(tokens(name))
-    return len(own.intersection(tokens(text))) / max(1, len(own))
-
-
 def sought(brief: Brief) -> list[Npc]:
     """The world's people whom a typed action calls by name or by role, and who are somewhere else."""
     world, state, text = brief.world, brief.state, "\n".join(_typed(brief))
     cast = (npc for npc in people.everyone(world, state) if npc.alive and not npc.hiding and npc.place != state.at)
     written = (npc for npc in cast if text and people.written(world, npc))
-    return [npc for npc in written if is_named_in(text, npc.name) or _share(npc.role, text) == 1]
+    return [npc for npc in written if is_named_in(text, npc.name) or share_in(text, npc.role) == 1]
 
 
 def goals(brief: Brief) -> list[Place]:
@@ -38,7 +32,7 @@ def goals(brief: Brief) -> list[Place]:
     world, state = brief.world, brief.state
     others, scored = [place for place in world.places if place.name != state.place], []
     for text in _typed(brief):
-        shares = [(max(_share(place.name, text), _share(place.kind, text)), place) for place in others]
+        shares = [(max(share_in(text, place.name), share_in(text, place.kind)), place) for place in others]
         least = max([PART_NAMED, *(share for share, _ in shares)])
         scored += [(share, place) for share, place in shares if share >= least]
     known = {npc.place for npc in state.npcs if npc.met}

@@ -190,7 +190,7 @@ def _scene(brief: Brief, prompt: Prompt, draft: Draft) -> Scene:
         companion_line=proposal.companion_line if state.companion and not brief.story.is_beside_a_fight else "",
         companion_first=True,
         rulings=tuple(dict.fromkeys(filter(None, (*brief.rulings(outcome), *noted)))),
-        choices=choices.lone_conclusion_last(choices.offer(brief.words, brief.world, state, suggestions)),
+        choices=choices.conclusions_last(choices.offer(brief.words, brief.world, state, suggestions)),
         image_prompt=proposal.image_prompt,
         private=whispering.private_scenes(brief, draft.story, outcome),
     )

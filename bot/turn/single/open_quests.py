@@ -3,14 +3,15 @@
 from collections.abc import Callable, Iterator
 from enum import IntEnum
 from functools import cached_property
+from itertools import takewhile
 
 from bot.asking.prompt import within
 from bot.asking.prompts import phrase
 from bot.game import places
 from bot.game.plot import adventure
 from bot.game.plot.adventure import Lead
-from bot.game.state import QuestEntry, State
-from bot.game.world import World
+from bot.game.state import QuestEntry, State, flag
+from bot.game.world import Step, World
 from bot.text.tokens import estimate_tokens
 from bot.turn.single.dossier import reward_of
 
@@ -93,7 +94,21 @@ class OpenQuests:
             f"adventure.step.{how}",
             **dict(step),
             id=lead.clue.id,
-            reward=reward_of(step),
+            reward=reward_of(self._world, step, step.text),
             name=lead.dead,
             place=lead.place.name if lead.place else self._state.place,
         )
+
+
+def offer_of(world: World, state: State, giver: str) -> str:
+    """A quest that someone has to give. Its first steps may be done already, and are then told with it."""
+    if not (quest := adventure.offered_by(world, state, giver)):
+        return ""
+    done = [*takewhile(lambda step: is_done_ahead(state, step), quest.steps)]
+    told = " ".join([quest.offer or quest.description, *(step.text for step in done)])
+    following = (phrase("adventure.step.then", goal=step.goal) for step in quest.steps[len(done) :][:1])
+    return " ".join([phrase("adventure.state.offers", name=giver, quest=quest.name, offer=told), *following])
+
+
+def is_done_ahead(state: State, step: Step) -> bool:
+    return step.do in ("pass", "win") and flag(step.do, step.target) in state.done

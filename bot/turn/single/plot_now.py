@@ -16,9 +16,10 @@ from bot.text.catalogue import words_for
 from bot.turn.brief import Brief, aid_ops
 from bot.turn.single import journeys
 from bot.turn.single.dossier import offerings, reward_of
+from bot.turn.single.open_quests import offer_of
 from bot.turn.single.proposal import Proposal
 
-OPEN_TOKENS, AHEAD_TOKENS, CLUE_TOKENS = 600, 450, 400
+OPEN_TOKENS, AHEAD_TOKENS, CLUE_TOKENS = 750, 500, 400
 ANSWERS_AHEAD = 2  # of each person who is named
 
 
@@ -52,9 +53,10 @@ def _shared(said: set[str], text: str) -> int:
     return len(said.intersection(words_of(text)))
 
 
-def _topic(each: NumberedTopic) -> str:
+def _topic(world: World, each: NumberedTopic) -> str:
     about = each.topic.name or next(iter(each.topic.asks), "")
-    return _say("topic", id=each.id, name=each.speaker, about=about, says=each.topic.says, reward=reward_of(each.topic))
+    reward = reward_of(world, each.topic, each.topic.says)
+    return _say("topic", id=each.id, name=each.speaker, about=about, says=each.topic.says, reward=reward)
 
 
 def _left_at(world: World, state: State, place: Place) -> Iterator[tuple[Conditional, str]]:
@@ -62,6 +64,11 @@ def _left_at(world: World, state: State, place: Place) -> Iterator[tuple[Conditi
     left += [clue.source for clue in adventure.unfound(world, state, place)]
     left += filter(None, [places.danger(state, place)])
     return ((part, line) for part, line in offerings(world, state, place) if part in left)
+
+
+def _offers(world: World, state: State, site: str) -> list[str]:
+    givers = (npc.name for npc in state.npcs if npc.alive and npc.place == site)
+    return [line for giver in givers if (line := offer_of(world, state, giver))]
 
 
 def _reachable_goals(brief: Brief) -> list[Place]:
@@ -74,8 +81,9 @@ def _ahead(brief: Brief, goal: Place, said: set[str]) -> Iterator[str]:
     peopled, at_hand = state.but(npcs=tuple(people.everyone(world, state))), topics.on_offer(world, state)
     site = places.id_of(world, goal.name)
     offered = (each for each in topics.on_offer(world, peopled, site) if each not in at_hand)
-    lines = [_topic(each) for each in offered if not topics.is_heard(state, each)]
+    lines = [_topic(world, each) for each in offered if not topics.is_heard(state, each)]
     lines += [line for _, line in _left_at(world, state, goal)]
+    lines += _offers(world, peopled, site)
     lines.sort(key=lambda line: -_shared(said, line))
     for person in filter(None, (people.written(world, npc) for npc in journeys.sought(brief) if npc.place == site)):
         plain = (topic for topic in person.topics if not topic.refereed)
@@ -89,7 +97,8 @@ def _open(world: World, state: State, settled_topics: Container[str]) -> Iterato
     yield from (text for part, text in (_left_at(world, state, place) if place else ()) if part.when)
     for each in topics.on_offer(world, state):
         if not topics.is_heard(state, each) and each.id not in settled_topics:
-            yield _topic(each)
+            yield _topic(world, each)
+    yield from _offers(world, state, state.at)
     for each in topics.left_behind(world, state, state.place):
         yield _say("left", id=each.id, name=each.speaker, says=each.topic.says)
 

@@ -16,7 +16,7 @@ from bot.game.names import key
 from bot.game.plot import adventure, pacing
 from bot.game.scene import Speech
 from bot.game.state import State
-from bot.game.world import World
+from bot.game.world import Step, World
 from bot.memory.bard import SUMMARY_TOKENS
 from bot.memory.history import BLOCK, Past
 from bot.text.catalogue import words_for
@@ -27,6 +27,7 @@ from bot.turn.check.faults import told_to_the_model
 from bot.turn.single import journeys, plot_now, whispering
 from bot.turn.single.background import Background
 from bot.turn.single.dossier import answers, dossier
+from bot.turn.single.open_quests import is_done_ahead
 from bot.turn.single.snapshot import Snapshot, lasting
 from bot.worldfiles.lore import triggers
 
@@ -237,9 +238,12 @@ def _actions(brief: Brief) -> list[str]:
     story = brief.story
     if not story.acts:
         return []
-    idle = tuple(hero for hero in story.present if hero not in story.acting)
     lines = [phrase("single.actions"), *(_action(brief, act) for act in story.acts)]
-    return [*lines, phrase("single.idle", heroes=brief.names(idle))] if idle else lines
+    for own in (part.story for part in brief.parts):
+        if idle := tuple(hero for hero in own.present if hero not in own.acting):
+            how = "single.following" if own.acting else "single.idle"
+            lines.append(phrase(how, heroes=brief.names(idle), others=brief.names(own.acting)))
+    return lines
 
 
 def _last_secrets(brief: Brief) -> str:
@@ -257,6 +261,16 @@ def _newcomers(state: State) -> Iterator[str]:
 def _whispered(brief: Brief) -> list[str]:
     lines = [_action(brief, whisper.act) for whisper in brief.story.whispers if whisper.act]
     return [phrase("whispers.actions"), *lines] if lines else []
+
+
+def _findings(brief: Brief, encounter: str) -> Iterator[str]:
+    """What a fight has shown, and what it will be found to have shown once its quest comes to that step."""
+    outcome = brief.outcome(brief.story)
+    yield from (phrase("single.learned", text=event.what) for event in outcome.events if event.kind == "clue_found")
+    waiting = (clue.source for clue in adventure.clues(brief.world) if not adventure.is_found(outcome.state, clue))
+    for step in (each for each in waiting if isinstance(each, Step)):
+        if key(step.target) == key(encounter) and is_done_ahead(outcome.state, step):
+            yield phrase("single.not_yet_learned", text=step.text)
 
 
 def _direction(brief: Brief) -> Iterator[str]:
@@ -283,9 +297,7 @@ def _direction(brief: Brief) -> Iterator[str]:
         for hero, words, worked in brief.deeds:
             how = phrase("single.worked" if worked else "single.failed")
             yield phrase("single.deed", hero=state.name_of(hero), worked=how, words=words)
-        yield from (
-            phrase("single.learned", text=e.what) for e in brief.outcome(story).events if e.kind == "clue_found"
-        )
+        yield from _findings(brief, fight.encounter)
     else:
         yield from _newcomers(state)
         yield phrase("single.apart") if len(brief.parts) > 1 else ""

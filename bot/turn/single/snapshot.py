@@ -31,7 +31,7 @@ def _say(line: str, /, **blanks: object) -> str:
 
 
 def _facts(facts: Iterable[Fact]) -> str:
-    return " | ".join(_say("secret", text=fact.text) if fact.audience is not None else fact.text for fact in facts)
+    return " | ".join(f.text if f.audience is None or f.until_seen else _say("secret", text=f.text) for f in facts)
 
 
 def _abilities(world: World, hero: Hero) -> str:
@@ -206,6 +206,4 @@ class Snapshot:
         ]
         if in_full and not introduced:
             parts += [npc.mind, npc.aim and phrase("adventure.aim", aim=npc.aim)]
-        if is_here and (quest := adventure.offered_by(self._world, state, npc.name)):
-            parts.append(_say("offers", quest=quest.name, offer=quest.offer or quest.description))
         return " ".join(filter(None, parts))
