@@ -6,7 +6,7 @@ import logging
 from base64 import b64encode
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
-from functools import partial
+from functools import lru_cache, partial
 from http.cookiejar import CookieJar
 from typing import Any
 from urllib.parse import SplitResult, quote, unquote, unquote_plus, urlsplit
@@ -57,6 +57,7 @@ class Endpoint:
         host = parts.hostname or ""
         self.provider = PROVIDERS.get(host) or USUAL_PORTS.get(parts.port or 0) or self.redactor.story(host)
         self._connections: Connections | None = None
+        self._parsed = lru_cache(httpx.URL)
 
     def url(self, path: str, native: bool = False) -> str:
         """The address of a route under the base URL, or, if `native`, beside its /v1."""
@@ -66,11 +67,11 @@ class Endpoint:
     @asynccontextmanager
     async def call(self, url: str, body: dict[str, Any] | None) -> AsyncIterator[httpx.Response]:
         """POST `body`, or GET without one. Network trouble, while reading too, becomes `ModelError`."""
-        content = None if body is None else json.dumps(body).encode()
+        content = None if body is None else json.dumps(body, check_circular=False).encode()
         try:
             async with (
                 self._connected().borrowed() as http,
-                http.stream("GET" if body is None else "POST", url, content=content) as response,
+                http.stream("GET" if body is None else "POST", self._parsed(url), content=content) as response,
             ):
                 try:
                     yield response

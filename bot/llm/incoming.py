@@ -37,7 +37,7 @@ class IncomingReply:
         self.usage: dict[str, Any] = {}
         self._odds: list[Token] = []
         self._plain = True  # no tag, secret or half character so far, so a preview needs no second look
-        self._gathering = False
+        self._gathering, self._previewed_at = False, -math.inf  # from the first lull on, `lull` makes the previews
         self._first_seen: tuple[float, int] | None = None  # a time, and the bytes that had come by then
         self.finish = ""
 
@@ -50,11 +50,13 @@ class IncomingReply:
         """For how many seconds the rest of the reply may go unread. What gathers meanwhile is previewed as one."""
         if self.finish or not self._bytes or self._request.lull < SHORTEST_LULL:
             return 0
-        if self._gathering:
-            self._preview()
         seconds = min(self._request.lull, self._least_time_left(now))
-        self._gathering = seconds >= SHORTEST_LULL
-        return seconds if self._gathering else 0
+        resting = seconds >= SHORTEST_LULL
+        if self._gathering and (resting or now - self._previewed_at >= self._request.lull):
+            self._previewed_at = now
+            self._preview()
+        self._gathering = self._gathering or resting
+        return seconds if resting else 0
 
     def _least_time_left(self, now: float) -> float:
         """At the pace at which the reply has come so far."""

@@ -11,7 +11,8 @@ async def paced(chunks: AsyncIterator[bytes], lull: Callable[[float], float]) ->
     loop = asyncio.get_running_loop()
     asked = loop.time()
     waited = asyncio.Event()
-    rested = True
+    loop.call_soon(waited.set)
+    rested = False
     async for chunk in chunks:
         arrived = loop.time()
         yield chunk

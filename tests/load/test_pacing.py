@@ -88,9 +88,17 @@ def test_prose_is_read_in_few_batches_and_only_when_that_was_asked_for():
     assert len(set(read_times(REPLY, 4))) == len(REPLY)
 
 
+def test_previews_go_on_if_the_prose_itself_holds_the_mark_of_its_end():
+    shown = []
+    read_times([*REPLY[:20], '"choices"', *["word "] * 179], 8, shown.append, lull=LULL, ending=ENDING)
+    assert len([text for text in shown if text.count("word") > 60]) >= 9
+    assert shown[-1].count("word") > 180
+
+
 def test_a_batch_is_previewed_whole_and_without_a_key_that_arrived_inside_it():
     shown, echo = [], [KEY[at : at + 3] for at in range(0, len(KEY), 3)]
     read_times([*REPLY[:60], *echo, " ", *REPLY[60:]], 4, shown.append, lull=LULL, ending=ENDING)
     assert len([text for text in shown if "choices" not in text]) in range(5, 30)
-    assert shown[-1] == "".join([*REPLY[:60], "[hidden] ", *REPLY[60:]])
+    assert "choices" in shown[-1]
+    assert "".join([*REPLY[:60], "[hidden] ", *REPLY[60:]]).startswith(shown[-1])
     assert not [text for text in shown if KEY[:8] in text or KEY[-8:] in text]

@@ -31,7 +31,7 @@ TEMPERATURE = 0.8
 OPS_TOKENS = 900  # room for all that follows the narrative
 WHISPER_TOKENS = 200
 TOKENS_A_WORD = 3  # generous, for languages that cost more than English
-AFTER_THE_PROSE = Ending('",', 150)  # from the end of the first string: three choices, and the other fields' names
+AFTER_THE_PROSE = Ending('",', 200)  # from the end of the first string: three choices, and the other fields' names
 SHOWN_AS_WRITTEN = ("ambushed", "secret_revealed", "announced")  # the game master cannot have told these
 
 
