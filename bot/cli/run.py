@@ -25,7 +25,7 @@ from bot.ui.account import UnreachableError, WrongTokenError
 
 AUTHENTICATION_FAILED = 4004  # how the gateway closes when the token is reset under a running bot
 WRONG_SHARDS = (4010, 4011)  # an invalid shard, and too many servers for one
-YOUNG_OBJECTS = 8_000  # between two runs of the garbage collector. At Python's 700 it often walks each turn in flight
+YOUNG_OBJECTS = 20_000  # between two runs of the garbage collector. At Python's 700 it often walks each turn in flight
 NO_INTENT = "CHAT_ACTIONS needs the Message Content intent: switch it on under your application's Bot page."
 MORE_SHARDS = (
     "Discord does not accept these shards: unset SHARD_COUNT and SHARD_IDS, "

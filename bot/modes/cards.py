@@ -4,6 +4,7 @@ from functools import partial
 
 from bot.game.changes import Story
 from bot.game.events import Check
+from bot.game.memo import once_each
 from bot.game.plot import clocks
 from bot.game.scene import Scene, Speech
 from bot.game.state import State
@@ -50,6 +51,19 @@ def _roll(words: Words, check: Check) -> str:
 
 def told_card(table: Table, turn: Turn) -> Card:
     """A story turn as it stands in the record, with no buttons."""
+    drawn, key = _drawn(turn), (table.words, turn.id in table.hidden)
+    if key not in drawn:
+        drawn[key] = _told_card(table, turn)
+    return drawn[key]
+
+
+@once_each
+def _drawn(turn: Turn) -> dict[tuple[Words, bool], Card]:
+    """A scene is drawn again at each step of the round that follows it."""
+    return {}
+
+
+def _told_card(table: Table, turn: Turn) -> Card:
     words, state, scene = table.words, turn.state, turn.record.scene
     assert scene is not None
     footer = words("scene.footer", turn=state.turn, chapter=state.chapter)

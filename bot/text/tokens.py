@@ -3,5 +3,5 @@
 
 def estimate_tokens(text: str) -> int:
     """About four ASCII characters to a token, and one Chinese character."""
-    wide = (len(text.encode(errors="replace")) - len(text)) // 2
+    wide = 0 if text.isascii() else (len(text.encode(errors="replace")) - len(text)) // 2
     return (len(text) - wide + 3) // 4 + wide
