@@ -8,7 +8,8 @@ from bot.asking.prompt import Prompt, Section
 from bot.asking.prompts import phrase
 from bot.llm.chat import Embedder, Model, ModelError, OnProgress, OnText, Origin, Request, Token
 from bot.monitoring.tally import Tally
-from bot.store.payloads import Heading, Payloads
+from bot.store.payloads import Heading, Payloads, finishing
+from bot.store.usage import Along
 from bot.text.debris import cleaned
 from bot.text.tokens import estimate_tokens
 
@@ -28,7 +29,9 @@ class Meter(Protocol):
     async def hold(self, tokens: int) -> None:
         """Set tokens aside for a call, or raise `ModelError` if the budget is spent."""
 
-    async def charge(self, held: int, model: str, prompt_tokens: int, completion_tokens: int) -> None: ...
+    async def charge(
+        self, held: int, model: str, prompt_tokens: int, completion_tokens: int, along: Along = None
+    ) -> None: ...
 
 
 @dataclass
@@ -142,9 +145,8 @@ class ModelClient:
             on_text = None  # the HTTP client's garbage outlives the call, and must not keep a whole table in memory
             spent = _spent(usage, prompt.tokens, estimate_tokens(raw or streamed)) if billed else (0, 0)
             self.tally.call_ended(fault.partition(":")[0] or "ok", *spent)
-            await self.meter.charge(held, origin.model, *spent)
-            if payload:
-                await self.payloads.finish(payload, raw, usage, fault)
+            ended = finishing(payload, raw, usage, fault) if payload else None
+            await self.meter.charge(held, origin.model, *spent, ended)
         self.answered.append(payload)
         return result
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
-from bot.store.database import Database
+from bot.store.database import Database, Work
 from bot.store.disk.forgotten import fingerprint
 from bot.store.packing import digest, pack
 
@@ -68,6 +68,10 @@ class Payloads:
         return await self._database.change(insert, durable=False)
 
     async def finish(self, payload: int, response: str, usage: dict[str, Any], error: str = "") -> None:
-        statement = "UPDATE payload SET response = ?, usage = ?, error = ? WHERE id = ?"
-        values = (pack(response), json.dumps(usage), error, payload)
-        await self._database.execute(statement, values, durable=False)
+        await self._database.change(finishing(payload, response, usage, error), durable=False)
+
+
+def finishing(payload: int, response: str, usage: dict[str, Any], error: str) -> Work[object]:
+    """Recording how a call ended, for a transaction that is being made anyway."""
+    values = (pack(response), json.dumps(usage), error, payload)
+    return lambda db: db.execute("UPDATE payload SET response = ?, usage = ?, error = ? WHERE id = ?", values).rowcount

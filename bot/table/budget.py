@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from bot.llm.chat import ModelError
 from bot.store import Store
 from bot.store.records import ServerOptions
-from bot.store.usage import Spending
+from bot.store.usage import Along, Spending
 from bot.table.config import Config, lower
 from bot.timing.clock import Clock
 
@@ -74,7 +74,9 @@ class Budget:
             await self._charged.wait()  # the calls in flight may or may not use up what is left
         self._held[guild_id] += tokens
 
-    async def charge(self, guild_id: str, held: int, spending: Spending, server: ServerOptions | None = None) -> None:
+    async def charge(
+        self, guild_id: str, held: int, spending: Spending, server: ServerOptions | None = None, along: Along = None
+    ) -> None:
         tokens = spending.prompt_tokens + spending.completion_tokens
         self._held[guild_id] -= held
         if self._held[guild_id] <= 0:
@@ -84,9 +86,9 @@ class Budget:
         self._charged.set()
         self._charged = asyncio.Event()
         own, total = self._spent[guild_id], self._total
+        await self._store.usage.add(self._day, guild_id, spending, along)
         if not tokens:  # the server turned it away
             return
-        await self._store.usage.add(self._day, guild_id, spending)
         if own - tokens < WARNING_SHARE * await self._cap(guild_id, server) <= own:
             self._warnings[guild_id] = "server"
         if total - tokens < WARNING_SHARE * self._config.total_daily_tokens <= total:
@@ -106,7 +108,8 @@ class CampaignMeter:
     async def hold(self, tokens: int) -> None:
         await self.budget.hold(self.guild_id, tokens, self.server)
 
-    async def charge(self, held: int, model: str, prompt_tokens: int, completion_tokens: int) -> None:
-        await self.budget.charge(
-            self.guild_id, held, Spending(self.campaign_id, model, 1, prompt_tokens, completion_tokens), self.server
-        )
+    async def charge(
+        self, held: int, model: str, prompt_tokens: int, completion_tokens: int, along: Along = None
+    ) -> None:
+        spending = Spending(self.campaign_id, model, 1, prompt_tokens, completion_tokens)
+        await self.budget.charge(self.guild_id, held, spending, self.server, along)

@@ -16,6 +16,7 @@ from bot.game.world import World
 from bot.llm.chat import ModelError, Request
 from bot.llm.grammars import TITLE, literal
 from bot.store.records import ServerOptions
+from bot.store.usage import Along
 from bot.text.sentences import STOP
 from bot.worldfiles.checks import problems
 from bot.worldfiles.generating.pieces import Blank, Piece, pieces_of
@@ -92,10 +93,12 @@ class _Counting:
     async def hold(self, tokens: int) -> None:
         await self.meter.hold(tokens)
 
-    async def charge(self, held: int, model: str, prompt_tokens: int, completion_tokens: int) -> None:
+    async def charge(
+        self, held: int, model: str, prompt_tokens: int, completion_tokens: int, along: Along = None
+    ) -> None:
         self.draft.tokens_read += prompt_tokens
         self.draft.tokens_written += completion_tokens
-        await self.meter.charge(held, model, prompt_tokens, completion_tokens)
+        await self.meter.charge(held, model, prompt_tokens, completion_tokens, along)
 
 
 class Writer:
