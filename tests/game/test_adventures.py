@@ -293,3 +293,10 @@ def test_a_mark_that_the_world_leaves_elsewhere_is_known_once_a_hero_comes_by():
         ["A boat is in."],
         True,
     )
+
+
+def test_an_epilogue_may_leave_a_thing_anywhere():
+    story = Tale()
+    story.turns(SEARCH, move("Sea Cave"), SEARCH, move("Lamp Room"), COAX)
+
+    assert verdicts(story.turn(hand("Brass Key", "Rhen", "Cottage"), phase="epilogue")) == ["applied"]

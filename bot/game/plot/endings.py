@@ -60,11 +60,12 @@ def text_of(world: World, state: State) -> str:
 
 
 def _with_hero(world: World, state: State, part: Ending | Epilogue) -> str:
-    """It is whoever did what sets this part apart from the others or, with nobody to credit, the first hero."""
+    """It is whoever decided an ending, or did what sets this part apart from the others, or else the first hero."""
     every: list[Ending | Epilogue] = [*all_of(world), *world.epilogues]
     shared = Counter(each for other in every for each in _tested(other))
-    doers = map(state.credits.get, sorted(_tested(part), key=shared.__getitem__))
-    hero = next(filter(None, doers), state.heroes[0].id if state.heroes else "")
+    decisions = part.when.concluded if isinstance(part, Ending) and part.when else ()
+    deeds = [*(fact("concluded", name) for name in decisions), *sorted(_tested(part), key=shared.__getitem__)]
+    hero = next(filter(None, map(state.credits.get, deeds)), state.heroes[0].id if state.heroes else "")
     return part.text.replace(HERO_MARK, state.name_of(hero))
 
 

@@ -120,7 +120,9 @@ class Referee:
         return check.result
 
     def is_at_hand(self, site_id: str) -> bool:
-        """A turn's ops may concern where the party set out from, or where it arrives."""
+        """A turn's ops may concern where the party set out from, or where it arrives. An epilogue ranges freely."""
+        if self.story.phase == "epilogue":
+            return True
         sides, heroes = (self.before, self.book.state), self.story.present if self._anywhere else ()
         return any(site_id in (state.at, *map(state.place_of, heroes)) for state in sides)
 

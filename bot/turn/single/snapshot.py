@@ -54,7 +54,9 @@ def lasting(world: World, state: State, present: Container[str], tokens: int) ->
     gone = (old for hero in state.heroes for old in hero.earlier if old.fate != "renamed")
     cast += [_say(old.fate, name=old.name) for old in sorted(gone, key=lambda old: old.until)[-DEAD_SHOWN:]]
     canon = headed(phrase("table.canon"), within(texts(state.canon)[::-1], tokens)[::-1])
-    hints = (phrase("single.hint", hint=each.hint) for each in world.secrets if not pacing.revealed(state, each))
+    coming_out = pacing.secrets_due(world, state) if state.ending == "due" else []
+    kept = (each for each in world.secrets if not pacing.revealed(state, each) and each not in coming_out)
+    hints = (phrase("single.hint", hint=each.hint) for each in kept)
     return (
         Section("heroes", headed(_say("heroes"), cast)),
         Section("world", "\n".join(hints)),
