@@ -46,10 +46,6 @@ class Store:
         """Create or migrate the file. Raises `StoreError`."""
         return cls(await Database.open(path))
 
-    async def check(self) -> str | None:
-        """What is wrong with the file, if anything."""
-        return await self._database.check()
-
     async def truncate_log(self) -> bool:
         """Empty the write-ahead log, which still holds what was deleted. False if another program is reading it."""
         return await self._database.truncate_log()

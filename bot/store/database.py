@@ -167,10 +167,6 @@ class Database:
             with explained(self.path):
                 return await self._reader.run(_truncate_log)  # there, no reading of our own can be in its way
 
-    async def check(self) -> str | None:
-        [(verdict,)] = await self.rows("PRAGMA quick_check(1)")
-        return None if verdict == "ok" else f"{self.path} is damaged: restore a backup."
-
     async def close(self) -> None:
         await self._reader.close()
         await self._writer.close()

@@ -46,7 +46,7 @@ async def add(database, name, inside=None, then=None):
 async def test_the_first_version_of_the_file_is_brought_up_to_date_with_its_rows(file):
     run(file, MIGRATIONS[0].read_text(encoding="utf-8") + """INSERT INTO server VALUES ('1', '{"rating":"family"}')""")
     store = await Store.open(file)
-    assert ((await store.tables.server("1")).rating, await store.check()) == ("family", None)
+    assert (await store.tables.server("1")).rating == "family"
     await store.close()
     assert run(file, "") == len(MIGRATIONS)
 
