@@ -43,7 +43,7 @@ def is_long_pause(seconds: float, round_seconds: float) -> bool:
     return seconds >= max(LONG_PAUSE, 2 * round_seconds)
 
 
-def catching_up(table: Table, history: tuple[Past, ...]) -> tuple[str, ...]:
+def previously_lines(table: Table, history: tuple[Past, ...]) -> tuple[str, ...]:
     """What happened last, and what is still open, as the whole channel knows it."""
     words, state = table.words, table.known_to()
     last = next((text for past in history[::-1] if (text := ending(past, LAST_TOKENS))), "")

@@ -16,7 +16,7 @@ from bot.game.refusal import RefusalError
 from bot.game.scene import Scene
 from bot.llm.chat import ModelError
 from bot.memory.book_writer import BookWriter
-from bot.memory.previously import catching_up, is_long_pause
+from bot.memory.previously import is_long_pause, previously_lines
 from bot.modes.mode import Teller, Told
 from bot.monitoring.subject import working_on
 from bot.monitoring.tally import Tally
@@ -99,7 +99,7 @@ class StoryTeller:
         else:
             pause = min((self.clock.now() - last.created_at for last in (table.scene, table.story) if last), default=0)
             long = is_long_pause(pause, table.campaign.options.round_seconds or self.round_seconds)
-            whispers, previously = taken_whispers(table), catching_up(table, brief.history) if long else ()
+            whispers, previously = taken_whispers(table), previously_lines(table, brief.history) if long else ()
         return replace(brief, story=brief.story.but(whispers=whispers), previously=previously)
 
 
