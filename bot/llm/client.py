@@ -168,7 +168,8 @@ def _thinking_tokens(incoming: IncomingReply) -> int:
             counted = thought
         case {"prompt_tokens": int(read), "completion_tokens": int(written), "total_tokens": int(total)} if written:
             counted = total - read - written
-    shown = (len(incoming.raw.lstrip()) - len(answer_in(incoming.raw).text)) // CHARS_PER_TOKEN
+    raw = incoming.raw
+    shown = (len(raw.lstrip()) - len(answer_in(raw).text)) // CHARS_PER_TOKEN
     return tokens if (tokens := max(counted, shown)) > LEAST_THOUGHT else 0
 
 

@@ -1,6 +1,7 @@
 """Wording a request for one model, and rewording it when the server objects."""
 
 import re
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -42,6 +43,7 @@ HOSTED = ("anthropic", "deepseek", "gemini", "groq", "openai", "openrouter")
 THINKING_TOKENS = 2048  # the least that is added to the limit of a model that thinks, since thinking counts against it
 MAX_THINKING_TOKENS = 16384
 RIVALS = 5
+_JUDGED: deque[tuple[Fields, bool]] = deque(maxlen=16)  # the latest schemas, and whether each is closed
 
 
 @dataclass
@@ -182,11 +184,20 @@ def _ladders(provider: str, names: str, request: Request) -> dict[str, list[Fiel
 
 
 def _formats(schema: Fields) -> list[Fields]:
-    described = {"name": "reply", "strict": _closed(schema), "schema": schema}
+    described = {"name": "reply", "strict": _strictness(schema), "schema": schema}
     return [
         {"response_format": {"type": "json_schema", "json_schema": described}},
         {"response_format": {"type": "json_object"}},
     ]
+
+
+def _strictness(schema: Fields) -> bool:
+    """A turn's schema is long, and is the same object each time."""
+    for known, closed in tuple(_JUDGED):
+        if known is schema:
+            return closed
+    _JUDGED.append((schema, closed := _closed(schema)))
+    return closed
 
 
 def _closed(schema: Fields) -> bool:

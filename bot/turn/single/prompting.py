@@ -12,6 +12,7 @@ from bot.game.changes import Act
 from bot.game.checks import MAX_AIDS, aids_in, check_for
 from bot.game.dice import SKILLS
 from bot.game.items import Icon
+from bot.game.memo import once_each
 from bot.game.names import key
 from bot.game.plot import adventure, pacing
 from bot.game.scene import Speech
@@ -137,10 +138,21 @@ def _constant_lore(world: World) -> list[str]:
 
 
 def _system(brief: Brief, topic_tokens: int) -> Iterator[Section]:
-    world = brief.world
-    rules = phrase("single.rules", **world.limits.model_dump())
+    rules, setting, shape = _of_the_world(brief.world)
     feuds = "" if brief.options.harm_between_heroes else f"\n{phrase('single.no_feuds')}"
     yield fixed("rules", rules + feuds, phrase("single.terse.rules"))
+    yield Section("world", setting)
+    if ally := people.companion(brief.world, brief.state):
+        nature = phrase("single.companion", **vars(ally) | {"opinions": " ".join(ally.opinions)})
+        yield Section("companion", "\n".join([nature, *answers([ally], topic_tokens)]))
+    yield fixed("format", shape, phrase("single.terse.format"))
+    yield brief.house_rules()
+
+
+@once_each
+def _of_the_world(world: World) -> tuple[str, str, str]:
+    """The rules, the setting and the reply's format."""
+    rules = phrase("single.rules", **world.limits.model_dump())
     places = ", ".join(place.name for place in world.places[:PLACES_NAMED])
     lines = [
         phrase("single.world", name=world.name, premise=world.premise),
@@ -148,17 +160,11 @@ def _system(brief: Brief, topic_tokens: int) -> Iterator[Section]:
         places and phrase("single.places", places=places),
         *_constant_lore(world),
     ]
-    yield Section("world", "\n".join(filter(None, lines)))
-    if ally := people.companion(world, brief.state):
-        nature = phrase("single.companion", **dict(ally) | {"opinions": " ".join(ally.opinions)})
-        yield Section("companion", "\n".join([nature, *answers([ally], topic_tokens)]))
     abilities = list(dict.fromkeys(key(name) for enemy in world.enemies for name in enemy.abilities))
     icons = ", ".join(get_args(Icon))
     shape = phrase("single.format", icons=icons, abilities=", ".join(abilities[:ABILITIES_NAMED]))
     extras = [phrase("single.accuse")] * bool(world.conclusions) + [phrase("single.idle_flag")] * bool(world.clocks)
-    extras += [phrase("whispers.format")]
-    yield fixed("format", "\n".join([shape, *extras]), phrase("single.terse.format"))
-    yield brief.house_rules()
+    return rules, "\n".join(filter(None, lines)), "\n".join([shape, *extras, phrase("whispers.format")])
 
 
 def _speeches(brief: Brief, said: Sequence[Speech]) -> list[str]:
