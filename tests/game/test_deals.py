@@ -368,14 +368,14 @@ def test_a_finished_quest_pays_nothing_as_a_sale_or_a_gift(reward):
 
 
 FAVOURS = [
-    {"op": "reveal_clue", "clue": "clue2"}, by("add_gold", 10), npc("Oda", relationship=10),
+    {"op": "reveal_clue", "clue": "clue2"}, npc("Oda", relationship=10),
     mark("Iron Sword", "Sharpened."), quest(BELL, status="completed"),
 ]  # fmt: skip
 
 
 @pytest.mark.parametrize("favour", FAVOURS, ids=repr)
 @pytest.mark.parametrize(("price", "verdict"), [(200, "unpaid"), (5, "applied")])
-def test_a_bribe_a_wager_or_a_service_stands_only_if_it_is_paid_for(favour, price, verdict):
+def test_a_bribe_or_a_service_stands_only_if_it_is_paid_for(favour, price, verdict):
     state = turn(ALONE, new_quest(BELL)).state
     assert verdicts(turn(state, favour, by("spend_gold", price)))[0] == verdict
 
@@ -431,3 +431,8 @@ def test_an_invented_quest_does_not_pay_again_after_continue(anew):
 def test_money_neither_comes_nor_goes_nor_buys_by_a_doubtful_transfer(payment):
     outcome = turn(party("Rhen", "Ann Vale", "Ann Reed"), payment, gain("Lute", "Rhen"))
     assert (golds(outcome), held(outcome, "Lute")) == ([15, 15, 15], 0)
+
+
+@pytest.mark.parametrize(("gained", "verdict"), [(400, "unpaid"), (7, "applied")])
+def test_winnings_fall_with_a_stake_that_is_beyond_the_hero_but_a_smaller_find_stands(gained, verdict):
+    assert verdicts(turn(ALONE, by("add_gold", gained), by("spend_gold", 200)))[0] == verdict

@@ -145,6 +145,7 @@ def _favours(
     alone, unexplained = len(story.acts) == 1, not bought and all(entry.name == "spend_gold" for entry in paid)
     things = [entry.op.item_name for entry in paid if isinstance(entry.op, OnThing) and not entry.taker]
     lacking = any(not matching(name, before.hero(payer).bag) for name in things)
+    stake = sum(entry.op.amount for entry in paid if isinstance(entry.op, ByAmount))
     for entry in entries:
         match entry.op:
             case UpdateQuest(status="completed") if alone and (unexplained or lacking):
@@ -155,7 +156,9 @@ def _favours(
                 yield entry
             case UpdateNpc(patch=patch) if alone and patch.relationship > 0:
                 yield entry
-            case _ if entry.name in ("reveal_clue", "add_gold") and entry.taker == payer:
+            case ByAmount(op="add_gold", amount=won) if entry.taker == payer and won >= stake:  # less is no wager's
+                yield entry
+            case _ if entry.name == "reveal_clue" and entry.taker == payer:
                 yield entry
             case _ if entry.name in GOODS and entry.taker in own.heroes:
                 yield entry
