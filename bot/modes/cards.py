@@ -69,10 +69,9 @@ def _told_card(table: Table, turn: Turn) -> Card:
     footer = words("scene.footer", turn=state.turn, chapter=state.chapter)
     if turn.id in table.hidden:
         return Card(blocks=(block(words("scene.hidden")),), footer=footer, tone="faded")
-    events = (
-        e for e in turn.record.events if e.kind not in ("moved", "went") or e.what != state.place
-    )  # the title says so
-    events = (e for e in events if not (e.kind == "went" and scene.groups))  # and so do the headings
+    # The title or the headings say where the heroes have gone.
+    events = (e for e in turn.record.events if e.kind not in ("moved", "went") or e.what != state.place)
+    events = (e for e in events if not (e.kind == "went" and scene.groups))
     listed: list[Line | str] = [*by_hero(words, state, events), *(words("scene.ruling", text=r) for r in scene.rulings)]
     phase = turn.record.change.phase if isinstance(turn.record.change, Story) else "round"
     for timer in clocks.shown(table.world, state):

@@ -65,7 +65,7 @@ async def test_a_turn_shows_its_sections_verdicts_audit_and_change_in_state(game
     assert "(from turns 1–2)" in text
     assert '✅ Applied: {"op": "add_gold", "amount": 7}' in text
     assert '❌ Refused: {"op": "spend_gold", "amount": 900}' in text
-    assert "refused (noted): Rhen has 22 gold, and that takes 900." in text
+    assert "refused (noted): spend_gold: Rhen has 22 gold, and that takes 900." in text
     assert "Rhen, gold: 15 → 22" in text
     assert "Turn 4" in await inspect(game)
 

@@ -479,3 +479,14 @@ async def test_only_the_whisperer_sees_how_a_whisper_changed_someones_regard(gam
 
     state = await game.state()
     assert [view_of(state, viewer=hero).state.npcs[0].relationship for hero in ("", "h1", "h2")] == [0, 0, -8]
+
+
+@pytest.mark.parametrize("what", ["secret1", "gold"])
+async def test_a_secret_gift_is_kept_from_the_prose_until_its_giver_owns_up(game, what):
+    gift = {"op": "move_item", "itemName": "gold", "qty": 5, "from": "Mira", "to": "Rhen", "private": True}
+    await whispered(game, state_ops=[gift])
+    await game.act("Mira", "come clean")
+    await game.act("Rhen", "listen", state_ops=[{"op": "share", "target": "Mira", "what": what}])
+
+    assert "gold 20. The others think that it is 15, so never state the sum" in game.model.last_prompt
+    assert [hero.gold for hero in view_of(await game.state()).state.heroes] == [20, 10]

@@ -3,7 +3,8 @@
 import pytest
 
 from bot.game.changes import Correct
-from bot.table.commands import history, play, safety_card, whispers
+from bot.table.commands import heroes, history, play, safety_card, whispers
+from bot.text.card import plain_text
 from tests.game.valley import fight, move
 from tests.table.shorthand import asked, everyone_acts, fight_it_out
 from tests.table.test_accusing import CONFESSION, game_for, opened
@@ -270,3 +271,39 @@ async def test_a_fight_that_is_won_before_its_quest_is_given_is_told_to_agree_wi
         "add_quest: I am hungry. It yields. Its next step is for a later turn, so stop short of it: Cook it"
         in asked(game)
     )
+
+
+async def test_a_place_is_briefed_if_the_action_names_something_that_is_there(game):
+    await opened(game, world=lighthouse(more=BAKERY))
+    await game.act("Rhen", "go and look for that floury thumbprint")
+
+    assert "At Crust Corner, after move_to: clue" in asked(game)
+
+
+async def test_a_thing_may_be_left_at_a_known_place_on_the_way_and_keeps_its_mark_in_the_journal(game):
+    await opened(game, world=lighthouse(more=BAKERY))
+    await game.do("Rhen", history.correct, Correct(subject="item", name="Rhen", value="Bun"))
+    await game.act("Rhen", "walk", state_ops=[move("Cottage")])
+    drop = {"op": "move_item", "itemName": "Bun", "from": "Rhen", "to": "Jetty"}
+    mark = {"op": "mark", "on": "Bun", "note": "Pecked."}
+    await game.act("Rhen", "drop it as I go", state_ops=[mark, drop, move("Crust Corner")])
+
+    assert "Jetty: left there: Bun · Bun: Pecked." in plain_text(await game.do("Rhen", heroes.journal))
+
+
+async def test_the_game_master_knows_which_things_only_a_quest_gives(game):
+    await game.open()
+    assert "nor proves where it is not: " in game.model.last_prompt
+    assert "Pit Key" in game.model.last_prompt.split("where it is not: ")[1].split("\n")[0]
+
+
+async def test_a_sale_that_no_shop_would_make_does_not_cost_the_thing(game):
+    await opened(game, world=lighthouse(more=BAKERY.replace("price = 3", "price = 1")))
+    await game.do("Rhen", history.correct, Correct(subject="item", name="Rhen", value="Bun"))
+    await game.act("Rhen", "walk", state_ops=[move("Crust Corner")])
+    game.model.claims = [{"kind": "loses", "who": "Rhen", "what": "Bun", "quote": "sells the bun"}]
+    reply = {"narrative": "Rhen sells the bun.", "state_ops": [{"op": "sell", "target": "Rhen", "itemName": "Bun"}]}
+    game.model.will_reply(**reply)
+    await game.act("Rhen", "sell it", **reply)
+
+    assert "Bun" in [stack.name for stack in (await game.hero("Rhen")).bag]

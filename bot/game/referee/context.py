@@ -1,6 +1,6 @@
 """What the referee knows while it goes through one turn's ops."""
 
-from bot.game import people
+from bot.game import people, places
 from bot.game.changes import Act, Story
 from bot.game.checks import aids_in, check_for
 from bot.game.dice import Dice, Result, Skill
@@ -120,11 +120,18 @@ class Referee:
         return check.result
 
     def is_at_hand(self, site_id: str) -> bool:
-        """A turn's ops may concern where the party set out from, or where it arrives. An epilogue ranges freely."""
+        """A turn's ops may concern any known place on the party's way, from end to end. An epilogue ranges freely."""
         if self.story.phase == "epilogue":
             return True
         sides, heroes = (self.before, self.book.state), self.story.present if self._anywhere else ()
-        return any(site_id in (state.at, *map(state.place_of, heroes)) for state in sides)
+        return any(site_id in (state.at, *map(state.place_of, heroes)) for state in sides) or self._passes(site_id)
+
+    def _passes(self, site_id: str) -> bool:
+        world, before, now = self.book.world, self.before, self.book.state
+        goal, place = places.region(world, now), places.written(world, site_id)
+        if before.at == now.at or not goal or not place or not places.visited(before, place):
+            return False
+        return place in places.route(world, before, goal)
 
     def involve(self, npc: Npc) -> Npc:
         """A person whom an op concerns. The party meets them only if they are at hand."""

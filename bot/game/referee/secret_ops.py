@@ -4,6 +4,7 @@ from bot.game.audience import EVERYONE, Fact
 from bot.game.ledger import Ledger
 from bot.game.names import Fit, key, matching, one_line
 from bot.game.ops import Share
+from bot.game.party.upkeep import GOLD
 from bot.game.plot import adventure
 from bot.game.referee.context import Referee
 from bot.game.refusal import RefusalError
@@ -24,6 +25,8 @@ def share(referee: Referee, op: Share) -> None:
         raise RefusalError("nothing_to_do")
     if secret and secret in hero.secrets:
         _tell(book, hero, secret)
+    elif key(op.what) == GOLD and hero.secret_gold:
+        _open_purse(book, hero)
     elif len(things) == 1:
         book.change(who, bag=tuple(each.but(audience=EVERYONE) if each in things else each for each in hero.bag))
         book.note("thing_shown", who, things[0].name)
@@ -41,3 +44,12 @@ def _tell(book: Ledger, hero: Hero, secret: Fact) -> None:
     book.change(hero.id, secrets=tuple(each for each in hero.secrets if each != secret))
     book.update(clues=tuple(each.but(audience=EVERYONE) if each.id in told else each for each in book.state.clues))
     book.note("secret_shared", hero.id)
+    if len(hero.secrets) == 1:
+        _open_purse(book, hero)
+
+
+def _open_purse(book: Ledger, hero: Hero) -> None:
+    """With that of any friend whose secret sum is the other side of it."""
+    for each in book.state.heroes if hero.secret_gold else ():
+        if each.id == hero.id or each.secret_gold == -hero.secret_gold:
+            book.change(each.id, secret_gold=0)

@@ -43,7 +43,15 @@ def _whereabouts(state: State, lead: Lead) -> str:
 
 def _belongings(words: Words, holder: Holder, label: str) -> list[str]:
     things = words.listed(words.counted(stack.name, stack.qty) for stack in holder.bag)
-    return [*texts(holder.marks), words(f"journal.{label}", things=things)] if things else texts(holder.marks)
+    noted = (f"{stack.name}: {mark}" for stack in holder.bag for mark in texts(stack.marks))
+    return [*texts(holder.marks), *[words(f"journal.{label}", things=things)] * bool(things), *noted]
+
+
+def _companion(words: Words, state: State) -> list[Line]:
+    """/party has the rest."""
+    ally = state.companion
+    known = _belongings(words, ally, "holds") if ally else []
+    return [Line(label=f"{ally.name}:", text=" · ".join(known))] if ally and known else []
 
 
 def _person(words: Words, state: State, npc: Npc) -> Line:
@@ -98,7 +106,7 @@ def sections(table: Table, state: State) -> Sections:
         "quests": quests,
         **({"clocks": timers} if (timers := _clocks(table, state)) else {}),
         "places": _places(table, state),
-        "people": [_person(words, state, npc) for npc in people(state)],
+        "people": [*_companion(words, state), *(_person(words, state, npc) for npc in people(state))],
         "clues": _clues(table, state),
         **({"secrets": secrets} if secrets else {}),
         "canon": [Line(text=fact.text) for fact in state.canon if fact.text not in listed],

@@ -48,6 +48,8 @@ class _Reading:
         self._events, self._claims = outcome.events, claims
         self._claimed = [event for event in outcome.events if any(_names(claim, event) for claim in claims)]
         self._handed_over: list[str] = []
+        refused = (v.op for v in outcome.verdicts if v.verdict == "refused" and isinstance(v.op, dict))
+        self._refused = [str(op.get("itemName", "")) for op in refused]  # things that the referee would not let go
 
     def settle(self, claim: Claim) -> Op | Fault | None:
         """None for a claim that the turn's events bear out, or that concerns nothing that the game keeps."""
@@ -139,7 +141,7 @@ class _Reading:
     def _loss(self, claim: Claim, hero: Hero) -> Op | Fault | None:
         """An op for what the hero lacks would undo the turn's other ops, which is right only for a sale."""
         held = matching(claim.what, hero.bag, Fit.SURE)
-        if held and held[0].id in self._handed_over:
+        if held and (held[0].id in self._handed_over or any(matching(name, held, Fit.SURE) for name in self._refused)):
             return None
         gained = [c.what for c in self._claims if c.kind == "gains" and self._hero(c.who) is hero]
         sold = self._of(hero, "gold_gained") or any(is_money(self._brief.world, what) for what in gained)

@@ -1,10 +1,11 @@
 """The places that a round's actions point to: how far one move gets, and what can be asked there."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from bot.asking.prompts import phrase
 from bot.game import people, places
-from bot.game.names import is_named_in, named, share_in
+from bot.game.names import is_named_in, named, share_in, tokens
 from bot.game.state import Npc
 from bot.game.world import Place
 from bot.turn.brief import Brief
@@ -12,6 +13,7 @@ from bot.turn.outdated import outdated
 from bot.turn.single.dossier import residents
 
 MOST_GOALS = 3
+SHORTEST_WORD = 3  # bytes
 PART_NAMED = 0.5  # of a name's words, as in "the lobby"
 
 
@@ -24,7 +26,18 @@ def sought(brief: Brief) -> list[Npc]:
     world, state, text = brief.world, brief.state, "\n".join(_typed(brief))
     cast = (npc for npc in people.everyone(world, state) if npc.alive and not npc.hiding and npc.place != state.at)
     written = (npc for npc in cast if text and people.written(world, npc))
-    return [npc for npc in written if is_named_in(text, npc.name) or share_in(text, npc.role) == 1]
+    return [npc for npc in written if is_named_in(text, npc.name) or share_in(text, npc.role) >= PART_NAMED]
+
+
+def _describes(text: str, place: Place) -> bool:
+    """Whether a text has a pair of words in a row, neither of them short, from what is to be seen or done there."""
+
+    def pairs(words: Sequence[str]) -> set[tuple[str, str]]:
+        return {pair for pair in pairwise(words) if min(len(word.encode()) for word in pair) >= SHORTEST_WORD}
+
+    said = pairs(tokens(text))
+    parts = (place.description, *(find.text for find in place.finds), *(trial.name for trial in place.challenges))
+    return bool(said) and any(said & pairs(tokens(part)) for part in parts)
 
 
 def goals(brief: Brief) -> list[Place]:
@@ -35,8 +48,9 @@ def goals(brief: Brief) -> list[Place]:
         shares = [(max(share_in(text, place.name), share_in(text, place.kind)), place) for place in others]
         least = max([PART_NAMED, *(share for share, _ in shares)])
         scored += [(share, place) for share, place in shares if share >= least]
-    known = {npc.place for npc in state.npcs if npc.met}
-    known |= {places.id_of(world, place.name) for place in places.in_reach(world, state)}
+    near = places.in_reach(world, state) if _typed(brief) else []
+    scored += [(PART_NAMED, place) for place in near if any(_describes(text, place) for text in _typed(brief))]
+    known = {npc.place for npc in state.npcs if npc.met} | {places.id_of(world, place.name) for place in near}
     homes = (places.written(world, npc.place) for npc in sought(brief) if npc.place in known)
     scored += [(1, place) for place in homes if place]
     ranked = (place for _, place in sorted(scored, key=lambda each: -each[0]))

@@ -153,7 +153,10 @@ def directions(brief: Brief) -> Iterator[str]:
     for event in outcome.events:
         if event.kind in ("said", "concluded", "mistaken", "denied", "unproven"):
             yield phrase(f"adventure.settled.{event.kind}", who=brief.state.name_of(event.who), what=event.what)
-    if text := " ".join(event.what for event in outcome.events if event.kind == "announced" and event.who):
+    steps = {event.what for event in outcome.events if event.kind == "clue_found"}
+    if text := " ".join(e.what for e in outcome.events if e.kind == "announced" and (e.who or e.what in steps)):
         yield phrase("adventure.settled.follows", text=text)
+    if things := ", ".join(event.what for event in outcome.events if event.kind == "item_gained"):
+        yield phrase("adventure.settled.gained", things=things)
     for verdict in (verdict for verdict in outcome.verdicts if verdict.reason in ("one_miss", "settled_otherwise")):
         yield phrase("adventure.settled.refused", why=words_for().refusal(verdict))

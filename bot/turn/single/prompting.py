@@ -154,10 +154,13 @@ def _of_the_world(world: World) -> tuple[str, str, str]:
     """The rules, the setting and the reply's format."""
     rules = phrase("single.rules", **world.limits.model_dump())
     places = ", ".join(place.name for place in world.places[:PLACES_NAMED])
+    prizes = (prize.item for quest in world.quests for prize in (quest, *quest.steps) if prize.item)
+    reserved = ", ".join([*dict.fromkeys(prizes)][:PLACES_NAMED])
     lines = [
         phrase("single.world", name=world.name, premise=world.premise),
         world.tone and phrase("single.tone", tone=world.tone),
         places and phrase("single.places", places=places),
+        reserved and phrase("single.reserved", things=reserved),
         *_constant_lore(world),
     ]
     abilities = list(dict.fromkeys(key(name) for enemy in world.enemies for name in enemy.abilities))

@@ -180,7 +180,8 @@ class Snapshot:
         return lines
 
     def _hero(self, hero: Hero) -> str:
-        return " ".join([_say("hero", **dict(hero)), *self._belongings(hero)])
+        hidden = [_say("secret_gold", known=max(0, hero.gold - hero.secret_gold))] if hero.secret_gold else []
+        return " ".join([_say("hero", **dict(hero)), *hidden, *self._belongings(hero)])
 
     def _standing(self, npc: Npc) -> tuple[int, bool, int, int]:
         return -self._interest(npc.name), npc.place not in self._peopled, -npc.importance, -npc.seen
