@@ -273,7 +273,7 @@ class Accuse(OnHero):
 
 
 class Share(OnHero):
-    """`what` is one of the hero's secrets, as "secret1" for their oldest, a thing that they have hidden, or their gold."""
+    """`what` is one of the hero's secrets, such as "secret1", a thing that they have hidden, or their gold."""
 
     op: Literal["share"]
     what: Name

@@ -455,7 +455,7 @@ async def test_a_hero_who_tells_their_own_secret_is_told_in_the_open_and_keeps_i
 
     mira = await game.hero("Mira")
     assert f"Mira, secret1: {TOLD}" in game.model.last_prompt
-    assert (TOLD in game.text, "Mira shows Quillwort Ring" in game.text, len(game.model.turns)) == (
+    assert (TOLD in game.text, "Mira reveals Quillwort Ring" in game.text, len(game.model.turns)) == (
         True,
         True,
         calls + 1,
@@ -490,3 +490,13 @@ async def test_a_secret_gift_is_kept_from_the_prose_until_its_giver_owns_up(game
 
     assert "gold 20. The others think that it is 15, so never state the sum" in game.model.last_prompt
     assert [hero.gold for hero in view_of(await game.state()).state.heroes] == [20, 10]
+
+
+async def test_a_hero_can_tell_where_they_hid_a_thing(game):
+    stash = {"op": "move_item", "itemName": "Quillwort Ring", "from": "Mira", "to": "Trestle Square", "private": True}
+    await whispered(game, state_ops=[RING, stash])
+    assert view_of(await game.state()).state.here.bag == ()
+    await game.act("Mira", "say where it is")
+    await game.act("Rhen", "listen", state_ops=SHARING)
+
+    assert [stack.name for stack in view_of(await game.state()).state.here.bag] == ["Quillwort Ring"]

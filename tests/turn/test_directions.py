@@ -307,3 +307,11 @@ async def test_a_sale_that_no_shop_would_make_does_not_cost_the_thing(game):
     await game.act("Rhen", "sell it", **reply)
 
     assert "Bun" in [stack.name for stack in (await game.hero("Rhen")).bag]
+
+
+async def test_each_heros_journey_is_briefed_however_many_places_a_friend_names(game):
+    await game.open("Rhen", "Mira")
+    await game.act("Rhen", "I wonder about Crock Lane, the Weigh House, the Long Dormitory and the Drying Pans")
+    await game.act("Mira", "off to the orchard")
+
+    assert "Propped Orchard" in asked(game).split("ACTIONS")[1]

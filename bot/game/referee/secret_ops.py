@@ -20,7 +20,8 @@ def share(referee: Referee, op: Share) -> None:
     book, who = referee.book, referee.hero(op.target)
     hero = book.state.hero(who)
     secret = secrets_by_id(referee.start.hero(who)).get(key(op.what))
-    things = matching(op.what, (stack for stack in hero.bag if stack.audience), Fit.SURE)
+    hidden = {stack.id: (holder, stack) for holder in book.state.holders for stack in holder.bag if stack.audience}
+    things = matching(op.what, (stack for _, stack in hidden.values() if stack.reaches(who)), Fit.SURE)
     if who not in referee.story.acting or referee.act_of(who).tags_along:
         raise RefusalError("nothing_to_do")
     if secret and secret in hero.secrets:
@@ -28,8 +29,9 @@ def share(referee: Referee, op: Share) -> None:
     elif key(op.what) == GOLD and hero.secret_gold:
         _open_purse(book, hero)
     elif len(things) == 1:
-        book.change(who, bag=tuple(each.but(audience=EVERYONE) if each in things else each for each in hero.bag))
-        book.note("thing_shown", who, things[0].name)
+        holder, shown = hidden[things[0].id]
+        book.change(holder.id, bag=tuple(each.but(audience=EVERYONE) if each == shown else each for each in holder.bag))
+        book.note("thing_shown", who, shown.name)
     else:
         raise RefusalError("nothing_to_do")
 

@@ -1,11 +1,12 @@
 """The places that a round's actions point to: how far one move gets, and what can be asked there."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise, zip_longest
 
 from bot.asking.prompts import phrase
 from bot.game import people, places
 from bot.game.names import is_named_in, named, share_in, tokens
+from bot.game.plot import adventure
 from bot.game.state import Npc
 from bot.game.world import Place
 from bot.turn.brief import Brief
@@ -17,15 +18,15 @@ SHORTEST_WORD = 3  # bytes
 PART_NAMED = 0.5  # of a name's words, as in "the lobby"
 
 
-def _typed(brief: Brief) -> list[str]:
+def typed(brief: Brief) -> list[str]:
     return [act.text for act in brief.story.acts if not act.intent]
 
 
-def sought(brief: Brief) -> list[Npc]:
-    """The world's people whom a typed action calls by name or by role, and who are somewhere else."""
-    world, state, text = brief.world, brief.state, "\n".join(_typed(brief))
+def sought(brief: Brief, text: str) -> list[Npc]:
+    """The world's people whom a text calls by name or by role, and who are somewhere else."""
+    world, state = brief.world, brief.state
     cast = (npc for npc in people.everyone(world, state) if npc.alive and not npc.hiding and npc.place != state.at)
-    written = (npc for npc in cast if text and people.written(world, npc))
+    written = (npc for npc in cast if people.written(world, npc))
     return [npc for npc in written if is_named_in(text, npc.name) or share_in(text, npc.role) >= PART_NAMED]
 
 
@@ -41,20 +42,25 @@ def _describes(text: str, place: Place) -> bool:
 
 
 def goals(brief: Brief) -> list[Place]:
-    """The places that each typed action names best, by name or by kind, and where the people sought are known to be."""
+    """Where the typed actions may lead. Each action's likeliest place comes before any action's next."""
+    ranked = filter(None, chain.from_iterable(zip_longest(*(_meant_by(brief, text) for text in typed(brief)))))
+    return [*{place.name: place for place in ranked}.values()][: max(MOST_GOALS, len(typed(brief)))]
+
+
+def _meant_by(brief: Brief, text: str) -> list[Place]:
+    """By its name or its kind, by who is known to be there, or by what is there. A quest's next place wins a tie."""
     world, state = brief.world, brief.state
-    others, scored = [place for place in world.places if place.name != state.place], []
-    for text in _typed(brief):
-        shares = [(max(share_in(text, place.name), share_in(text, place.kind)), place) for place in others]
-        least = max([PART_NAMED, *(share for share, _ in shares)])
-        scored += [(share, place) for share, place in shares if share >= least]
-    near = places.in_reach(world, state) if _typed(brief) else []
-    scored += [(PART_NAMED, place) for place in near if any(_describes(text, place) for text in _typed(brief))]
+    others, near = [place for place in world.places if place.name != state.place], places.in_reach(world, state)
+    shares = [(max(share_in(text, place.name), share_in(text, place.kind)), place) for place in others]
+    least = max([PART_NAMED, *(share for share, _ in shares)])
+    scored = [(share, place) for share, place in shares if share >= least]
     known = {npc.place for npc in state.npcs if npc.met} | {places.id_of(world, place.name) for place in near}
-    homes = (places.written(world, npc.place) for npc in sought(brief) if npc.place in known)
-    scored += [(1, place) for place in homes if place]
-    ranked = (place for _, place in sorted(scored, key=lambda each: -each[0]))
-    return [*{place.name: place for place in ranked}.values()][:MOST_GOALS]
+    for npc in sought(brief, text):
+        if npc.place in known and (home := places.written(world, npc.place)):
+            scored.append((1 if is_named_in(text, npc.name) else share_in(text, npc.role), home))
+    scored += [(PART_NAMED, place) for place in near if _describes(text, place)]
+    wanted = {lead.place.name for lead in adventure.leads(world, state) if lead.place} if len(scored) > 1 else set()
+    return [place for _, place in sorted(scored, key=lambda each: (-each[0], each[1].name not in wanted))]
 
 
 def reach(brief: Brief, goal: Place) -> tuple[Place | None, Place | None]:

@@ -85,7 +85,8 @@ def _ahead(brief: Brief, goal: Place, said: set[str]) -> Iterator[str]:
     lines += [line for _, line in _left_at(world, state, goal)]
     lines += _offers(world, peopled, site)
     lines.sort(key=lambda line: -_shared(said, line))
-    for person in filter(None, (people.written(world, npc) for npc in journeys.sought(brief) if npc.place == site)):
+    sought = journeys.sought(brief, "\n".join(journeys.typed(brief)))
+    for person in filter(None, (people.written(world, npc) for npc in sought if npc.place == site)):
         plain = (topic for topic in person.topics if not topic.refereed)
         best = sorted(plain, key=lambda topic: -_shared(said, " ".join(topic.asks)))[:ANSWERS_AHEAD]
         lines += [f"{phrase('adventure.topics', name=person.name)} {topic.says}" for topic in best]

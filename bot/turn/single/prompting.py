@@ -272,6 +272,13 @@ def _whispered(brief: Brief) -> list[str]:
     return [phrase("whispers.actions"), *lines] if lines else []
 
 
+def _journeys(brief: Brief) -> Iterator[str]:
+    """One group's way may be barred where another's is not, so each is told whose it is."""
+    for part in (parts := brief.parts):
+        for line in dict.fromkeys(journeys.directions(part)):
+            yield phrase("single.for_group", heroes=brief.names(part.story.present), line=line) if parts[1:] else line
+
+
 def _findings(brief: Brief, encounter: str) -> Iterator[str]:
     """What a fight has shown, and what it will be found to have shown once its quest comes to that step."""
     outcome = brief.outcome(brief.story)
@@ -312,7 +319,7 @@ def _direction(brief: Brief) -> Iterator[str]:
         yield phrase("single.apart") if len(brief.parts) > 1 else ""
         if story.elsewhere:
             yield phrase("single.beside_a_fight", heroes=brief.names(story.elsewhere), place=state.whole.place)
-        yield from dict.fromkeys(line for part in brief.parts for line in journeys.directions(part))
+        yield from _journeys(brief)
         yield from plot_now.directions(brief)
         yield phrase("single.lull") if plot_now.awaits_a_lull(brief) else ""
         if pacing.hook_is_asked_for(state, story):
