@@ -6,7 +6,7 @@ from bot.game import places
 from bot.game.changes import Act, Intent, Rest, Story
 from bot.game.conditions import When, holds
 from bot.game.names import named
-from bot.game.plot import adventure, endings
+from bot.game.plot import adventure, endings, topics
 from bot.game.retraction import retraction
 from bot.game.rules import apply, carried_over
 from bot.game.view import view_of
@@ -300,3 +300,17 @@ def test_an_epilogue_may_leave_a_thing_anywhere():
     story.turns(SEARCH, move("Sea Cave"), SEARCH, move("Lamp Room"), COAX)
 
     assert verdicts(story.turn(hand("Brass Key", "Rhen", "Cottage"), phase="epilogue")) == ["applied"]
+
+
+def test_what_an_answer_earns_goes_to_whoever_asked_and_not_to_a_friend_elsewhere():
+    topic = (
+        '[[people]]\nname = "Hob"\nplace = "Jetty"\ntopics = [{ name = "Ask", says = "Yes.", then.learn = "Aye" }]\n'
+    )
+    step = '{ goal = "Learn", do = "achieve", when.knows = "Aye", text = "So.", item = "Brass Key" }'
+    more = f'{topic}[[clues]]\nname = "Aye"\ntext = "It is so."\n[[quests]]\nname = "Q"\nsteps = [{step}]'
+    story = Tale(more=more, heroes=("Rhen", "Mira"))
+    story.turn(move("Cottage") | {"target": "Rhen"})
+    [asked] = (each.id for each in topics.numbered(story.world) if each.speaker == "Hob")
+    story.turn({"op": "reveal_clue", "target": "Mira", "clue": asked})
+
+    assert [bool(named("Brass Key", hero.bag)) for hero in story.state.heroes] == [False, True]

@@ -258,3 +258,11 @@ def test_what_an_op_calls_a_secret_is_kept_from_the_players(op):
     outcome = turn(among("Jory"), op)
     seen = view_of(outcome.state, outcome.events)
     assert ("dovecote" in str(outcome.state), "dovecote" in str((seen.state, seen.events))) == (True, False)
+
+
+def test_what_a_person_remembers_can_be_taken_away_when_it_is_out_of_date():
+    facts = ("Kept a receipt for the fee", "Saw Rhen pocket a ladle")
+    state = turn(party("Rhen"), *(npc("Oda", fact=fact, secret=False) for fact in facts), mark("Oda", "Muddy.")).state
+    after = turn(state, mark("Oda", "kept a receipt") | {"remove": True}).state.npcs[0]
+
+    assert [each.text for each in (*after.facts, *after.marks)] == ["Saw Rhen pocket a ladle", "Muddy."]

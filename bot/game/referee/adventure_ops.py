@@ -39,7 +39,8 @@ def take_step(referee: Referee, lead: Lead, heroes: Sequence[str]) -> None:
 def reveal_clue(referee: Referee, op: RevealClue) -> None:
     book, act = referee.book, referee.doers(op.target)
     if asked := matching(op.clue, topics.numbered(book.world), Fit.SAME):
-        return _ask(referee, asked[0], referee.luckiest(act))
+        _ask(referee, asked[0], referee.luckiest(act))
+        return quests.catch_up(book, referee.party(act))
     clue = resolve(op.clue, adventure.clues(book.world), "no_such_clue", Fit.SAME)
     if lead := next((lead for lead in adventure.leads(book.world, book.state) if lead.clue.id == clue.id), None):
         if lead.step.do in ("pass", "win"):  # those come of their challenge or their fight
@@ -52,7 +53,8 @@ def reveal_clue(referee: Referee, op: RevealClue) -> None:
     at_hand = (places.here(book.world, state) for state in (referee.before, book.state))
     if not any(clue in adventure.unfound(book.world, book.state, place) for place in at_hand if place):
         raise RefusalError("no_such_clue")
-    return quests.discover(book, clue, [referee.luckiest(act)])
+    quests.discover(book, clue, [referee.luckiest(act)])
+    return quests.catch_up(book, referee.party(act))
 
 
 def _ask(referee: Referee, asked: NumberedTopic, hero: str) -> None:

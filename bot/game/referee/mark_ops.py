@@ -3,7 +3,7 @@
 from bot.game import people
 from bot.game.audience import EVERYONE, GAME_MASTER, MAX_MARKS, Fact
 from bot.game.items import Stack
-from bot.game.names import Fit, best_fits, doubt, key, matching, same_name, tokens
+from bot.game.names import Fit, best_fits, doubt, key, matching, same_name, share_in, tokens
 from bot.game.ops import Mark
 from bot.game.referee.allowance import MAX_NEW_MARKS
 from bot.game.referee.context import Referee
@@ -11,18 +11,21 @@ from bot.game.referee.thing_ops import holder_named
 from bot.game.refusal import RefusalError
 from bot.game.state import Holder, Npc
 
+MOST_WORDS = 0.75
+
 
 def mark(referee: Referee, op: Mark) -> None:
     book = referee.book
     subject, held = _subject(referee, op.on)
     old = (held or subject).marks
+    if op.remove and not held and isinstance(subject, Npc) and (stale := _fact_meant(subject, op.note)):
+        return book.change(subject.id, facts=tuple(fact for fact in subject.facts if fact != stale))
     known_to = GAME_MASTER if op.secret else EVERYONE
+    new = Fact(text=op.note, audience=known_to)
     if op.remove:
         marks = _without(old, op.note)
     else:
-        marks = (*(each for each in old if not same_name(each.text, op.note)), Fact(text=op.note, audience=known_to))[
-            -MAX_MARKS:
-        ]
+        marks = (*(each for each in old if not same_name(each.text, op.note)), new)[-MAX_MARKS:]
     if marks == old or not (op.note or op.remove):
         raise RefusalError("nothing_to_do")
     if not referee.allowance.draw(1, MAX_NEW_MARKS, ("marks",)):
@@ -32,7 +35,15 @@ def mark(referee: Referee, op: Mark) -> None:
     else:
         book.change(subject.id, marks=marks)
     audience = people.witnesses(subject) if isinstance(subject, Npc) and not op.secret else known_to
-    book.note("unmarked" if op.remove else "marked", held.name if held else subject.id, op.note, audience=audience)
+    return book.note(
+        "unmarked" if op.remove else "marked", held.name if held else subject.id, op.note, audience=audience
+    )
+
+
+def _fact_meant(npc: Npc, note: str) -> Fact | None:
+    """What a person remembers can be removed as a mark can, if the note is more like it than like any mark."""
+    best = max((*npc.marks, *npc.facts), key=lambda each: share_in(each.text, note), default=None)
+    return best if best in npc.facts and best and share_in(best.text, note) >= MOST_WORDS else None
 
 
 def _without(marks: tuple[Fact, ...], note: str) -> tuple[Fact, ...]:

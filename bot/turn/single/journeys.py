@@ -94,7 +94,10 @@ def directions(brief: Brief) -> Iterator[str]:
 def _arrival(brief: Brief, goal: Place, stop: Place) -> Iterator[str]:
     how = "whole" if stop is goal else "part"
     way = phrase(f"adventure.journey.{how}", name=goal.name, stop=stop.name, description=stop.description)
-    yield " ".join([way, *residents(brief.world, brief.state, stop)])
+    site = brief.state.site(places.id_of(brief.world, stop.name))
+    marks = " | ".join(mark.text for mark in (site.marks if site else ()) if mark.until_seen)
+    news = [phrase("adventure.state.marks", marks=marks)] if marks else []
+    yield " ".join([way, *residents(brief.world, brief.state, stop), *news])
     yield from outdated(brief.world, brief.state, stop)
     if (danger := places.danger(brief.state, stop)) and danger.ambush and not places.visited(brief.state, stop):
         yield phrase("adventure.state.ambush", place=stop.name)

@@ -155,7 +155,8 @@ def _of_the_world(world: World) -> tuple[str, str, str]:
     rules = phrase("single.rules", **world.limits.model_dump())
     places = ", ".join(place.name for place in world.places[:PLACES_NAMED])
     prizes = (prize.item for quest in world.quests for prize in (quest, *quest.steps) if prize.item)
-    reserved = ", ".join([*dict.fromkeys(prizes)][:PLACES_NAMED])
+    sold = {key(name) for person in world.people for name in person.sells}
+    reserved = ", ".join([name for name in dict.fromkeys(prizes) if key(name) not in sold][:PLACES_NAMED])
     lines = [
         phrase("single.world", name=world.name, premise=world.premise),
         world.tone and phrase("single.tone", tone=world.tone),

@@ -131,7 +131,7 @@ class Snapshot:
                 yield _say("ambush", place=way.name)
         near = {way.name for way in ways}
         others = sorted(
-            (site for site in state.sites[::-1] if site.visited and site is not here),
+            (site for site in state.sites[::-1] if (site.visited or site.marks) and site is not here),
             key=lambda s: -self._interest(s.name),
         )
         for site in (site for site in others if site.name in near or self._interest(site.name)):
