@@ -208,8 +208,13 @@ def ends_alike(one: str, other: str) -> bool:
 
 def share_in(text: str, name: str) -> float:
     """How much of a name a text has, word by word, in the singular or the plural."""
-    own, words = set(tokens(name)), {form for word in tokens(text) for form in (word, *_singulars(word))}
-    return sum(not words.isdisjoint((word, *_singulars(word))) for word in own) / max(1, len(own))
+    own, words = set(tokens(name)), _forms_in(text)
+    return sum(not words.isdisjoint(_singulars(word)) for word in own) / max(1, len(own))
+
+
+@lru_cache(maxsize=64)
+def _forms_in(text: str) -> frozenset[str]:
+    return frozenset(form for word in tokens(text) for form in _singulars(word))
 
 
 def is_named_in(text: str, name: str) -> bool:

@@ -225,3 +225,8 @@ def test_an_aftermath_cannot_pay_or_wound_twice():
         ALONE, by("add_gold", 5), gain("Pelt"), by("gain_xp", 5), by("damage", 2), fight("Rat"), phase="aftermath"
     )
     assert set(verdicts(outcome)) == {"settled_by_the_fight"}
+
+
+def test_using_a_thing_that_restores_nothing_is_no_fault_and_keeps_it():
+    outcome = turn(turn(party("Rhen"), gain("Hood")).state, {"op": "use_item", "itemName": "Hood"})
+    assert (verdicts(outcome), held(outcome, "Hood")) == (["nothing_to_do"], 1)

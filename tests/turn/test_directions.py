@@ -268,7 +268,7 @@ async def test_a_fight_that_is_won_before_its_quest_is_given_is_told_to_agree_wi
 
     await game.act("Rhen", "try the bakeries")
     assert (
-        "add_quest: I am hungry. It yields. Its next step is for a later turn, so stop short of it: Cook it"
+        "must now tell them this of it: It yields. Its next step is for a later turn, so stop short of it: Cook it"
         in asked(game)
     )
 

@@ -176,6 +176,8 @@ def use_item(referee: Referee, op: UseItem) -> None:
         mistaken = worn and referee.story.exact and not op.anyway  # a model may mean wielding it, or have just got it
         if mistaken or not held.equipped:
             upkeep.equip(book, Equip(hero=who, item=held.id))
+    elif not held.item.usable and not referee.story.exact:  # a model may mean wearing it, or only putting it to use
+        raise RefusalError("nothing_to_do")
     elif op.anyway and held.item.usable:
         book.consume(who, held, who)
     else:

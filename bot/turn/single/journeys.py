@@ -5,6 +5,7 @@ from itertools import chain, pairwise, zip_longest
 
 from bot.asking.prompts import phrase
 from bot.game import people, places
+from bot.game.memo import once_each
 from bot.game.names import is_named_in, named, share_in, tokens
 from bot.game.plot import adventure
 from bot.game.state import Npc
@@ -16,6 +17,7 @@ from bot.turn.single.dossier import residents
 MOST_GOALS = 3
 SHORTEST_WORD = 3  # bytes
 PART_NAMED = 0.5  # of a name's words, as in "the lobby"
+Goals = Sequence[tuple[Brief, list[Place]]]  # each group's own brief, with its `goals`
 
 
 def typed(brief: Brief) -> list[str]:
@@ -30,15 +32,16 @@ def sought(brief: Brief, text: str) -> list[Npc]:
     return [npc for npc in written if is_named_in(text, npc.name) or share_in(text, npc.role) >= PART_NAMED]
 
 
-def _describes(text: str, place: Place) -> bool:
-    """Whether a text has a pair of words in a row, neither of them short, from what is to be seen or done there."""
+def _pairs(text: str) -> set[tuple[str, str]]:
+    """Each two words in a row, neither of them short."""
+    return {pair for pair in pairwise(tokens(text)) if min(len(word.encode()) for word in pair) >= SHORTEST_WORD}
 
-    def pairs(words: Sequence[str]) -> set[tuple[str, str]]:
-        return {pair for pair in pairwise(words) if min(len(word.encode()) for word in pair) >= SHORTEST_WORD}
 
-    said = pairs(tokens(text))
+@once_each
+def _sights(place: Place) -> set[tuple[str, str]]:
+    """The pairs in what is to be seen or done at a place."""
     parts = (place.description, *(find.text for find in place.finds), *(trial.name for trial in place.challenges))
-    return bool(said) and any(said & pairs(tokens(part)) for part in parts)
+    return {pair for part in parts for pair in _pairs(part)}
 
 
 def goals(brief: Brief) -> list[Place]:
@@ -58,7 +61,8 @@ def _meant_by(brief: Brief, text: str) -> list[Place]:
     for npc in sought(brief, text):
         if npc.place in known and (home := places.written(world, npc.place)):
             scored.append((1 if is_named_in(text, npc.name) else share_in(text, npc.role), home))
-    scored += [(PART_NAMED, place) for place in near if _describes(text, place)]
+    said = _pairs(text)
+    scored += [(PART_NAMED, place) for place in near if not said.isdisjoint(_sights(place))]
     wanted = {lead.place.name for lead in adventure.leads(world, state) if lead.place} if len(scored) > 1 else set()
     return [place for _, place in sorted(scored, key=lambda each: (-each[0], each[1].name not in wanted))]
 
@@ -75,14 +79,14 @@ def reach(brief: Brief, goal: Place) -> tuple[Place | None, Place | None]:
     return stop, None
 
 
-def directions(brief: Brief) -> Iterator[str]:
-    """For places that are not next door. A journey that a button offered always takes one turn."""
+def directions(brief: Brief, meant: Sequence[Place]) -> Iterator[str]:
+    """For those of its `goals` that are not next door. A journey that a button offered always takes one turn."""
     world, ways = brief.world, places.ways(brief.world, brief.state)
     pressed = (act.intent.target for act in brief.story.acts if act.intent and act.intent.do == "go")
     for name in dict.fromkeys(pressed):
         if (place := named(name, world.places)) and place not in ways:
             yield from _arrival(brief, place, place)
-    for goal in (goal for goal in goals(brief) if goal not in ways):
+    for goal in (goal for goal in meant if goal not in ways):
         stop, barred = reach(brief, goal)
         if barred:
             blanks = {"name": goal.name, "stop": stop.name if stop else brief.state.place, "barred": barred.name}

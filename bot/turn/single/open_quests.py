@@ -105,7 +105,8 @@ def offer_of(world: World, state: State, giver: str) -> str:
     if not (quest := adventure.offered_by(world, state, giver)):
         return ""
     done = [*takewhile(lambda step: is_done_ahead(state, step), quest.steps)]
-    told = " ".join([quest.offer or quest.description, *(step.text for step in done)])
+    known = (phrase("adventure.step.done", text=step.text) for step in done)
+    told = " ".join([quest.offer or quest.description, *known])
     following = (phrase("adventure.step.then", goal=step.goal) for step in quest.steps[len(done) :][:1])
     return " ".join([phrase("adventure.state.offers", name=giver, quest=quest.name, offer=told), *following])
 

@@ -27,14 +27,15 @@ def _say(line: str, /, **blanks: object) -> str:
     return phrase(f"adventure.now.{line}", **blanks)
 
 
-def sections(brief: Brief) -> tuple[Section, ...]:
+def sections(brief: Brief, goals: journeys.Goals) -> tuple[Section, ...]:
     """Where room is short, what shares most words with the round's actions is kept."""
     world, state, said = brief.world, brief.state, set(words_of(brief.spoken))
     asked = {act.intent.topic for act in brief.story.acts if act.intent}
     at_hand = (_placed(brief, part.state, line) for part in brief.parts for line in _open(world, part.state, asked))
     ranked = sorted(at_hand, key=lambda line: -_shared(said, line))
     lines = [*_clocks(world, state), *_conclusions(world, state), *within(ranked, OPEN_TOKENS)]
-    by_goal = [[*_ahead(part, goal, said)] for part in brief.parts for goal in _reachable_goals(part)]
+    reached = ((part, goal) for part, meant in goals for goal in meant if journeys.reach(part, goal)[0] is goal)
+    by_goal = [[*_ahead(part, goal, said)] for part, goal in reached]
     in_turn = filter(None, chain.from_iterable(zip_longest(*by_goal)))
     lines += within(dict.fromkeys(in_turn), AHEAD_TOKENS)
     clues = adventure.named_clues(world)
@@ -69,10 +70,6 @@ def _left_at(world: World, state: State, place: Place) -> Iterator[tuple[Conditi
 def _offers(world: World, state: State, site: str) -> list[str]:
     givers = (npc.name for npc in state.npcs if npc.alive and npc.place == site)
     return [line for giver in givers if (line := offer_of(world, state, giver))]
-
-
-def _reachable_goals(brief: Brief) -> list[Place]:
-    return [goal for goal in journeys.goals(brief) if journeys.reach(brief, goal)[0] is goal]
 
 
 def _ahead(brief: Brief, goal: Place, said: set[str]) -> Iterator[str]:

@@ -28,6 +28,7 @@ from bot.turn.check.faults import told_to_the_model
 from bot.turn.single import journeys, plot_now, whispering
 from bot.turn.single.background import Background
 from bot.turn.single.dossier import answers, dossier
+from bot.turn.single.journeys import Goals
 from bot.turn.single.open_quests import is_done_ahead
 from bot.turn.single.snapshot import Snapshot, lasting
 from bot.worldfiles.lore import triggers
@@ -83,7 +84,8 @@ def build(brief: Brief, tokens: int) -> Prompt:
     room = int(shared * ADVENTURE_SHARE * min(len(sites), APART_ROOM)) // len(sites)
     notes = tuple(dossier(world, site, room, (topics - companions) // len(sites)) for site in sites)
     holdings = Snapshot(world, state, "").holdings(present, int(shared * QUEST_SHARE))
-    known, asked = _known(brief, state, shared, standing, holdings), _asked(brief)
+    goals = [(part, journeys.goals(part)) for part in brief.parts]
+    known, asked = _known(brief, state, shared, standing, holdings, goals), _asked(brief, goals)
     latest = [section for past in brief.history[-FEWEST_TURNS:] for section in _exchange(brief, past)]
     free = tokens - prompt.tokens - _size([*standing, *notes, *holdings, *known, *asked, *latest]) - SUMMARY_ROOM
     lore = Background(brief, _constant_lore(world), int(shared * LORE_SHARE), int(free * NAMED_SHARE))
@@ -202,7 +204,7 @@ def _history(brief: Brief, tokens: int) -> list[tuple[Section, Section]]:
 
 
 def _known(
-    brief: Brief, state: State, tokens: int, standing: Sequence[Section], holdings: Sequence[Section]
+    brief: Brief, state: State, tokens: int, standing: Sequence[Section], holdings: Sequence[Section], goals: Goals
 ) -> list[Section]:
     world, english = brief.world, words_for()
     news = changes(english, state, (event for event in brief.since if event.kind in SINCE))
@@ -212,7 +214,7 @@ def _known(
     for_state = max(int(tokens * STATE_SHARE) - _size(holdings), int(tokens * STATE_SHARE) // 2)
     return [
         *snapshot.sections(brief.story.present, brief.away, for_state, told),
-        *plot_now.sections(brief),
+        *plot_now.sections(brief, goals),
         whispering.secrets(brief),
         Section("since", headed(phrase("adventure.state.since"), within(news[::-1], room)[::-1]), optional=True),
         Section(
@@ -221,12 +223,12 @@ def _known(
     ]
 
 
-def _asked(brief: Brief) -> list[Section]:
+def _asked(brief: Brief, goals: Goals) -> list[Section]:
     return [
         Section("actions", "\n".join(_speeches(brief, brief.said))),
         Section("actions", "\n".join(_actions(brief)), vital=True),
         Section("actions", "\n".join(_whispered(brief)), vital=True),
-        Section("direction", "\n".join(filter(None, _direction(brief)))),
+        Section("direction", "\n".join(filter(None, _direction(brief, goals)))),
         *brief.wishes(),
         fixed("request", phrase("single.reply", words=narrative_words(brief))),
     ]
@@ -273,11 +275,11 @@ def _whispered(brief: Brief) -> list[str]:
     return [phrase("whispers.actions"), *lines] if lines else []
 
 
-def _journeys(brief: Brief) -> Iterator[str]:
+def _journeys(goals: Goals) -> Iterator[str]:
     """One group's way may be barred where another's is not, so each is told whose it is."""
-    for part in (parts := brief.parts):
-        for line in dict.fromkeys(journeys.directions(part)):
-            yield phrase("single.for_group", heroes=brief.names(part.story.present), line=line) if parts[1:] else line
+    for part, meant in goals:
+        for line in dict.fromkeys(journeys.directions(part, meant)):
+            yield phrase("single.for_group", heroes=part.names(part.story.present), line=line) if goals[1:] else line
 
 
 def _findings(brief: Brief, encounter: str) -> Iterator[str]:
@@ -290,7 +292,7 @@ def _findings(brief: Brief, encounter: str) -> Iterator[str]:
             yield phrase("single.not_yet_learned", text=step.text)
 
 
-def _direction(brief: Brief) -> Iterator[str]:
+def _direction(brief: Brief, goals: Goals) -> Iterator[str]:
     world, state, story = brief.world, brief.state, brief.story
     if story.phase == "opening":
         yield phrase("single.opening")
@@ -320,7 +322,7 @@ def _direction(brief: Brief) -> Iterator[str]:
         yield phrase("single.apart") if len(brief.parts) > 1 else ""
         if story.elsewhere:
             yield phrase("single.beside_a_fight", heroes=brief.names(story.elsewhere), place=state.whole.place)
-        yield from _journeys(brief)
+        yield from _journeys(goals)
         yield from plot_now.directions(brief)
         yield phrase("single.lull") if plot_now.awaits_a_lull(brief) else ""
         if pacing.hook_is_asked_for(state, story):
