@@ -342,3 +342,9 @@ async def test_forgetting_a_player_forgets_what_a_retired_hero_is_credited_with(
     await forget(game, "Zelphine")
 
     assert holding(stored(game), ["elphin", "uixb", "xe/xyr"]) == {}
+
+
+async def test_a_sheet_ends_with_the_bag_though_something_waits_for_the_hero(game):
+    await game.open()
+    text = plain_text(await game.do("Rhen", heroes.sheet))
+    assert text.index("Pick your own name") < text.index("Gear")

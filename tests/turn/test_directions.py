@@ -315,3 +315,12 @@ async def test_each_heros_journey_is_briefed_however_many_places_a_friend_names(
     await game.act("Mira", "off to the orchard")
 
     assert "Propped Orchard" in asked(game).split("ACTIONS")[1]
+
+
+async def test_a_hero_can_buy_with_a_windfall_and_go_on_to_another_shop(game):
+    grocer = '[[people]]\nname = "Ada"\nplace = "Jetty"\nsells = ["Fig"]\n[[items]]\nname = "Fig"\nprice = 20'
+    await opened(game, world=lighthouse(more=BAKERY + grocer))
+    purse = {"op": "add_gold", "target": "Rhen", "amount": 10}
+    await game.act("Rhen", "shop", state_ops=[purse, {"op": "buy", "itemName": "Fig"}, move("Crust Corner")])
+
+    assert "Fig" in [stack.name for stack in (await game.hero("Rhen")).bag]

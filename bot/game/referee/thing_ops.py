@@ -143,7 +143,7 @@ def trade(referee: Referee, op: Trade) -> None:
     book, who = referee.book, referee.hero(op.target)
     check_positive(op.qty)
     _check_is_own_doing(referee, who, op.by)
-    stock = adventure.wares(book.world, book.state) or adventure.wares(book.world, referee.before)
+    stock = [*{item: 0 for state in (book.state, referee.before) for item in adventure.wares(book.world, state)}]
     if not stock:
         raise RefusalError("no_trade")
     if op.op == "buy":

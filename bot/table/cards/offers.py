@@ -11,7 +11,7 @@ from bot.text.card import Button, Card, Line, block
 NEW_FOR = 3  # story turns, in which a hero who has not been made their player's own is asked about
 
 
-def with_offers(table: Table, hero: Hero | None, card: Card) -> Card:
+def with_offers(table: Table, hero: Hero | None, card: Card, on_top: bool = False) -> Card:
     """A private card, with a line and a button for each thing that waits for the hero. With none, they are joining."""
     if table.classic:
         return card
@@ -22,7 +22,8 @@ def with_offers(table: Table, hero: Hero | None, card: Card) -> Card:
     if hero and not hero.dead and (level := boons.next_level(hero)):
         lines.append(words("offer.level", level=level))
         row.append(Button(label=words("offer.level_button"), verb="level", ref=table.campaign.id, style="main"))
-    return card.but(blocks=(*card.blocks, block(*lines)), rows=(*card.rows, tuple(row))) if row else card
+    blocks = (block(*lines), *card.blocks) if on_top else (*card.blocks, block(*lines))
+    return card.but(blocks=blocks, rows=(*card.rows, tuple(row))) if row else card
 
 
 def _is_new(state: State, hero: Hero) -> bool:

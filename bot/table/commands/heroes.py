@@ -114,7 +114,8 @@ async def away(runner: RoundRunner, limits: PlayerLimits, visitor: Visitor, for_
 async def sheet(store: Store, visitor: Visitor) -> Card:
     table = play.require_story(await look(store, visitor.channel_id))
     if hero := hero_of(table, visitor):
-        return offers.with_offers(table, hero, sheets.sheet_card(table, hero))
+        # Below, they would read as part of the bag.
+        return offers.with_offers(table, hero, sheets.sheet_card(table, hero), on_top=True)
     seat = table.seat_of(visitor.user_id)
     raise RefusalError("being_written" if seat and seat.joining else "no_hero")
 
