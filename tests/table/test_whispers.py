@@ -500,3 +500,12 @@ async def test_a_hero_can_tell_where_they_hid_a_thing(game):
     await game.act("Rhen", "listen", state_ops=SHARING)
 
     assert [stack.name for stack in view_of(await game.state()).state.here.bag] == ["Quillwort Ring"]
+
+
+async def test_a_clue_that_was_found_unseen_is_everyones_once_it_is_told(game):
+    await whispered(game, state_ops=[{"op": "reveal_clue", "target": "Mira", "clue": "clue1", "private": True}])
+    assert view_of(await game.state()).state.clues == ()
+    await game.act("Mira", "tell all")
+    await game.act("Rhen", "listen", state_ops=SHARING[:1])
+
+    assert [found.id for found in view_of(await game.state()).state.clues] == ["clue1"]

@@ -44,6 +44,7 @@ def _tell(book: Ledger, hero: Hero, secret: Fact) -> None:
         if one_line(adventure.text_of(clue, hero.name), len(secret.text)) in secret.text
     }
     book.change(hero.id, secrets=tuple(each for each in hero.secrets if each != secret))
+    told &= {found.id for found in book.state.clues if found.reaches(hero.id)}
     book.update(clues=tuple(each.but(audience=EVERYONE) if each.id in told else each for each in book.state.clues))
     book.note("secret_shared", hero.id)
     if len(hero.secrets) == 1:
