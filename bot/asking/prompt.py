@@ -4,14 +4,16 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import takewhile
-from typing import Literal, Self
+from itertools import chain, takewhile, zip_longest
+from typing import Literal, Self, TypeVar
 
 from bot.asking.prompts import phrase
 from bot.llm.chat import Message, ModelError
 from bot.store.payloads import Span
 from bot.text.sentences import sentence_spans
 from bot.text.tokens import estimate_tokens
+
+T = TypeVar("T")
 
 GAP = "\n\n"
 HISTORY = "history"
@@ -27,6 +29,11 @@ def within(lines: Iterable[str], tokens: int) -> list[str]:
             kept.append(line)
             tokens -= cost
     return kept
+
+
+def in_turn(lists: Iterable[Iterable[T]]) -> Iterator[T]:
+    """The first of each list, then the second of each, so that a cut at any length is fair to all."""
+    return filter(None, chain.from_iterable(zip_longest(*lists)))
 
 
 def clipped(text: str, tokens: int, keep_end: bool = False) -> str:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice
 
+from bot.asking.prompt import in_turn
 from bot.game import people, places
 from bot.game.changes import Intent
 from bot.game.names import key, one_line, tokens
@@ -131,7 +132,7 @@ def _offers(words: Words, world: World, state: State, present: Sequence[str] = (
 def _mixed(state: State, kinds: Iterable[Iterable[Choice]]) -> Iterator[Choice]:
     """One of each kind, and then another. Each kind starts further on in each turn, so that all come round."""
     turned = [[*kind[state.turn % len(kind) :], *kind[: state.turn % len(kind)]] for kind in map(list, kinds) if kind]
-    return filter(None, chain.from_iterable(zip_longest(*turned)))
+    return in_turn(turned)
 
 
 def _plot(

@@ -139,6 +139,11 @@ def recipients(state: State, step: Step) -> list[Holder]:
     return [each for each in company if step.do == "give" and key(each.name) == key(step.target)]
 
 
+def is_won(state: State, step: Step) -> bool:
+    """Whether a step's challenge or fight is behind the party, as it may be before its quest comes to it."""
+    return step.do in ("pass", "win") and flag(step.do, step.target) in state.done
+
+
 def _is_ready(world: World, state: State, step: Step) -> bool:
     if step.thing and not any(named(step.thing, each.bag) for each in (*state.heroes, *recipients(state, step))):
         return False

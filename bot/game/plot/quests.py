@@ -108,7 +108,7 @@ def _count_a_step(book: Ledger, heroes: Sequence[str]) -> bool:
             return key(step.target) == key(state.place) and not adventure.bearer_elsewhere(state, step)
         if step.do == "give":
             return any(named(step.thing, holder.bag) for holder in adventure.recipients(state, step))
-        return step.do == "achieve" or (step.do in ("pass", "win") and flag(step.do, step.target) in state.done)
+        return step.do == "achieve" or adventure.is_won(state, step)
 
     lead = next((lead for lead in adventure.leads(book.world, state) if lead.ready and is_met(lead.step)), None)
     if lead:

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from heapq import nlargest
-from itertools import zip_longest
 
+from bot.asking.prompt import in_turn
 from bot.game.corrections import mentions
 from bot.game.state import State
 from bot.store.database import View
@@ -54,7 +54,7 @@ class Search:
     def recall(self, cues: Iterable[str]) -> tuple[Recalled, ...]:
         """Best first, taking each cue in turn, so that every hero's action gets its share."""
         hits: dict[str, Recalled] = {}
-        for hit in (hit for rank in zip_longest(*map(self._hits, cues)) for hit in rank if hit):
+        for hit in in_turn(map(self._hits, cues)):
             hits.setdefault(hit.text, hit)
         return tuple(hits.values())
 

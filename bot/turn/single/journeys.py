@@ -1,8 +1,9 @@
 """The places that a round's actions point to: how far one move gets, and what can be asked there."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, pairwise, zip_longest
+from itertools import pairwise
 
+from bot.asking.prompt import in_turn
 from bot.asking.prompts import phrase
 from bot.game import people, places
 from bot.game.memo import once_each
@@ -46,7 +47,7 @@ def _sights(place: Place) -> set[tuple[str, str]]:
 
 def goals(brief: Brief) -> list[Place]:
     """Where the typed actions may lead. Each action's likeliest place comes before any action's next."""
-    ranked = filter(None, chain.from_iterable(zip_longest(*(_meant_by(brief, text) for text in typed(brief)))))
+    ranked = in_turn(_meant_by(brief, text) for text in typed(brief))
     return [*{place.name: place for place in ranked}.values()][: max(MOST_GOALS, len(typed(brief)))]
 
 

@@ -10,8 +10,8 @@ from bot.asking.prompts import phrase
 from bot.game import places
 from bot.game.plot import adventure
 from bot.game.plot.adventure import Lead
-from bot.game.state import QuestEntry, State, flag
-from bot.game.world import Step, World
+from bot.game.state import QuestEntry, State
+from bot.game.world import World
 from bot.text.tokens import estimate_tokens
 from bot.turn.single.dossier import reward_of
 
@@ -33,15 +33,15 @@ class OpenQuests:
     def listed(self, tokens: int) -> list[str]:
         """Every quest has a line before any has its step's text, and the nearest steps get theirs first."""
         ranked = sorted(adventure.active(self._state), key=self._distance)
-        short = within((self._line(quest, in_full=False) for quest in ranked), tokens)
-        tokens -= sum(estimate_tokens(line) + 1 for line in short)
+        short = {quest.id: self._line(quest, in_full=False) for quest in ranked}
+        kept = within(short.values(), tokens)
+        tokens -= sum(estimate_tokens(line) + 1 for line in kept)
         lines = []
-        for quest in ranked:
-            if (line := self._line(quest, in_full=False)) in short:
-                full = self._line(quest)
-                if (more := estimate_tokens(full) - estimate_tokens(line)) <= tokens:
-                    line, tokens = full, tokens - more
-                lines.append(line)
+        for quest in (quest for quest in ranked if short[quest.id] in kept):
+            line, full = short[quest.id], self._line(quest)
+            if (more := estimate_tokens(full) - estimate_tokens(line)) <= tokens:
+                line, tokens = full, tokens - more
+            lines.append(line)
         return lines
 
     def pressing(self, interest: Callable[[str], int]) -> Iterator[str]:
@@ -104,12 +104,8 @@ def offer_of(world: World, state: State, giver: str) -> str:
     """A quest that someone has to give. Its first steps may be done already, and are then told with it."""
     if not (quest := adventure.offered_by(world, state, giver)):
         return ""
-    done = [*takewhile(lambda step: is_done_ahead(state, step), quest.steps)]
+    done = [*takewhile(lambda step: adventure.is_won(state, step), quest.steps)]
     known = (phrase("adventure.step.done", text=step.text) for step in done)
     told = " ".join([quest.offer or quest.description, *known])
     following = (phrase("adventure.step.then", goal=step.goal) for step in quest.steps[len(done) :][:1])
     return " ".join([phrase("adventure.state.offers", name=giver, quest=quest.name, offer=told), *following])
-
-
-def is_done_ahead(state: State, step: Step) -> bool:
-    return step.do in ("pass", "win") and flag(step.do, step.target) in state.done

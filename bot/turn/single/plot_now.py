@@ -1,9 +1,8 @@
 """What a world's conditions allow at this moment, and what code has settled before the game master is asked."""
 
 from collections.abc import Container, Iterator
-from itertools import chain, zip_longest
 
-from bot.asking.prompt import Section, headed, within
+from bot.asking.prompt import Section, headed, in_turn, within
 from bot.asking.prompts import phrase
 from bot.game import people, places
 from bot.game.names import is_named_in, words_of
@@ -35,9 +34,7 @@ def sections(brief: Brief, goals: journeys.Goals) -> tuple[Section, ...]:
     ranked = sorted(at_hand, key=lambda line: -_shared(said, line))
     lines = [*_clocks(world, state), *_conclusions(world, state), *within(ranked, OPEN_TOKENS)]
     reached = ((part, goal) for part, meant in goals for goal in meant if journeys.reach(part, goal)[0] is goal)
-    by_goal = [[*_ahead(part, goal, said)] for part, goal in reached]
-    in_turn = filter(None, chain.from_iterable(zip_longest(*by_goal)))
-    lines += within(dict.fromkeys(in_turn), AHEAD_TOKENS)
+    lines += within(dict.fromkeys(in_turn(_ahead(part, goal, said) for part, goal in reached)), AHEAD_TOKENS)
     clues = adventure.named_clues(world)
     known = within((clues[found.id].text for found in state.clues[::-1] if found.id in clues), CLUE_TOKENS)
     return (

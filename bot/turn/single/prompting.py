@@ -29,7 +29,6 @@ from bot.turn.single import journeys, plot_now, whispering
 from bot.turn.single.background import Background
 from bot.turn.single.dossier import answers, dossier
 from bot.turn.single.journeys import Goals
-from bot.turn.single.open_quests import is_done_ahead
 from bot.turn.single.snapshot import Snapshot, lasting
 from bot.worldfiles.lore import triggers
 
@@ -288,7 +287,7 @@ def _findings(brief: Brief, encounter: str) -> Iterator[str]:
     yield from (phrase("single.learned", text=event.what) for event in outcome.events if event.kind == "clue_found")
     waiting = (clue.source for clue in adventure.clues(brief.world) if not adventure.is_found(outcome.state, clue))
     for step in (each for each in waiting if isinstance(each, Step)):
-        if key(step.target) == key(encounter) and is_done_ahead(outcome.state, step):
+        if key(step.target) == key(encounter) and adventure.is_won(outcome.state, step):
             yield phrase("single.not_yet_learned", text=step.text)
 
 
