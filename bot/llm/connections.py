@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 
 import httpx
 
-IDLE_SECONDS = 5.0  # after which httpx would not use a connection again
+IDLE_SECONDS = 4.0  # llama.cpp and uvicorn hang up after five, and a call that is sent just then is lost
 
 
 class Connections:
@@ -20,7 +20,7 @@ class Connections:
 
     @asynccontextmanager
     async def borrowed(self) -> AsyncIterator[httpx.AsyncClient]:
-        """The client that was used last, since its connection is the likeliest to be open."""
+        """The client that was used last, since its connection is the likeliest to be open. A borrower may close it."""
         while len(self._idle) > 1 and self._idle[0][1] < time.monotonic() - IDLE_SECONDS:
             stale, _ = self._idle.popleft()
             await stale.aclose()
@@ -30,7 +30,10 @@ class Connections:
         try:
             yield client
         finally:
-            self._idle.append((client, time.monotonic()))
+            if client.is_closed:
+                self._open.discard(client)
+            else:
+                self._idle.append((client, time.monotonic()))
 
     async def close(self) -> None:
         """Also those that are lent out."""

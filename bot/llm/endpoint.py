@@ -15,7 +15,7 @@ import httpx
 
 from bot.llm import faults
 from bot.llm.chat import ModelError
-from bot.llm.connections import Connections
+from bot.llm.connections import IDLE_SECONDS, Connections
 from bot.llm.headers import secrets_in
 from bot.llm.redact import Redactor
 
@@ -78,6 +78,8 @@ class Endpoint:
                 finally:
                     await response.aclose()
                     response.stream = httpx.ByteStream(b"")  # its cycle would keep the prompt until a collection
+                    if _hangs_up(response):
+                        await http.aclose()
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             why = self.redactor.error(str(error)) or type(error).__name__
             if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout | httpx.ProxyError | httpx.InvalidURL):
@@ -138,6 +140,7 @@ class Endpoint:
                 headers=headers,
                 cookies=CookieJar(),  # one for all the clients, since a gateway may route by a cookie
                 timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),  # callers set a deadline for the whole call
+                limits=httpx.Limits(keepalive_expiry=IDLE_SECONDS),
                 verify=httpx.create_ssl_context(trust_env=trust_env),  # which is slow to make, and large
                 trust_env=trust_env,
             )
@@ -147,6 +150,11 @@ class Endpoint:
         for name in HTTP_LOGGERS:
             logging.getLogger(name).addFilter(self.redactor)
         return self._connections
+
+
+def _hangs_up(response: httpx.Response) -> bool:
+    """llama.cpp promises to keep a connection, and then closes it after a stream, perhaps under the next call."""
+    return response.headers.get("server") == "llama.cpp" and "transfer-encoding" in response.headers
 
 
 def _split(base_url: str) -> SplitResult:

@@ -38,6 +38,20 @@ async def test_calls_share_a_connection(server, model):
     assert server.requests[0].transport is server.requests[1].transport is not None
 
 
+async def test_a_call_after_a_llama_cpp_stream_does_not_meet_its_hanging_up(server, model):
+    async def answer_once(request):
+        if [each.transport for each in server.requests].count(request.transport) > 1:
+            request.transport.close()
+        response = says("Dawn comes.")
+        response.headers.update({"Server": "llama.cpp", "Keep-Alive": "timeout=5, max=100"})
+        response.enable_chunked_encoding()
+        return response
+
+    server.answers += [answer_once] * 3
+    assert [(await model.complete(ask())).text for _ in range(3)] == ["Dawn comes."] * 3
+    assert len(server.requests) == 3
+
+
 async def test_a_call_does_not_wait_for_another_and_both_connections_are_kept(server, model):
     for _ in range(2):
         pause, began = Pause(delta('{"a":'), delta('"Moths."}', "stop") + DONE), asyncio.Queue()
