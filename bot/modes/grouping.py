@@ -9,6 +9,7 @@ from bot.text.card import Block, Line, block
 from bot.text.catalogue import Words
 
 SIGNS = "🔴⭐🟩⬜🔶💜🖤🔷"  # each stands out on a button, and from the others
+RULE = "┈" * 12
 
 
 def _sign(scene: Scene, place: str) -> str:
@@ -24,25 +25,27 @@ def label_of(words: Words, scene: Scene, choice: Choice) -> str:
 
 
 def by_place(words: Words, state: State, scene: Scene, told: Callable[[Scene], list[Block]]) -> list[Block]:
-    """`told` lays out a scene at one place. A narration that is all of a piece stays so, with a list of the places."""
-    whole, paragraphs = scene.but(groups=()), scene.paragraphs
+    """`told` lays out a scene at one place. A narration that is all of a piece stays so.
+
+    A place with nothing to show has no heading. The key names every place alike, so it points at no whisperer,
+    and it closes the last heading.
+    """
+    paragraphs = scene.paragraphs
     places = scene.told_at if len(scene.told_at) == len(paragraphs) else ("",) * len(paragraphs)
 
     def heading(group: Group) -> str:
         return words("scene.signed", sign=_sign(scene, group.place), text=state.name_of(group.place))
 
     def company(group: Group) -> str:
-        names = words.listed(map(state.name_of, group.heroes))
-        return words("scene.group_fights", names=names) if state.seen_from(group.place).fighting else names
+        line = "scene.group_fights" if state.seen_from(group.place).fighting else "scene.group"
+        return words(line, place=heading(group), names=words.listed(map(state.name_of, group.heroes)))
 
-    def legend(groups: list[Group]) -> Block:
-        return block(*(Line(label=f"{heading(group)}:", text=company(group)) for group in groups))
-
+    key = block(RULE, *(Line(text=company(group), style="aside") for group in scene.groups))
     if paragraphs and not any(places):
-        return [*told(whole), legend([*scene.groups])]
+        return [*told(scene.but(groups=())), key]
     opening = next((n for n, place in enumerate(places) if place), 0)
     blocks = told(Scene(narration="\n\n".join(paragraphs[:opening])))
-    placed, silent = [*zip(places, paragraphs, strict=True)][opening:], []
+    placed = [*zip(places, paragraphs, strict=True)][opening:]
     for group in sorted(scene.groups, key=lambda group: (*places, group.place).index(group.place)):
         share = Scene(
             acts=tuple(act for act in scene.acts if act.heroes[0] in group.heroes),
@@ -52,16 +55,12 @@ def by_place(words: Words, state: State, scene: Scene, told: Callable[[Scene], l
             passages=tuple(passage for passage in scene.passages if passage.at == group.place),
             companion_line=scene.companion_line if group.place == state.at and not scene.companion_first else "",
         )
-        if not (own := told(share)):
-            silent.append(group)
-            continue
-        all_named = set(group.heroes) <= {hero for act in share.acts for hero in act.heroes}
-        names = () if all_named else (Line(text=company(group), style="aside"),)
-        blocks += [block(*names, *own[0].lines, heading=heading(group)), *own[1:]]
+        if own := told(share):
+            blocks += [own[0].but(heading=heading(group)), *own[1:]]
     rest = Scene(
         narration="\n\n".join(text for place, text in placed if not place),
         passages=tuple(passage for passage in scene.passages if not passage.at),
         companion_line=scene.companion_line if scene.companion_first else "",
         companion_first=True,
     )
-    return [*blocks, *told(rest), *([legend(silent)] if silent else [])]
+    return [*blocks, key, *told(rest)]

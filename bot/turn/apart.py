@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from bot.game.events import Outcome
-from bot.game.names import Fit, is_named_in, key, matching
+from bot.game.names import Fit, is_named_in, key, matching, share_in
 from bot.game.party.groups import Group, groups_of
 from bot.game.scene import Choice, Scene
 from bot.game.state import State
-from bot.text.sentences import sentences
 from bot.turn import choices, leads
 from bot.turn.brief import Brief
 
@@ -31,7 +30,7 @@ def grouped(brief: Brief, outcome: Outcome, scene: Scene, suggested: Sequence[Ch
     )
     stages = {state.place_of(hero) for hero in brief.story.present}
     only = stages.pop() if len(stages) == 1 else ""
-    told_at = scene.told_at or tuple(_places_told(state, groups, scene.paragraphs, only))
+    told_at = scene.told_at or _places_told(state, groups, scene, only)
     ambush = {event.what for event in outcome.events if event.kind == "ambushed"}
     passages = tuple(passage.but(at=state.at) if passage.text in ambush else passage for passage in scene.passages)
     return scene.but(groups=groups, told_at=told_at, passages=passages, choices=tuple(offered))
@@ -86,26 +85,32 @@ def _addressed(state: State, suggestions: Sequence[Choice], groups: Sequence[Gro
             yield choice.but(at=groups[0].place)
 
 
-def _places_told(state: State, groups: Sequence[Group], paragraphs: Sequence[str], start: str) -> Iterator[str]:
-    """A paragraph is about the place whose heroes it names or, failing that, whose heroes it opens with.
+def _places_told(state: State, groups: Sequence[Group], scene: Scene, start: str) -> tuple[str, ...]:
+    """The place of each paragraph or, if any is in doubt, of none: a wrong heading is worse than no heading.
 
-    One that names nobody goes on from the last, or from `start`. One that ranges over several places belongs to the
-    only one of them that has no paragraph of its own, or else to none.
+    A paragraph is about the place whose heroes it names. Of several, it is about the only one whose action no other
+    paragraph answers. One that names no hero goes on from the last, or from `start`, unless it turns to another place.
     """
 
-    def naming(text: str) -> list[str]:
-        return [g.place for g in groups if any(is_named_in(text, state.name_of(hero)) for hero in g.heroes)]
+    def naming(text: str) -> set[str]:
+        return {g.place for g in groups if any(is_named_in(text, state.name_of(hero)) for hero in g.heroes)}
 
-    def about(paragraph: str) -> list[str]:
-        whole = naming(paragraph)
-        return (len(whole) > 1 < len(paragraphs) and naming(sentences(paragraph)[0])) or whole
+    def touches(text: str, place: str) -> bool:
+        there = (npc for npc in state.npcs if npc.place == place)
+        return share_in(text, state.name_of(place)) == 1 or any(is_named_in(text, npc.name) for npc in there)
 
-    subjects, last = [*map(about, paragraphs)], start
-    told = {found[0] for found in subjects if len(found) == 1}
-    for found in subjects:
-        own = found if len(found) == 1 else [place for place in found if place not in told]
-        last = own[0] if len(own) == 1 else "" if found else last
-        yield last
+    subjects, last, places = [*map(naming, scene.paragraphs)], start, []
+    acting = {state.place_of(hero) for act in scene.acts for hero in act.heroes}
+    unanswered = acting.difference(*(found for found in subjects if len(found) == 1))
+    for text, found in zip(scene.paragraphs, subjects, strict=True):
+        if found:
+            own = found if len(found) == 1 else found & unanswered
+        else:
+            own = {last, *(group.place for group in groups if last and touches(text, group.place))}
+        if len(own) != 1:
+            return ()
+        places.append(last := min(own))
+    return tuple(places) if acting <= set(places) else ()
 
 
 def unaddressed(state: State, suggestions: Sequence[Choice]) -> list[Choice]:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.table.commands import book, heroes, history, safety_card
+from bot.table.commands import book, heroes, history, safety_card, whispers
 from bot.text.card import plain_text
 from bot.turn.single import SingleNarrator
 from tests.table.shorthand import OGRE, everyone_acts, fight_it_out, refused, showing, turn_number
@@ -42,11 +42,35 @@ async def test_a_scene_is_grouped_by_place_and_each_place_has_its_buttons(game):
     assert not (await game.table()).actions
 
 
-async def test_a_paragraph_that_mentions_a_friend_elsewhere_stays_under_its_own_place(game):
-    told = "Rhen waves Mira off, and leans on the pump.\n\nMira ducks under the lintel."
-    await part(game, "Rhen", "Mira", narrative=told)
-    order = [f"🔴 {SQUARE}", "leans on", f"⭐ {INN}", "ducks under"]
-    assert sorted(order, key=plain_text(game.cards[-1]).index) == order
+@pytest.mark.parametrize(
+    ("told", "headings"),
+    [
+        (["Rhen waves Mira off, and leans on the pump.", "Mira ducks in."], [SQUARE, INN]),
+        (["Mira drops a coin on her way. Rhen leans on the pump.", "Mira ducks in."], [SQUARE, INN]),
+        (["Night falls.", "Mira ducks in.", "It is warm.", "Rhen leans."], ["", INN, INN, SQUARE]),
+        (["Rhen leans.", "Mira ducks in.", f"In {SQUARE}, a lantern gutters."], [""] * 3),
+        (["Rhen leans.", "Mira ducks in.", "Cuthbert chews his napkin."], [""] * 3),
+        (["Rhen leans.", "Mira ducks in.", "Rhen hears a bell. So does Mira."], [""] * 3),
+        (["Rhen leans, while Mira ducks in."], [""]),
+    ],
+)
+async def test_a_paragraph_is_under_its_own_place_or_the_scene_has_no_headings(game, told, headings):
+    await part(game, "Rhen", "Mira", narrative="\n\n".join(told))
+    card = game.cards[-1]
+    starts = [n for n, each in enumerate(card.blocks) if each.heading and each.lines]
+    at = [next(n for n, each in enumerate(card.blocks) if text in str(each.lines)) for text in told]
+    assert [next((card.blocks[n].heading[2:] for n in starts[::-1] if n <= own), "") for own in at] == headings
+    assert len(starts) == len(set(headings) - {""})
+
+
+async def test_a_whisperer_has_no_heading_and_is_listed_as_everyone_is(game):
+    await part(game, "Rhen", "Mira")
+    await game.do("Mira", whispers.whisper, "pocket a spoon")
+    await game.act("Rhen", "whistle", narrative="Rhen whistles.", companion_line="Flat, duck.")
+    [card] = showing(game, "Rhen whistles.")
+    assert [each.heading for each in card.blocks if each.heading and each.lines] == [f"🔴 {SQUARE}"]
+    order = ["Rhen whistles.", f"🔴 {SQUARE}: Rhen\n⭐ {INN}: Mira", "Flat, duck."]
+    assert sorted(order, key=plain_text(card).index) == order
 
 
 async def test_a_party_in_three_places_is_still_shown_its_last_scenes(game):
