@@ -12,13 +12,14 @@ from bot.game.audience import Fact, Known
 from bot.game.dice import Skill
 from bot.game.fight import Fight, Foe
 from bot.game.frozen import Frozen
-from bot.game.items import Bag
+from bot.game.items import Bag, Item
 from bot.game.names import key
 from bot.game.world import Ability
 
 MAX_HEROES = 8  # seated at once
 MAX_NPCS = 400
 MAX_NPC_FACTS = 4  # open ones, and as many secrets
+MAX_BOUGHT = 8  # things that a seller keeps of what heroes have sold them
 MAX_SITES = 200
 MAX_ALIASES = 4
 MAX_EARLIER = 16  # names that one player's heroes have had
@@ -143,6 +144,7 @@ class Npc(Holder):
     secret_regard: tuple[tuple[str, int], ...] = ()  # how much of that came of whispers, by their hero's id
     alive: bool = True
     facts: tuple[Fact, ...] = ()
+    bought: tuple[Item, ...] = ()  # from heroes, and on sale again
     talks: int = 0
     seen: int = 0  # the story turn in which they last mattered
 

@@ -123,7 +123,10 @@ def _kept_quiet(before: State, outcome: Outcome, whisper: Whisper) -> State:
         bag = (stack if stack.id in had else stack.but(audience=knowers) for stack in holder.bag)
         marks = hushed(holder.marks, was.marks)
         holder = holder.but(bag=tuple(s.but(marks=hushed(s.marks, old_marks)) for s in bag), marks=marks)
-        return holder.but(facts=hushed(holder.facts, getattr(was, "facts", ()))) if isinstance(holder, Npc) else holder
+        if not isinstance(holder, Npc):
+            return holder
+        on_show = min(getattr(was, "bought", ()), holder.bought, key=len)  # what is sold unseen joins no shop's wares
+        return holder.but(facts=hushed(holder.facts, getattr(was, "facts", ())), bought=on_show)
 
     state = after.but(clues=hushed(after.clues, before.clues), credits=before.credits, hooked=before.hooked)
     for holder in after.holders:

@@ -44,7 +44,7 @@ class Tale:
 
     @property
     def clues(self):
-        return [line.partition(":")[0] for line in adventure.known_clues(self.world, self.state)]
+        return [line.partition(":")[0] for _, line in adventure.known_clues(self.world, self.state)]
 
     def person(self, name):
         return named(name, self.state.npcs)
@@ -314,3 +314,38 @@ def test_what_an_answer_earns_goes_to_whoever_asked_and_not_to_a_friend_elsewher
     story.turn({"op": "reveal_clue", "target": "Mira", "clue": asked})
 
     assert [bool(named("Brass Key", hero.bag)) for hero in story.state.heroes] == [False, True]
+
+
+WITNESS = """
+[[quests]]
+name = "The Witness"
+[[quests.steps]]
+goal = "Look in at the Cottage"
+do = "visit"
+target = "Cottage"
+text = "Shut."
+[[quests.steps]]
+goal = "Ask Odo what he saw"
+do = "talk"
+target = "Odo"
+text = "Odo tells all."
+then.learn = "Oily Boots"
+"""
+
+
+@pytest.mark.parametrize("ops", [(ask(1), move("Cottage")), (move("Cottage"), move("Jetty"), ask(1))])
+def test_a_step_is_done_once_its_person_has_told_its_clue_and_is_not_told_again(ops):
+    story = Tale(more=WITNESS)
+
+    assert "Odo tells all." not in str(story.turns(*ops).events)
+    assert named("The Witness", story.state.quests).status == "completed"
+
+
+@pytest.mark.parametrize(
+    ("more", "ops"), [(WITNESS, (move("Sea Cave"), SEARCH)), (f'{WITNESS}item = "Oil Can"', (ask(1),))]
+)
+def test_a_step_waits_if_its_clue_came_from_elsewhere_or_it_has_a_thing_to_give(more, ops):
+    story = Tale(more=more)
+    story.turns(*ops, move("Cottage"))
+
+    assert ("Oily Boots" in story.clues, named("The Witness", story.state.quests).status) == (True, "active")

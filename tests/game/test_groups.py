@@ -8,7 +8,7 @@ from bot.game.refusal import RefusalError
 from bot.game.rules import apply
 from bot.game.state import flag
 from bot.game.world import Clock, Stage
-from tests.game.valley import SEED, WORLD, by, fight, golds, hand, held, kinds, move, party, turn, verdicts
+from tests.game.valley import SEED, WORLD, by, fight, golds, hand, held, kinds, move, npc, party, turn, verdicts
 
 THREE = party("Rhen", "Mira", "Tam")
 ALL = ("h1", "h2", "h3")
@@ -126,3 +126,29 @@ def test_rejoining_is_refused_from_a_fight_and_among_friends():
     for state, reason in ((fighting, "in_a_fight"), (THREE, "together")):
         with pytest.raises(RefusalError, match=reason):
             apply(WORLD, state, Rejoin(hero="h2", playing=ALL), SEED)
+
+
+@pytest.mark.parametrize("location", ["the Old Mill", "with Mira"])
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_companion_can_be_sent_with_the_fewer(location, order):
+    outcome = turn(THREE, *[npc("Pip", location=location), send("Mira", "Old Mill")][::order])
+    assert (where(outcome), outcome.state.place) == (["Green", "Old Mill", "Green"], "Old Mill")
+
+
+def test_the_companion_can_stay_with_the_fewer():
+    outcome = turn(THREE, npc("Pip", location="Green"), send("Rhen, Tam", "Old Mill"))
+    assert (outcome.state.place, "npc_sent" in kinds(outcome)) == ("Green", False)
+
+
+@pytest.mark.parametrize(("location", "verdict"), [("Green", "companion_stays"), ("by the fire", "applied")])
+def test_the_companion_is_never_left_alone(location, verdict):
+    outcome = turn(THREE, npc("Pip", location=location), move("Old Mill"))
+    assert (outcome.state.place, verdicts(outcome)) == ("Old Mill", [verdict, "applied"])
+
+
+def test_a_hero_who_travels_may_fetch_a_thing_by_a_detour_and_one_who_stays_may_not():
+    left = turn(turn(party(), move("Laundry")).state, hand("Iron Sword", "Rhen", "Laundry"), move("Green")).state
+    fetch = hand("Iron Sword", "Laundry", "Rhen")
+
+    assert held(turn(left, fetch, move("Old Mill")), "Iron Sword") == 1
+    assert verdicts(turn(left, fetch)) == ["not_here"]

@@ -266,3 +266,13 @@ def test_what_a_person_remembers_can_be_taken_away_when_it_is_out_of_date():
     after = turn(state, mark("Oda", "kept a receipt") | {"remove": True}).state.npcs[0]
 
     assert [each.text for each in (*after.facts, *after.marks)] == ["Saw Rhen pocket a ladle", "Muddy."]
+
+
+def test_what_was_sold_can_be_bought_back_once_at_its_price():
+    buy, sell = ({"op": op, "itemName": "Iron Sword"} for op in ("buy", "sell"))
+    rich = ALONE.but(heroes=(hero(ALONE).but(gold=200),))
+    price, sold = hero(rich).bag[0].item.price, turn(rich, sell).state
+    back = turn(sold, buy).state
+
+    assert (hero(back).gold, hero(back).attack) == (200 + price // 2 - price, hero(rich).attack)
+    assert (verdicts(turn(back, buy)), verdicts(turn(sold, buy | {"qty": 2}))) == (["on_sale"], ["too_few"])

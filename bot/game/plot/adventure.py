@@ -59,17 +59,20 @@ def named_clues(world: World) -> dict[str, NamedClue]:
     return {f"clue{n}": clue for n, clue in enumerate(world.clues, before + 1)}
 
 
-def known_clues(world: World, state: State, someone: str = "", pieced: Callable[[str], str] | None = None) -> list[str]:
-    """The journal's line for each. A find or a step that teaches a named clue leaves the telling to that.
+def known_clues(
+    world: World, state: State, someone: str = "", pieced: Callable[[str], str] | None = None
+) -> list[tuple[Clue | None, str]]:
+    """The journal's line for each, with its find or step. One that teaches a named clue leaves the telling to that.
 
     Given a dead person's name, `pieced` words the lead-in to what they would have told.
     """
-    texts = {clue.id: clue.source.text for clue in clues(world) if not (clue.source.then and clue.source.then.learn)}
+    own = {clue.id: clue for clue in clues(world) if not (clue.source.then and clue.source.then.learn)}
+    texts = {clue.id: clue.source.text for clue in own.values()}
     texts |= {clue_id: f"{clue.name}: {clue.text}" for clue_id, clue in named_clues(world).items()}
     lines = []
     for found in (each for each in state.clues if each.id in texts):
         text = texts[found.id].replace(HERO_MARK, state.name_of(found.finder) or someone)
-        lines.append(f"{pieced(found.left_by)} {text}" if pieced and found.left_by else text)
+        lines.append((own.get(found.id), f"{pieced(found.left_by)} {text}" if pieced and found.left_by else text))
     return lines
 
 
@@ -197,7 +200,8 @@ def open_challenges(world: World, state: State, place: Place | None = None) -> l
 
 def stock_of(world: World, npc: Npc) -> list[Item]:
     person = people.written(world, npc)
-    return [item for name in (person.sells if person else ()) if (item := named(name, world.items)) and item.price]
+    own = (item for name in (person.sells if person else ()) if (item := named(name, world.items)) and item.price)
+    return [*own, *dict.fromkeys(npc.bought)]
 
 
 def wares(world: World, state: State) -> list[Item]:

@@ -7,7 +7,7 @@ from bot.game.conditions import When
 from bot.game.facts import is_so
 from bot.game.ledger import Ledger
 from bot.game.names import key, named
-from bot.game.plot import adventure, effects, outline, quest_log
+from bot.game.plot import adventure, effects, outline, quest_log, topics
 from bot.game.plot.adventure import Clue, Lead
 from bot.game.state import MAX_FINISHED_QUESTS, FoundClue, QuestEntry, QuestStatus, flag
 from bot.game.world import Reward, Step
@@ -24,12 +24,13 @@ def reward(book: Ledger, prize: Reward, heroes: Sequence[str]) -> None:
 
 
 def discover(book: Ledger, clue: Clue, heroes: Sequence[str], left_by: str = "") -> None:
-    """The first of these heroes finds a clue. It pays once."""
+    """The first of these heroes finds a clue. It pays once. What someone has said already is not told again."""
     found = FoundClue(id=clue.id, finder=next(iter(heroes), ""), left_by=left_by)
-    book.note("clue_found", found.finder, adventure.text_of(clue, book.state.name_of(found.finder)), whom=left_by)
-    taught = clue.source.then.learn if clue.source.then else ()
-    if adventure.is_found(book.state, clue) or (taught and is_so(book.state, When(knows=taught))):
-        book.note("clue_repeated", found.finder)  # the journal gains nothing by it
+    if not (isinstance(clue.source, Step) and topics.is_answered(book.world, book.state, clue.source)):
+        book.note("clue_found", found.finder, adventure.text_of(clue, book.state.name_of(found.finder)), whom=left_by)
+        taught = clue.source.then.learn if clue.source.then else ()
+        if adventure.is_found(book.state, clue) or (taught and is_so(book.state, When(knows=taught))):
+            book.note("clue_repeated", found.finder)  # the journal gains nothing by it
     if not adventure.is_found(book.state, clue):
         book.update(clues=(*book.state.clues, found))
         reward(book, clue.source, heroes)
@@ -108,7 +109,7 @@ def _count_a_step(book: Ledger, heroes: Sequence[str]) -> bool:
             return key(step.target) == key(state.place) and not adventure.bearer_elsewhere(state, step)
         if step.do == "give":
             return any(named(step.thing, holder.bag) for holder in adventure.recipients(state, step))
-        return step.do == "achieve" or adventure.is_won(state, step)
+        return step.do == "achieve" or adventure.is_won(state, step) or topics.is_answered(book.world, state, step)
 
     lead = next((lead for lead in adventure.leads(book.world, state) if lead.ready and is_met(lead.step)), None)
     if lead:

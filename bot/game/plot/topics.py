@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from bot.game import people
-from bot.game.conditions import fact, holds
+from bot.game.conditions import Then, fact, holds
 from bot.game.facts import HOSTILE, facts_of
 from bot.game.memo import once_each
 from bot.game.names import key, named
 from bot.game.state import State, flag
-from bot.game.world import Topic, World
+from bot.game.world import Step, Topic, World
 
 
 class NumberedTopic(NamedTuple):
@@ -31,6 +31,27 @@ def numbered(world: World) -> tuple[NumberedTopic, ...]:
 
 def is_heard(state: State, topic: NumberedTopic) -> bool:
     return flag("heard", topic.id) in state.done
+
+
+def told(speaker: str, then: Then | None) -> frozenset[str]:
+    """The clues that someone gives, as facts."""
+    return frozenset(f"{fact('told', speaker)}:{key(clue)}" for clue in (then.learn if then else ()))
+
+
+def only_teaches(then: Then | None) -> bool:
+    return then is not None and bool(then.learn) and then == Then(learn=then.learn)
+
+
+def asked_by(step: Step) -> frozenset[str]:
+    """What a step would have its person tell, if it does nothing else that needs showing."""
+    only_talk = step.do == "talk" and only_teaches(step.then) and not step.item
+    return told(step.target, step.then) if only_talk else frozenset()
+
+
+def is_answered(world: World, state: State, step: Step) -> bool:
+    """Whether a step's person has told all that it asks already, in their topics."""
+    heard = (clue for each in numbered(world) if is_heard(state, each) for clue in told(each.speaker, each.topic.then))
+    return bool(asked := asked_by(step)) and asked.issubset(heard)
 
 
 def on_offer(world: World, state: State, at: str | None = None) -> list[NumberedTopic]:

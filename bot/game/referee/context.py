@@ -126,6 +126,14 @@ class Referee:
         sides, heroes = (self.before, self.book.state), self.story.present if self._anywhere else ()
         return any(site_id in (state.at, *map(state.place_of, heroes)) for state in sides) or self._passes(site_id)
 
+    def is_an_errand(self, site_id: str) -> bool:
+        """Whether a hero who travels in this turn could call at a known place, if only by a detour."""
+        world, before = self.book.world, self.before
+        site, known = before.site(site_id), (places.region(world, before), *places.in_reach(world, before))
+        if not site or not site.visited or before.at == self.book.state.at or self.story.exact:
+            return False
+        return places.written(world, site.near or site.id) in known
+
     def _passes(self, site_id: str) -> bool:
         world, before, now = self.book.world, self.before, self.book.state
         goal, place = places.region(world, now), places.written(world, site_id)

@@ -9,6 +9,7 @@ from bot.game.names import Fit, Named, matching, resolve
 from bot.game.ops import Attempt, Steal
 from bot.game.plot import adventure, clocks, quests
 from bot.game.referee.context import Referee
+from bot.game.referee.thing_ops import take_from_stock
 from bot.game.refusal import RefusalError
 from bot.game.state import flag
 from bot.game.world import Encounter, Place
@@ -90,3 +91,5 @@ def steal(referee: Referee, op: Steal) -> None:
         book.give(referee.luckiest(act), item)
     if result != "success":
         people.warm(book, stock[item], ROBBED)
+    if result != "failure":
+        take_from_stock(book, stock[item], item, 1)

@@ -65,7 +65,8 @@ def _apply_all(referee: Referee, entries: Sequence[PendingOp]) -> None:
     others.sort(key=lambda entry: _support(referee.story, entry))
     others.sort(key=lambda entry: (entry.name != "buy", entry.name != "spend_gold", entry.name in late))
     others.sort(key=lambda entry: entry.name not in ("help", "use_ability"))
-    for entry in [entry for entry in others if not _try(referee, entry)]:
+    escorts = [entry for entry in others if people_ops.moves_the_companion(book, entry.op)]  # after the heroes
+    for entry in [entry for entry in others if entry not in escorts and not _try(referee, entry)] + escorts:
         _try(referee, entry)
     referee.stand_with(referee.vantages()[0])
     for npc, spec in newcomers:

@@ -3,7 +3,7 @@
 from bot.game import people
 from bot.game.audience import EVERYONE, GAME_MASTER, MAX_MARKS, Fact
 from bot.game.items import Stack
-from bot.game.names import Fit, best_fits, doubt, key, matching, same_name, share_in, tokens
+from bot.game.names import Fit, best_fits, doubt, key, matching, same_name, share_in
 from bot.game.ops import Mark
 from bot.game.referee.allowance import MAX_NEW_MARKS
 from bot.game.referee.context import Referee
@@ -15,16 +15,19 @@ MOST_WORDS = 0.75
 
 
 def mark(referee: Referee, op: Mark) -> None:
+    """What a person remembers is removed as a mark is. A subject's only mark goes by any words."""
     book = referee.book
     subject, held = _subject(referee, op.on)
     old = (held or subject).marks
-    if op.remove and not held and isinstance(subject, Npc) and (stale := _fact_meant(subject, op.note)):
-        return book.change(subject.id, facts=tuple(fact for fact in subject.facts if fact != stale))
     known_to = GAME_MASTER if op.secret else EVERYONE
-    new = Fact(text=op.note, audience=known_to)
     if op.remove:
-        marks = _without(old, op.note)
+        remembered = subject.facts if isinstance(subject, Npc) and not held and op.note else ()
+        stale = _meant((*old, *remembered), op.note)
+        if any(fact in stale for fact in remembered):
+            return book.change(subject.id, facts=tuple(fact for fact in remembered if fact not in stale))
+        marks = tuple(each for each in old if each not in stale and len(old) > 1)
     else:
+        new = Fact(text=op.note, audience=known_to)
         marks = (*(each for each in old if not same_name(each.text, op.note)), new)[-MAX_MARKS:]
     if marks == old or not (op.note or op.remove):
         raise RefusalError("nothing_to_do")
@@ -40,19 +43,13 @@ def mark(referee: Referee, op: Mark) -> None:
     )
 
 
-def _fact_meant(npc: Npc, note: str) -> Fact | None:
-    """What a person remembers can be removed as a mark can, if the note is more like it than like any mark."""
-    best = max((*npc.marks, *npc.facts), key=lambda each: share_in(each.text, note), default=None)
-    return best if best in npc.facts and best and share_in(best.text, note) >= MOST_WORDS else None
-
-
-def _without(marks: tuple[Fact, ...], note: str) -> tuple[Fact, ...]:
-    """Less those that hold the note or, since a model rewords it, the one that has most of its words."""
-    kept = tuple(each for each in marks if key(note) not in key(each.text) and len(marks) > 1)
-    shared = [len(set(tokens(note)) & set(tokens(each.text))) for each in marks]
-    if kept != marks or not marks or shared.count(max(shared)) > 1 or 2 * max(shared) < len(tokens(note)):
-        return kept
-    return tuple(each for each, count in zip(marks, shared, strict=True) if count < max(shared))
+def _meant(notes: tuple[Fact, ...], words: str) -> list[Fact]:
+    """Those that hold the words or, since a model rewords a note, the one that has most of them."""
+    if whole := [each for each in notes if key(words) in key(each.text)]:
+        return whole
+    shares = [share_in(each.text, words) for each in notes]
+    best = [each for each, share in zip(notes, shares, strict=True) if share == max(shares) >= MOST_WORDS]
+    return best if len(best) == 1 else []
 
 
 def _subject(referee: Referee, name: str) -> tuple[Holder, Stack | None]:

@@ -2,8 +2,10 @@
 
 from bot.game import people, places
 from bot.game.audience import EVERYONE, GAME_MASTER, Audience
-from bot.game.names import Fit, Named, best_fits, doubt, is_named_in, same_name
-from bot.game.ops import CompanionMood, NpcPatch, UpdateNpc
+from bot.game.ledger import Ledger
+from bot.game.names import Fit, Named, best_fits, doubt, is_named_in, matching, same_name
+from bot.game.ops import CompanionMood, NpcPatch, Op, UpdateNpc
+from bot.game.party import groups
 from bot.game.plot import quest_log
 from bot.game.referee.allowance import (
     MAX_BOND_SHIFT,
@@ -11,19 +13,44 @@ from bot.game.referee.allowance import (
 )
 from bot.game.referee.context import Referee
 from bot.game.refusal import RefusalError
-from bot.game.state import COMPANION, Npc
+from bot.game.state import COMPANION, Ally, Hero, Npc
+
+
+def _member_named(book: Ledger, name: str) -> Hero | Ally | None:
+    fit, members = best_fits(name, book.state.members)
+    ally = people.companion(book.world, book.state)
+    others = [npc for npc in people.everyone(book.world, book.state) if not ally or npc.name != ally.name]
+    return members[0] if fit > max(Fit.MENTION, best_fits(name, others)[0]) else None
+
+
+def moves_the_companion(book: Ledger, op: Op | None) -> bool:
+    return isinstance(op, UpdateNpc) and bool(op.patch.location) and isinstance(_member_named(book, op.npc_name), Ally)
+
+
+def _send_companion(referee: Referee, location: str) -> None:
+    """To a hero, or to where one ends the turn. Any other words, such as "by the fire", move nobody."""
+    book, state, playing = referee.book, referee.book.state.whole, referee.story.playing
+    meant = [site.id for site in matching(location, places.every_site(book.world, state), Fit.SURE)]
+    meant = meant or [state.place_of(hero) for hero in groups.named_in(state, location)]
+    if not meant or state.at in meant or referee.story.phase == "epilogue":
+        return
+    goal = next((place for place in map(state.place_of, playing) if place in meant), None)
+    if goal is None or state.fighting:
+        raise RefusalError("companion_stays", name=state.name_of(COMPANION), place=state.place)
+    book.state = groups.gathered(state.but(at=goal), playing)
+    if goal != referee.start.at:
+        book.note("npc_sent", COMPANION, book.state.place)
 
 
 def update_npc(referee: Referee, op: UpdateNpc) -> None:
     book, patch = referee.book, op.patch
-    fit, members = best_fits(op.npc_name, book.state.members)
-    ally = people.companion(book.world, book.state)
-    others = [npc for npc in people.everyone(book.world, book.state) if not ally or npc.name != ally.name]
-    if fit > max(Fit.MENTION, best_fits(op.npc_name, others)[0]):
-        if members[0].id != COMPANION:
-            raise RefusalError("not_a_person", name=members[0].name)
+    if member := _member_named(book, op.npc_name):
+        if member.id != COMPANION:
+            raise RefusalError("not_a_person", name=member.name)
         if patch.alive is False:
             raise RefusalError("not_for_companion")
+        if patch.location:
+            _send_companion(referee, patch.location)
         return book.shift_bond(_regard(referee, patch, MAX_BOND_SHIFT, COMPANION))
     npc = people.find_npc(book, op.npc_name, Fit.SURE if patch.alive is False else Fit.MAYBE)
     if patch.alive is False:

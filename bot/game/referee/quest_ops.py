@@ -5,8 +5,8 @@ from itertools import takewhile
 from typing import TypeVar
 
 from bot.game.facts import is_so
-from bot.game.names import Fit, alike, doubt, key, matching, named, same_name, tokens
-from bot.game.ops import AddQuest, UpdateQuest
+from bot.game.names import Fit, alike, doubt, is_named_in, key, matching, named, same_name, tokens
+from bot.game.ops import AddQuest, QuestSpec, UpdateQuest
 from bot.game.plot import adventure, quest_log, quests
 from bot.game.referee.adventure_ops import take_step
 from bot.game.referee.context import Referee
@@ -30,6 +30,12 @@ def _rewords(title: str, description: str, quest: Quest | QuestEntry) -> bool:
     return retold or (shared > 1 and (shared == len(shorter) or 3 * shared >= 2 * len(longer)))
 
 
+def _is_someone_elses(spec: QuestSpec, quest: Quest) -> bool:
+    """Whether two quests, whose titles only end alike, have different givers."""
+    apart = spec.giver_npc_name and quest.giver and not is_named_in(spec.giver_npc_name, quest.giver)
+    return bool(apart) and not matching(spec.title, [quest], Fit.MAYBE)
+
+
 def _check_is_not_long_over(state: State, title: str) -> None:
     """Canon remembers a quest that the list has dropped, or that an earlier campaign completed."""
     outcome = quest_log.outcome_of(QuestEntry(id="", name=title, status="completed"))
@@ -45,7 +51,8 @@ def add_quest(referee: Referee, op: AddQuest) -> None:
         retold = bool(spec.desc) and same_name(spec.desc, old.description)
         if old.status == "active" or retold or matching(spec.title, [old], Fit.MAYBE):
             raise RefusalError("quest_known", name=old.name)
-    if written := [q for q in _titled(spec.title, book.world.quests, spec.desc) if not named(q.name, alike_ones)]:
+    written = [q for q in _titled(spec.title, book.world.quests, spec.desc) if not named(q.name, alike_ones)]
+    if written := [quest for quest in written if not _is_someone_elses(spec, quest)]:
         if adventure.is_begun(book.state, written[0]):
             raise RefusalError("quest_known", name=written[0].name)
         if not is_so(book.state, written[0].when):

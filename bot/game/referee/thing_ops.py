@@ -12,7 +12,7 @@ from bot.game.plot import adventure, outline
 from bot.game.referee.allowance import MAX_NEW_ITEMS, MAX_NEW_OF_AN_ITEM, tamed
 from bot.game.referee.context import Referee, check_positive
 from bot.game.refusal import RefusalError
-from bot.game.state import Hero, Holder, Npc, Site
+from bot.game.state import MAX_BOUGHT, Hero, Holder, Npc, Site
 from bot.game.world import World
 
 COINS = "coin 金币"  # as each catalogue calls the money of a world that has no word for it
@@ -120,7 +120,7 @@ def move_item(referee: Referee, op: MoveItem) -> None:
         raise RefusalError("nothing_to_do")
     for end in (giver, taker):
         where = end.place if isinstance(end, Npc) else end.id if isinstance(end, Site) else ""
-        if where and not referee.is_at_hand(where):
+        if where and not referee.is_at_hand(where) and not referee.is_an_errand(where):
             raise RefusalError("not_here", name=end.name)
         if end in book.state.members and not referee.is_by(end.id):
             groups.require_at_hand(book.state, end.id)
@@ -143,19 +143,32 @@ def trade(referee: Referee, op: Trade) -> None:
     book, who = referee.book, referee.hero(op.target)
     check_positive(op.qty)
     _check_is_own_doing(referee, who, op.by)
-    stock = [*{item: 0 for state in (book.state, referee.before) for item in adventure.wares(book.world, state)}]
-    if not stock:
+    near = {npc.id for state in (book.state, referee.before) for npc in people.nearby(state)}
+    shops = {item: npc for npc in book.state.npcs if npc.id in near for item in adventure.stock_of(book.world, npc)}
+    if not shops:
         raise RefusalError("no_trade")
     if op.op == "buy":
-        item = _on_sale(op.item_name, stock)
+        item = _on_sale(op.item_name, [*shops])
         book.charge(who, item.price * op.qty)
+        take_from_stock(book, shops[item], item, op.qty)
         return book.give(who, item, op.qty)
     held = surely(op.item_name, book.state.hero(who).bag, "not_held")
     if held.item.kind == "quest" or held.item.price < 2:
         raise RefusalError("no_buyer", name=held.name)
     book.take(who, held, op.qty)
     book.note("item_lost", who, held.name, op.qty)
+    buyer = shops.get(held.item) or next(iter(shops.values()))
+    if held.item in buyer.bought or held.item not in shops:
+        book.change(buyer.id, bought=(*buyer.bought, *[held.item] * op.qty)[-MAX_BOUGHT:])
     return book.pay(who, held.item.price // 2 * op.qty)
+
+
+def take_from_stock(book: Ledger, seller: Npc, item: Item, qty: int) -> None:
+    """A seller's own wares never run out, but what heroes have sold them does."""
+    if left := seller.bought.count(item):
+        if qty > left:
+            raise RefusalError("too_few", name=item.name, qty=left)
+        book.change(seller.id, bought=(*(each for each in seller.bought if each != item), *[item] * (left - qty)))
 
 
 def _on_sale(name: str, stock: list[Item]) -> Item:

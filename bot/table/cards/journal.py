@@ -1,13 +1,14 @@
 """The journal: all that the party knows, in pages. Each function is given the state as its reader knows it."""
 
 from bot.game import places
-from bot.game.audience import texts
+from bot.game.audience import Fact, texts
 from bot.game.facts import FRIENDLY, HOSTILE
 from bot.game.names import named, tokens
 from bot.game.people import COLD
 from bot.game.plot import adventure, clocks, quest_log
-from bot.game.plot.adventure import Lead
+from bot.game.plot.adventure import Clue, Lead
 from bot.game.state import Holder, Npc, QuestEntry, State
+from bot.game.world import Step
 from bot.store.table import Table
 from bot.text.card import Button, Card, Line, block
 from bot.text.catalogue import Words
@@ -41,10 +42,16 @@ def _whereabouts(state: State, lead: Lead) -> str:
     return "" if set(tokens(lead.place.name)) <= set(tokens(lead.step.goal)) else lead.place.name
 
 
+def _notes(words: Words, notes: tuple[Fact, ...]) -> list[str]:
+    """The newest first. Nothing says that an older one still holds, so it is given as a record."""
+    newest, *older = texts(notes)[::-1] or [""]
+    return [*filter(None, [newest]), *[words("journal.earlier", notes="; ".join(older))] * bool(older)]
+
+
 def _belongings(words: Words, holder: Holder, label: str) -> list[str]:
     things = words.listed(words.counted(stack.name, stack.qty) for stack in holder.bag)
     noted = (f"{stack.name}: {mark}" for stack in holder.bag for mark in texts(stack.marks))
-    return [*texts(holder.marks), *[words(f"journal.{label}", things=things)] * bool(things), *noted]
+    return [*[words(f"journal.{label}", things=things)] * bool(things), *noted, *_notes(words, holder.marks)]
 
 
 def _companion(words: Words, state: State) -> list[Line]:
@@ -57,7 +64,7 @@ def _companion(words: Words, state: State) -> list[Line]:
 def _person(words: Words, state: State, npc: Npc) -> Line:
     regard = next(name for least, name in REGARD if npc.relationship >= least)
     about = [state.name_of(npc.place), words(f"regard.{regard}")] if npc.alive else [words("regard.dead")]
-    known = [npc.role, *about, *texts(npc.facts), *_belongings(words, npc, "holds")]
+    known = [npc.role, *about, *_belongings(words, npc, "holds"), *_notes(words, npc.facts)]
     return Line(label=f"{npc.name}:", text=" · ".join(filter(None, known)))
 
 
@@ -79,7 +86,16 @@ def _clues(table: Table, state: State) -> list[Line]:
     known = adventure.known_clues(
         table.world, state, words("journal.someone"), lambda name: words("scene.pieced", name=name)
     )
-    return [Line(text=text) for text in known]
+    return [Line(label=_origin(words, clue), text=text) for clue, text in known]
+
+
+def _origin(words: Words, clue: Clue | None) -> str:
+    """A find's or a step's text tells of its own moment, so it is headed by that."""
+    if clue is None:
+        return ""
+    if isinstance(clue.source, Step):
+        return words("journal.step_done", goal=clue.source.goal)
+    return words("journal.found_at", place=clue.within.name)
 
 
 def _clocks(table: Table, state: State) -> list[Line]:

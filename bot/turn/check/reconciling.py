@@ -45,7 +45,7 @@ def _names(claim: Claim, event: Event) -> bool:
 class _Reading:
     def __init__(self, brief: Brief, outcome: Outcome, claims: list[Claim]) -> None:
         self._brief, self._before, self._after = brief, brief.state, outcome.state
-        self._events, self._claims = outcome.events, claims
+        self._events, self._checks, self._claims = outcome.events, outcome.checks, claims
         self._claimed = [event for event in outcome.events if any(_names(claim, event) for claim in claims)]
         self._handed_over: list[str] = []
         refused = (v.op for v in outcome.verdicts if v.verdict == "refused" and isinstance(v.op, dict))
@@ -159,8 +159,14 @@ class _Reading:
             return None
         # "A sword" does not say whose. With no cause, the referee asks whether another hero's action names this one.
         known = matching(claim.what, [*self._before.heroes, *self._after.npcs], Fit.SURE)
-        amount = max(0, claim.amount) or USUAL_WOUND
-        return ByAmount(op="damage", target=hero.id, amount=amount, by=known[0].name if known else "")
+        by = known[0].name if known else hero.name if self._is_own_mishap(claim, hero) else ""
+        return ByAmount(op="damage", target=hero.id, amount=max(0, claim.amount) or USUAL_WOUND, by=by)
+
+    def _is_own_mishap(self, claim: Claim, hero: Hero) -> bool:
+        """Their own roll went badly, and the words name no other hero."""
+        others = (other.name for other in self._before.heroes if other.id != hero.id)
+        slipped = any(check.hero == hero.id and check.result != "success" for check in self._checks)
+        return slipped and not any(is_named_in(f"{claim.what} {claim.quote}", name) for name in others)
 
     def _journey(self, claim: Claim, hero: Hero | None) -> Op | Fault | None:
         going = (hero.id,) if hero else self._brief.story.present

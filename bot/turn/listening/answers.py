@@ -112,7 +112,8 @@ def known_answers(words: Words, world: World, state: State, hero: Hero) -> list[
     ally = people.companion(world, state)
     company += [_who(words, ally.name, ally.role)] if ally else []
     ways = words.listed(way.name for way in places.ways(world, state))
-    clues = adventure.known_clues(world, state, pieced=lambda name: words("scene.pieced", name=name))[-MAX_KNOWN:]
+    found = adventure.known_clues(world, state, pieced=lambda name: words("scene.pieced", name=name))
+    clues = [text for _, text in found[-MAX_KNOWN:]]
     foes = state.fight.foes if state.fight else ()
     listed = [
         (carried, (*_asks("bag"), *held)),

@@ -5,9 +5,10 @@ from collections.abc import Container, Iterator
 from bot.asking.prompt import Section, headed, in_turn, within
 from bot.asking.prompts import phrase
 from bot.game import people, places
-from bot.game.names import is_named_in, words_of
+from bot.game.conditions import fact
+from bot.game.names import is_named_in, share_in, words_of
 from bot.game.ops import Accuse, Op, RevealClue
-from bot.game.plot import adventure, clocks, conclusions, pacing, topics
+from bot.game.plot import adventure, clocks, conclusions, outline, pacing, topics
 from bot.game.plot.topics import NumberedTopic
 from bot.game.state import State
 from bot.game.world import Conditional, Place, World
@@ -32,7 +33,7 @@ def sections(brief: Brief, goals: journeys.Goals) -> tuple[Section, ...]:
     asked = {act.intent.topic for act in brief.story.acts if act.intent}
     at_hand = (_placed(brief, part.state, line) for part in brief.parts for line in _open(world, part.state, asked))
     ranked = sorted(at_hand, key=lambda line: -_shared(said, line))
-    lines = [*_clocks(world, state), *_conclusions(world, state), *within(ranked, OPEN_TOKENS)]
+    lines = [*_clocks(world, state), *_conclusions(world, state, brief.spoken), *within(ranked, OPEN_TOKENS)]
     reached = ((part, goal) for part, meant in goals for goal in meant if journeys.reach(part, goal)[0] is goal)
     lines += within(dict.fromkeys(in_turn(_ahead(part, goal, said) for part, goal in reached)), AHEAD_TOKENS)
     clues = adventure.named_clues(world)
@@ -57,6 +58,16 @@ def _topic(world: World, each: NumberedTopic) -> str:
     return _say("topic", id=each.id, name=each.speaker, about=about, says=each.topic.says, reward=reward)
 
 
+def _is_news(world: World, state: State, each: NumberedTopic) -> bool:
+    """Not if it only repeats the step that waits on its speaker, which the game master is to tell instead."""
+    if topics.is_heard(state, each):
+        return False
+    if not topics.only_teaches(each.topic.then) or fact("done", each.name) in outline.asked(world):
+        return True
+    lead = adventure.waiting_on(world, state, "talk", each.speaker)
+    return not (lead and topics.told(each.speaker, each.topic.then) <= topics.told(each.speaker, lead.step.then))
+
+
 def _left_at(world: World, state: State, place: Place) -> Iterator[tuple[Conditional, str]]:
     left: list[Conditional] = [each.challenge for each in adventure.open_challenges(world, state, place)]
     left += [clue.source for clue in adventure.unfound(world, state, place)]
@@ -75,7 +86,7 @@ def _ahead(brief: Brief, goal: Place, said: set[str]) -> Iterator[str]:
     peopled, at_hand = state.but(npcs=tuple(people.everyone(world, state))), topics.on_offer(world, state)
     site = places.id_of(world, goal.name)
     offered = (each for each in topics.on_offer(world, peopled, site) if each not in at_hand)
-    lines = [_topic(world, each) for each in offered if not topics.is_heard(state, each)]
+    lines = [_topic(world, each) for each in offered if _is_news(world, state, each)]
     lines += [line for _, line in _left_at(world, state, goal)]
     lines += _offers(world, peopled, site)
     lines.sort(key=lambda line: -_shared(said, line))
@@ -91,7 +102,7 @@ def _open(world: World, state: State, settled_topics: Container[str]) -> Iterato
     place = places.here(world, state)
     yield from (text for part, text in (_left_at(world, state, place) if place else ()) if part.when)
     for each in topics.on_offer(world, state):
-        if not topics.is_heard(state, each) and each.id not in settled_topics:
+        if _is_news(world, state, each) and each.id not in settled_topics:
             yield _topic(world, each)
     yield from _offers(world, state, state.at)
     for each in topics.left_behind(world, state, state.place):
@@ -104,13 +115,15 @@ def _clocks(world: World, state: State) -> Iterator[str]:
         yield f"{line} {_say('delay')}" if clocks.may_be_set_back(state, timer) else line
 
 
-def _conclusions(world: World, state: State) -> Iterator[str]:
+def _conclusions(world: World, state: State, spoken: str) -> Iterator[str]:
     """Who is guilty stays out until the evidence would show it."""
     if theories := conclusions.proposals(world, state):
         yield _say("theories", names=" | ".join(each.name for each in theories))
     open_now = conclusions.still_open(world, state)
     if proved := [each for each in open_now if not each.wrong and conclusions.would_be_drawn(state, each)]:
         yield _say("proved", names=" | ".join(dict.fromkeys(each.accuses or each.name for each in proved)))
+    for each in (each for each in proved if not each.accuses and share_in(spoken, each.name) >= journeys.PART_NAMED):
+        yield _say("if_decided", name=each.name, follows=phrase("adventure.settled.follows", text=each.text))
 
 
 def awaits_a_lull(brief: Brief) -> bool:

@@ -192,6 +192,8 @@ class Rulebook:
             case "achieve":
                 yield Rule("go", id=done, needs=needs)
             case "talk" | "give":
+                if asked := topics.asked_by(step):
+                    yield Rule("go", id=done, needs=needs | asked)
                 yield from self._meeting(step.do, step.target, needs, target=step.target, id=done)
                 yield Rule("search", id=done, place=self._home(step.target), needs=needs | {fact("dead", step.target)})
 
@@ -200,7 +202,7 @@ class Rulebook:
             who, topic, heard = each.speaker, each.topic, fact("heard", each.id)
             for rule in self._meeting("ask", who, bars=[fact("hostile", who)], target=each.id, id=heard):
                 if rule.place is None or not each.on_the_road:
-                    self._add(rule, topic, facts=[fact("done", each.name)])
+                    self._add(rule, topic, facts=[fact("done", each.name), *topics.told(who, topic.then)])
             if topic.then and topic.then.learn and not each.on_the_road:
                 home, trace = self._home(who), Conditional(when=topic.when, then=Then(learn=topic.then.learn))
                 for silence in ("dead", "hostile"):
