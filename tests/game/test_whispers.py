@@ -125,3 +125,10 @@ def test_better_gear_that_is_found_in_the_open_does_not_name_the_hidden_thing_th
     charm = {"op": "add_item", "target": "Mira", "item": {"name": "Lucky Tooth", "stats": {"atk": 1, "def": 1}}}
 
     assert "Quillwort" not in known(turn(whisper(RING).state, charm), "h1")
+
+
+def test_what_is_sold_unseen_does_not_show_among_the_wares():
+    outcome = whisper({"op": "sell", "target": "Mira", "itemName": PAIR.hero("h2").bag[0].name})
+
+    assert outcome.state.hero("h2").gold > PAIR.hero("h2").gold
+    assert named("Oda Finch", outcome.state.npcs).bought == ()

@@ -175,3 +175,10 @@ def test_a_hero_cannot_pass_for_someone_else_or_for_nobody(name):
 def test_the_table_is_told_when_a_turn_has_too_many_new_people():
     outcome = turn(ALONE, npcs=({"name": "Oda Finch"}, *({"name": f"Guard {n}"} for n in range(10))))
     assert (len(outcome.state.npcs), verdicts(outcome)) == (9, ["too_many_people"])
+
+
+@pytest.mark.parametrize(("giver", "title"), [("Bram", "Oil the Still Wheel"), ("Oda", "Free the Still Wheel")])
+def test_a_title_that_ends_like_a_written_quests_is_another_quest_if_another_gives_it(giver, title):
+    world = WORLD.but(quests=(WORLD.quests[0].but(name="Free the Still Wheel", giver="Oda Finch"),))
+    outcome = turn(party(world=world), new_quest("Oil the Still Wheel", giverNpcName=giver), world=world)
+    assert [each.name for each in outcome.state.quests] == [title]

@@ -66,3 +66,13 @@ async def test_a_next_step_says_where_once_the_party_is_elsewhere(game):
 
     await shown_after(game, move("Cottage"))
     assert "Next: Ask Odo about the Tide (Jetty)" in await journal(game)
+
+
+async def test_the_newest_note_comes_first_and_a_find_says_where_it_was(game):
+    await opened(game)
+    await shown_after(game, npc("Odo", fact="Believes the lie", secret=False), SEARCH)
+    await shown_after(game, npc("Odo", fact="Knows better", secret=False))
+
+    shown = await journal(game)
+    assert "Knows better · noted earlier: Believes the lie" in shown
+    assert "Found at Jetty: Rhen finds a key" in shown

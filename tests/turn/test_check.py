@@ -246,3 +246,14 @@ async def test_a_repeated_passage_earns_a_retelling(game, told):
     await game.act("Rhen", "walk", narrative=told)
     await game.act("Rhen", "walk again", narrative=told)
     assert game.text.count(told) == 1
+
+
+@pytest.mark.parametrize(("quote", "lost"), [("A wire stings Rhen.", 2), ("Mira trips Rhen.", 0)])
+async def test_the_price_of_a_heros_own_roll_is_not_blamed_on_a_friend_who_names_them(game, quote, lost):
+    await game.open("Rhen", "Mira")
+    await game.act("Mira", "I go and find Rhen")
+    game.model.claims = [claim("hurt", "a cut wire", quote=quote)]
+    await game.act("Rhen", "I snatch it", quote, checks=[{"hero": "Rhen", "skill": "finesse"}])
+
+    hero = await game.hero("Rhen")
+    assert hero.max_hp - hero.hp == lost

@@ -324,3 +324,20 @@ async def test_a_hero_can_buy_with_a_windfall_and_go_on_to_another_shop(game):
     await game.act("Rhen", "shop", state_ops=[purse, {"op": "buy", "itemName": "Fig"}, move("Crust Corner")])
 
     assert "Fig" in [stack.name for stack in (await game.hero("Rhen")).bag]
+
+
+async def test_a_topic_that_repeats_the_waiting_step_is_left_out(game):
+    step = '{ goal = "Ask Odo", do = "talk", target = "Odo", text = "Boots!", then.learn = "Oily Boots" }'
+    await opened(game, world=lighthouse(more=f'[[quests]]\nname = "Witness"\nsteps = [{step}]'))
+    await game.act("Rhen", "I ask Odo what he saw")
+
+    assert ("Boots!" in game.model.last_prompt, "topic1" in game.model.last_prompt) == (True, False)
+
+
+@pytest.mark.parametrize(("action", "told"), [("I say we light the beacon", True), ("I wait", False)])
+async def test_a_plan_that_is_typed_comes_with_what_code_would_tell_of_it(game, action, told):
+    plan = '[[conclusions]]\nname = "Light the beacon"\ntext = "Up it goes, shed and all."'
+    await opened(game, world=lighthouse(more=plan))
+    await game.act("Rhen", action)
+
+    assert ("shed and all" in game.model.last_prompt) is told
