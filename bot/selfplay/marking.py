@@ -67,7 +67,7 @@ async def mark(store: Store, table: Table, stopwatch: Stopwatch, end: str) -> Ma
         if entry.offers_choices:
             for place in [group.place for group in scene.groups] or [""]:
                 texts = [choice.text for choice in scene.choices if choice.at == place]
-                entry.faults.extend(Fault("poor_choices", why) for why in choice_faults(texts))
+                entry.faults.extend(Fault("poor_choices", why) for why in choice_faults(texts, bool(place)))
         marked.append(entry)
     return MarkedGame(table, marked, calls, len(stopwatch.failures), end)
 

@@ -9,7 +9,7 @@ from bot.game.plot import pacing
 from bot.game.state import State
 from bot.game.world import World
 from bot.text.sentences import sentences
-from bot.turn.choices import FEWEST, MAX_CHOICE
+from bot.turn.choices import FEWEST, FEWEST_APART, MAX_CHOICE
 
 ALIKE = 0.8  # of two choices' words
 DANGLING = frozenset("a an the and or but of to with your their my".split())
@@ -18,8 +18,8 @@ MIN_PASSAGE_WORDS = 6  # a shorter sentence can recur by chance
 SECRET_RUN = 6  # words in a row
 
 
-def choice_faults(choices: Sequence[str]) -> Iterator[str]:
-    if len(choices) < FEWEST:
+def choice_faults(choices: Sequence[str], apart: bool = False) -> Iterator[str]:
+    if len(choices) < (FEWEST_APART if apart else FEWEST):
         yield f"only {len(choices)} choices"
     yield from (f"not whole: {choice}" for choice in choices if not _is_whole(choice))
     for one, other in combinations(choices, 2):

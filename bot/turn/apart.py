@@ -64,8 +64,9 @@ def _offer(
         fresh = choices.distinct([*by_code, *rivals, *own])[len(choices.distinct([*by_code, *rivals])) :]
         first, without, last = [*fresh[: most - 1], *by_code, *fresh], rivals, lone
     first = choices.distinct(choice for choice in first if choice not in without and _goal(choice) not in friends)
-    offered = (*choices.topped_up(words, world, seen, first, without)[:most], *last)
-    return [choice.but(at=group.place) for choice in offered]
+    if ideas is None or len(first) < choices.FEWEST_APART:
+        first = [*choices.topped_up(words, world, seen, first, without)]
+    return [choice.but(at=group.place) for choice in (*first[:most], *last)]
 
 
 def _goal(choice: Choice) -> str | None:

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from bot.asking.prompt import in_turn
 from bot.game import people, places
 from bot.game.changes import Intent
-from bot.game.names import key, one_line, tokens
+from bot.game.names import is_named_in, key, one_line, tokens
 from bot.game.party.upkeep import turns_until_rest
 from bot.game.plot import adventure, outline
 from bot.game.scene import Choice
@@ -17,6 +17,7 @@ from bot.text.catalogue import Words
 from bot.turn import leads
 
 FEWEST, MOST = 3, 4
+FEWEST_APART = 2  # of a place whose choices a model suggests
 MOST_RIVALS = 10  # conclusions on show at once, which take two rows of buttons
 NEAR = 2  # places to walk through, beyond which an errand waits for the plot
 WEARY = 0.5  # of full HP
@@ -38,8 +39,9 @@ def _unrepeated(choices: Iterable[Choice]) -> Iterator[Choice]:
 
 
 def _is_same(one: Choice, other: Choice) -> bool:
-    """A model's suggestion repeats one of code's if it has all of its words, names the place that it goes to,
-    or is the same with a word left out.
+    """A model's suggestion repeats one of code's if either has all of the other's words, or it names the place
+    that it goes to. So does one that opens as a search does, or that takes half its words, and its last, from code's,
+    unless it is put to someone else.
     """
     if key(one.text) == key(other.text):
         return True
@@ -47,9 +49,15 @@ def _is_same(one: Choice, other: Choice) -> bool:
         return False
     if other.intent:
         return one.intent.target == other.intent.target and one.intent == other.intent  # the first is much quicker
-    words = set(tokens(one.intent.target if one.intent.do == "go" else one.text))
-    own = set(tokens(other.text))
-    return bool(words) and (words <= own or (own < words and len(words - own) == 1 < len(own)))
+    do, target = one.intent.do, one.intent.target
+    words, own = tokens(target if do == "go" else one.text), tokens(other.text)
+    if not (words and own):
+        return False
+    shared = len(set(words) & set(own))
+    if shared == len(set(words)) or shared == len(set(own)) > 1 or (do == "search" and words[0] == own[0]):
+        return True
+    reworded = own[-1] in words and 2 * shared >= max(4, len(own))
+    return reworded and (do not in ("ask", "talk") or is_named_in(other.text, target))
 
 
 def suggested(texts: Iterable[str]) -> list[Choice]:
@@ -96,12 +104,12 @@ def with_leads(words: Words, world: World, state: State, suggestions: Sequence[C
     """A model's suggestions, with room made for the conclusions that have their evidence, and an unheard topic.
 
     The model words its own before it knows where the turn leaves the plot, so with no topic to ask, the last
-    choice is code's way on.
+    choice is code's way on. It is the plot's: an errand elsewhere would have that place for turn after turn.
     """
     verdicts, questions = leads.verdicts(world, state), leads.questions(words, world, state)
     own = distinct([*verdicts, *islice(_mixed(state, [questions]), 1)])
     plotted = outline.branches(world) and state.ending == "ahead" and not questions
-    offers = _unrepeated(_offers(words, world, state)) if plotted else ()
+    offers = _unrepeated(_offers(words, world, state, near=0)) if plotted else ()
     onward = [*islice((choice for choice in offers if choice not in own), 1)]
     room = (MOST if len(verdicts) < 2 else FEWEST + len(verdicts)) - len(onward)
     return [*distinct([*onward, *own, *suggestions])[len(onward) :][:room], *onward]
@@ -112,10 +120,12 @@ def from_world(words: Words, world: World, state: State, present: Sequence[str] 
     return distinct(_offers(words, world, state, present))
 
 
-def _offers(words: Words, world: World, state: State, present: Sequence[str] = ()) -> Iterator[Choice]:
+def _offers(
+    words: Words, world: World, state: State, present: Sequence[str] = (), near: int = NEAR
+) -> Iterator[Choice]:
     """The later ones are worked out only if they are wanted."""
     ready = [lead for lead in adventure.leads(world, state) if lead.ready]
-    far = [lead for lead in ready if _is_a_far_errand(world, state, lead)]
+    far = [lead for lead in ready if _is_a_far_errand(world, state, lead, near)]
     steps = list(_steps(words, world, state, (lead for lead in ready if lead not in far)))
     errands = list(_steps(words, world, state, far))
     heroes = map(state.hero, present)
@@ -157,11 +167,12 @@ def _intent_of(step: Step) -> Intent:
     return Intent(do="search" if step.do == "search" else "fight")
 
 
-def _is_a_far_errand(world: World, state: State, lead: adventure.Lead) -> bool:
+def _is_a_far_errand(world: World, state: State, lead: adventure.Lead, near: int) -> bool:
     """Of a side quest that someone gave, in a world with a plot still to follow."""
     side = bool(lead.quest.giver) and key(lead.quest.name) != key(world.arc.quest)
     plotted = outline.branches(world) and state.ending == "ahead"
-    return side and plotted and lead.place is not None and len(places.route(world, state, lead.place)) > NEAR
+    goal = lead.place if side and plotted else None
+    return goal is not None and goal.name != state.place and len(places.route(world, state, goal)) > near
 
 
 def _steps(words: Words, world: World, state: State, ready: Iterable[adventure.Lead]) -> Iterator[Choice]:

@@ -102,6 +102,12 @@ async def test_the_game_masters_choices_lead_and_the_companion_speaks_under_no_h
     assert game.text.index("ducks under") < game.text.index("Mind your head")
 
 
+async def test_a_place_with_a_suggestion_and_a_lead_gets_no_filler(game):
+    await part(game, "Rhen", "Mira", choices=["Rhen: Work the handle", "Mira: Order ale"])
+    offered = [label for label in labels(game.cards[-1]) if label.startswith("🔴")]
+    assert offered == ["🔴 Work the handle", "🔴 Ask Cuthbert where the dead are"]
+
+
 async def test_a_hero_keeps_their_sign_when_the_companion_changes_groups(game):
     await part(game, "Rhen", "Mira", "Tam")
     first = plain_text(game.cards[-1])

@@ -14,6 +14,7 @@ from bot.memory.bard import read_chapter
 from bot.table.commands import ooc
 from bot.text.card import plain_text
 from bot.text.debris import cleaned
+from bot.turn import choices
 from bot.turn.choices import distinct
 from bot.turn.single.proposal import narrative_so_far, read_proposal
 from tests.table.shorthand import gold
@@ -82,6 +83,24 @@ def test_a_preview_is_always_the_beginning_of_the_narrative(narrative, escaped):
     reply = json.dumps({"narrative": narrative, "choices": ["Secret"]}, ensure_ascii=escaped)
     assert all(narrative.startswith(narrative_so_far(reply[:end])) for end in range(len(reply)))
     assert narrative_so_far(reply) == cleaned(narrative)
+
+
+@pytest.mark.parametrize(
+    ("own", "do", "target", "idea", "repeats"),
+    [
+        ("Search Stores Cage", "search", "", "Search the racks for more", True),
+        ("搜索仓库", "search", "", "搜一搜货架", True),
+        ("Ask Sunniva what the flashes mean", "ask", "Sunniva Rao", "Ask Sunniva about the flashes", True),
+        ("Climb up and light the homing lamp", "try", "Lamp", "Light the homing lamp", True),
+        ("Ask Sunniva what the flashes mean", "ask", "Sunniva Rao", "Ask Wen about the flashes", False),
+        ("Ask Tibor what he heard", "talk", "Tibor Halasz", "Unlock Tibor's handcuffs", False),
+        ("Search the sound effects table", "search", "", "Dig through the effects table", True),
+        ("Go to Trim Room", "go", "Trim Room", "Go to the Voice Room", False),
+    ],
+)
+def test_a_suggestion_that_rewords_one_of_codes_choices_is_left_out(own, do, target, idea, repeats):
+    both = [Choice(text=own, intent=Intent(do=do, target=target)), Choice(text=idea)]
+    assert choices.distinct(both) == both[: 2 - repeats]
 
 
 async def test_too_few_choices_are_topped_up_and_too_many_cut(game):

@@ -145,3 +145,11 @@ def test_a_far_errand_is_no_button_at_the_shore():
     own = choices.suggested(["Call the wave", "Search the tideline", "Sing"])
     shown = [choice.text for choice in choices.with_leads(words_for(), guest.world, guest.state, own)]
     assert not {"Go to Sourdrop", "Go to Crock Lane"} & {*shown, *[*guest.offered][:3]}
+
+
+def test_beside_a_models_suggestions_the_way_on_is_the_plots_and_not_an_older_errands():
+    guest = Guest().play("> Crock Lane", "Talk to Zillah Capers", "> Trestle Square", *TO_THE_KEY[:3])
+    guest.play("> Propped Orchard", TO_THE_KEY[4], "> Trestle Square")
+
+    own = choices.suggested(["Sing", "Dance", "Sleep"])
+    assert choices.with_leads(words_for(), guest.world, guest.state, own)[-1].text == "Go to Weigh House"
