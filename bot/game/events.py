@@ -11,7 +11,7 @@ StoryKind = Literal[
     "joined", "renamed", "calling_changed", "retired", "took_over", "hero_died",
     "damaged", "healed", "mp_restored", "mp_lost",
     "item_gained", "item_lost", "item_used", "item_given", "gold_given", "equipped",
-    "item_left", "item_taken", "better_gear", "marked", "unmarked", "clue_found", "quest_rerouted",
+    "item_left", "item_taken", "better_gear", "marked", "mark_removed", "clue_found", "quest_rerouted",
     "quest_orphaned", "discovered", "ambushed",
     "gold_gained", "gold_spent", "gold_lost", "xp_gained", "level_gained", "ability_learned", "rested",
     "quest_begun", "quest_noted", "quest_stepped", "quest_completed", "quest_failed",
@@ -24,7 +24,7 @@ StoryKind = Literal[
     "announced", "clue_learned", "clue_repeated", "traced", "concluded", "mistaken", "denied", "unproven", "npc_sent",
     "clock_shown", "clock_hastened", "clock_delayed", "stage_reached", "companion_joined", "companion_left",
     "story_won", "story_lost", "secret_shared", "thing_shown",
-    "searched", "waited", "overruled",  # only in turns of format 1
+    "searched", "waited", "overruled", "unmarked",  # only in older turns
 ]  # fmt: skip
 FightKind = Literal[
     "fight_begun", "fight_won", "fight_lost", "fight_fled", "fight_parleyed", "fight_joined", "fight_left",

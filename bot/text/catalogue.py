@@ -17,12 +17,24 @@ from bot.game.world import Terms
 ENGLISH = "en"
 
 
+@dataclass(frozen=True)
+class _Money:
+    """A world gives no singular for its word, so `{money:{amount}}` is a coin when the amount is one."""
+
+    word: str
+    one: str
+
+    def __format__(self, count: str) -> str:
+        return self.one if count == "1" else self.word
+
+
 class Words:
     def __init__(self, lines: Mapping[str, str], terms: Terms | None = None) -> None:
         self.lines = lines
         self.money = (terms and terms.money) or lines.get("terms.money", "")
         magic = (terms and terms.magic) or lines.get("terms.magic", "")
-        self._terms = {"money": self.money, "Money": self.money[:1].upper() + self.money[1:], "magic": magic}
+        money = _Money(self.money, one="🪙" if terms and terms.money else self.money)
+        self._terms = {"money": money, "Money": self.money[:1].upper() + self.money[1:], "magic": magic}
 
     def __call__(self, key: str, /, **blanks: object) -> str:
         """The line under a dotted key such as "sheet.gold", with its blanks filled."""

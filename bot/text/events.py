@@ -11,22 +11,29 @@ from bot.text.catalogue import Words
 
 MERGED = frozenset({"xp_gained", "gold_gained", "level_gained"})  # often the same for the whole party
 POINTERS = ("quest_stepped", "quest_rerouted")  # to the next step of the quest in `who`
+BOND = {"bond_raised": 1, "bond_lowered": -1}
 QUEST_ENDS = ("quest_completed", "quest_failed")
 
 
 def describe(words: Words, state: State, event: Event, who: str = "") -> str:
     """One event, or "" for a kind that the table is not told of."""
-    if event.kind == "npc_sent" and not event.what:
+    if event.kind in ("npc_sent", "npc_moved") and not _is_known_to_be_there(state, event):
         return ""
     what, whom = event.what, state.name_of(event.whom)
+    kind = "item_received" if event.kind == "item_given" and not state.has_hero(event.who) else event.kind
     if event.kind.startswith("status_"):
         what = words(f"status.{what}")
     elif event.kind == "corrected":
         whom = words(f"subject.{event.whom}")
     elif event.kind in ("item_gained", "item_lost", "item_given", "item_left", "item_taken"):
         what = words.counted(what, event.amount)
-    line = words(f"event.{event.kind}", who=who or state.name_of(event.who), whom=whom, what=what, amount=event.amount)
+    line = words(f"event.{kind}", who=who or state.name_of(event.who), whom=whom, what=what, amount=event.amount)
     return " ".join(line.split())
+
+
+def _is_known_to_be_there(state: State, move: Event) -> bool:
+    seen = view_of(state).state.npcs
+    return any(npc.id == move.who and npc.place and state.name_of(npc.place) == move.what for npc in seen)
 
 
 def next_step(words: Words, lead: Lead) -> str:
@@ -35,15 +42,27 @@ def next_step(words: Words, lead: Lead) -> str:
 
 
 def still_true(events: Sequence[Event]) -> Iterator[Event]:
-    """Without a next step that the same turn went past, or word of a clue that the journal does not gain."""
+    """Without what another line says or overtakes, or word of a clue that the journal does not gain."""
     kinds = [event.kind for event in events]
     named = "clue_learned" in kinds  # which has a line of its own
     listed = not named and kinds.count("clue_found") > kinds.count("clue_repeated")
     for n, event in enumerate(events):
         if event.kind == "clue_found" and not (listed and n == kinds.index("clue_found")):
             continue
-        if event.kind not in POINTERS or not any(_overtakes(later, event.who) for later in events[n + 1 :]):
+        if event.kind in BOND:  # its shifts come to one
+            net = sum(BOND.get(each.kind, 0) * each.amount for each in events)
+            if net and BOND.keys().isdisjoint(kinds[:n]):
+                yield event.but(kind="bond_raised" if net > 0 else "bond_lowered", amount=abs(net))
+        elif not _is_needless(event, events, n):
             yield event
+
+
+def _is_needless(event: Event, events: Sequence[Event], n: int) -> bool:
+    if event.kind == "thing_shown":
+        return any((other.kind, other.what) == ("item_given", event.what) for other in events)
+    if event.kind == "npc_moved":
+        return any((other.kind, other.who) == ("npc_met", event.who) for other in events)
+    return event.kind in POINTERS and any(_overtakes(later, event.who) for later in events[n + 1 :])
 
 
 def _overtakes(event: Event, quest: str) -> bool:

@@ -16,10 +16,11 @@ NEWS = (
     "story_won", "story_lost", "npc_died", "concluded", "mistaken", "denied", "unproven", "quest_completed",
     "quest_failed", "stage_reached", "secret_revealed", "quest_begun", "clue_learned", "way_opened", "slipped_past",
 )  # fmt: skip
+THINGS = ("item_gained", "item_taken", "item_given", "item_lost", "item_left", "item_used", "equipped")  # as they came
 PERSONAL = (
-    "level_gained", "ability_learned", "damaged", "healed", "item_gained", "item_taken", "item_given", "gold_given",
-    "item_lost", "item_left", "item_used", "equipped", "gold_gained", "gold_spent", "gold_lost", "rested", "helped",
-    "ability_used", "ability_aided", "mp_lost", "mp_restored", "edge_gained", "xp_gained",
+    "level_gained", "ability_learned", "damaged", *THINGS, "healed", "gold_given", "gold_gained", "gold_spent",
+    "gold_lost", "rested", "helped", "ability_used", "ability_aided", "mp_lost", "mp_restored", "edge_gained",
+    "xp_gained",
 )  # fmt: skip
 LISTED = frozenset({"npc_met", "npc_warmed", "npc_cooled"})  # several people share a line
 FEWEST_ALIKE = 3  # heroes, for what they all get to be said once
@@ -28,14 +29,16 @@ FEWEST_ALIKE = 3  # heroes, for what they all get to be said once
 def by_hero(words: Words, state: State, events: Iterable[Event], viewer: str = CHANNEL) -> list[Line]:
     seen = [*still_true(view_of(state, events, viewer).events)]
     members = {member.id for member in state.members}
-    personal = [event for event in seen if event.kind in PERSONAL and _subject(event) in members]
+    personal = [event for event in seen if event.kind in PERSONAL and _subject(state, event) in members]
     news = sorted((event for event in seen if event.kind in NEWS), key=lambda event: NEWS.index(event.kind))
     rest = [event for event in seen if event not in personal and event not in news]
     return [*_lines(words, state, news), *_heroes(words, state, personal), *_lines(words, state, rest)]
 
 
-def _subject(event: Event) -> str:
-    return event.whom if event.kind == "item_taken" else event.who
+def _subject(state: State, event: Event) -> str:
+    """What passes to a hero is on their line, whether it was given or snatched, and so comes before its use."""
+    passes = event.kind in ("item_taken", "gold_given") or (event.kind == "item_given" and state.has_hero(event.whom))
+    return event.whom if passes else event.who
 
 
 def _lines(words: Words, state: State, events: Sequence[Event]) -> list[Line]:
@@ -48,8 +51,9 @@ def _lines(words: Words, state: State, events: Sequence[Event]) -> list[Line]:
 
 def _heroes(words: Words, state: State, events: Sequence[Event]) -> list[Line]:
     """Whoever had the most important change comes first. Those with the same changes share a line."""
-    ranked = sorted(events, key=lambda event: PERSONAL.index(event.kind))
-    own = {who: _phrases(words, state, [e for e in ranked if _subject(e) == who]) for who in map(_subject, ranked)}
+    ranked = sorted(events, key=lambda event: PERSONAL.index(THINGS[0] if event.kind in THINGS else event.kind))
+    subjects = dict.fromkeys(_subject(state, event) for event in ranked)
+    own = {who: _phrases(words, state, [e for e in ranked if _subject(state, e) == who]) for who in subjects}
     counts = Counter(phrase for phrases in own.values() for phrase in phrases)
     sharing: dict[tuple[str, ...], list[str]] = {}
     for who, phrases in own.items():
@@ -72,11 +76,11 @@ def _line(words: Words, state: State, whom: Sequence[str], phrases: Sequence[str
 def _phrases(words: Words, state: State, events: Sequence[Event]) -> list[str]:
     phrases = []
     for event in events:
-        alike = [
-            other for other in events if (other.kind, other.what, other.whom) == (event.kind, event.what, event.whom)
-        ]
-        amounts = [other.amount for other in alike]
+        same = (event.kind, event.who, event.what, event.whom)
+        amounts = [other.amount for other in events if (other.kind, other.who, other.what, other.whom) == same]
         amount = max(amounts) if event.kind in ("level_gained", "edge_gained") else sum(amounts)
         what = words.counted(event.what, amount) if event.kind.startswith("item_") else event.what
-        phrases.append(words(f"change.{event.kind}", what=what, amount=amount, whom=state.name_of(event.whom)))
+        kind = "item_received" if event.kind == "item_given" and state.has_hero(event.whom) else event.kind
+        who, whom = state.name_of(event.who), state.name_of(event.whom)
+        phrases.append(words(f"change.{kind}", what=what, amount=amount, who=who, whom=whom))
     return [*dict.fromkeys(phrases)]

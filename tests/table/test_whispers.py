@@ -455,7 +455,7 @@ async def test_a_hero_who_tells_their_own_secret_is_told_in_the_open_and_keeps_i
 
     mira = await game.hero("Mira")
     assert f"Mira, secret1: {TOLD}" in game.model.last_prompt
-    assert (TOLD in game.text, "Mira reveals Quillwort Ring" in game.text, len(game.model.turns)) == (
+    assert (TOLD in game.text, "Mira no longer hides Quillwort Ring" in game.text, len(game.model.turns)) == (
         True,
         True,
         calls + 1,

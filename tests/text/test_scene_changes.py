@@ -3,9 +3,12 @@
 import pytest
 
 from bot.game.events import Event
+from bot.game.world import Terms
 from bot.text.catalogue import words_for
+from bot.text.events import changes
 from bot.text.scene_changes import PERSONAL, by_hero
 from tests.game.valley import party
+from tests.table.shorthand import everyone_acts
 
 STATE = party("Rhen", "Mira", "Tam")
 
@@ -52,3 +55,57 @@ def test_every_personal_change_has_words(language):
     for kind in PERSONAL:
         [line] = listed(event(kind, "h1", 1, whom="h1", what="Rope"), language=language)
         assert line.removeprefix("Rhen:").strip()
+
+
+@pytest.mark.parametrize(("lowered", "ends"), [(2, ["+4"]), (6, []), (7, ["−1"])])
+def test_the_bond_has_one_line_at_most(lowered, ends):
+    shifts = [event("bond_raised", "ally", 2), event("bond_lowered", "ally", lowered), event("bond_raised", "ally", 4)]
+    for lines in (listed(*shifts), changes(words_for(), STATE, shifts)):
+        assert [line[-2:] for line in lines] == ends
+
+
+def test_one_of_a_worlds_own_money_is_no_plural():
+    kilos = words_for("en", Terms(money="kilos"))
+    gains = [[event("gold_gained", "h1", amount)] for amount in (1, 21)]
+
+    assert [by_hero(kilos, STATE, gain)[0].text for gain in gains] == ["+1 🪙", "+21 kilos"]
+    assert listed(*gains[0]) == ["Rhen: +1 gold"]
+    assert [key for key, line in kilos.lines.items() if "} {money}" in line] == []
+
+
+def test_a_thing_is_received_before_it_is_used_and_nobody_is_said_to_have_given_it():
+    snatched = event("item_given", "Wen", 1, what="Cello", whom="h1")
+    assert listed(
+        event("item_given", "h1", 1, what="Salve", whom="h2"),
+        event("thing_shown", "h1", what="Salve"),
+        event("item_used", "h2", what="Salve"),
+        event("healed", "h2", 9),
+        snatched,
+        event("gold_given", "h1", 2, whom="h2"),
+        event("gold_given", "h3", 3, whom="h2"),
+    ) == [
+        "Mira: gets Salve from Rhen, uses Salve, +9 HP, gets 2 gold from Rhen, gets 3 gold from Tam",
+        "Rhen: gets Cello from Wen",
+    ]
+    assert changes(words_for(), STATE, [snatched]) == ["🎒 Rhen gets Cello from Wen"]
+
+
+@pytest.mark.parametrize(("secret", "lines"), [(False, 1), (True, 0)])
+async def test_a_known_person_who_is_moved_has_a_line_unless_it_is_a_secret(game, secret, lines):
+    await game.open("Rhen")
+    patch = {"location": "Crock Lane", "secret": secret}
+    ops = [{"op": "update_npc", "npcName": name, "patch": patch} for name in ("Cuthbert Loame", "Lemuel Sork")]
+    await everyone_acts(game, "Rhen", state_ops=ops)
+
+    assert (game.text.count("is now at"), game.text.count("Cuthbert Loame is now at Crock Lane")) == (lines, lines)
+
+
+@pytest.mark.parametrize("secret", [False, True])
+async def test_a_removed_mark_has_a_line_in_its_own_words_unless_it_was_a_secret(game, secret):
+    await game.open("Rhen")
+    mark = {"op": "mark", "on": "Trestle Square", "note": "The pump is choked with sand."}
+    await everyone_acts(game, "Rhen", state_ops=[mark | {"secret": secret}])
+    await everyone_acts(game, "Rhen", state_ops=[mark | {"note": "pump is choked", "remove": True}])
+
+    assert ("Trestle Square · No longer so: The pump is choked with sand." in game.text) != secret
+    assert ("choked" in game.text) != secret

@@ -38,9 +38,13 @@ def mark(referee: Referee, op: Mark) -> None:
     else:
         book.change(subject.id, marks=marks)
     audience = people.witnesses(subject) if isinstance(subject, Npc) and not op.secret else known_to
-    return book.note(
-        "unmarked" if op.remove else "marked", held.name if held else subject.id, op.note, audience=audience
-    )
+    who = held.name if held else subject.id
+    if not op.remove:
+        return book.note("marked", who, op.note, audience=audience)
+    for gone in (each for each in old if each not in marks):
+        known = gone.audience == EVERYONE and (not held or held.audience == EVERYONE)
+        book.note("mark_removed", who, gone.text, audience=audience if known else GAME_MASTER)
+    return None
 
 
 def _meant(notes: tuple[Fact, ...], words: str) -> list[Fact]:

@@ -19,8 +19,8 @@ def with_offers(table: Table, hero: Hero | None, card: Card, on_top: bool = Fals
     if hero is None or _is_new(table.state, hero):
         lines.append(words("offer.hero", name=hero.name, calling=hero.calling) if hero else words("offer.joining"))
         row.append(Button(label=words("offer.hero_button"), verb="hero", ref=table.campaign.id, style="main"))
-    if hero and not hero.dead and (level := boons.next_level(hero)):
-        lines.append(words("offer.level", level=level))
+    if hero and not hero.dead and boons.next_level(hero):
+        lines.append(words("offer.level"))
         row.append(Button(label=words("offer.level_button"), verb="level", ref=table.campaign.id, style="main"))
     blocks = (block(*lines), *card.blocks) if on_top else (*card.blocks, block(*lines))
     return card.but(blocks=blocks, rows=(*card.rows, tuple(row))) if row else card
