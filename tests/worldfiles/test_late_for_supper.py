@@ -17,7 +17,7 @@ TO_THE_KEY = (
     "> Long Dormitory",
     "Search the Long Dormitory",
     "> Propped Orchard",
-    "Ask Tuppence what she saw",
+    "Ask the child in the orchard about the beds",
     "> Weigh House",
     "Puzzle out the salt ledgers",
     "> Trestle Square",
@@ -85,7 +85,9 @@ def test_a_party_that_ignores_the_reeve_can_go_down_through_the_cellar_and_pickl
     guest = Guest().play("> Pithead", "Free the rusted winding wheel", "> Crock Lane")
     assert "Go to Sourdrop" not in guest.offered
 
-    guest.play("Wrestle the vinegar mother", "Ask Zillah what frightened Mother", "Tell Hesper where her father is")
+    guest.play(
+        "Wrestle the vinegar mother", "Ask Zillah what frightened Mother", "Tell Hesper where the Late have gone"
+    )
     guest.play("Go to Sourdrop", "> Patience Hall", "Speak to Keziah in Patience Hall")
     guest.play("> Undershore", "Pickle the Last Wave", *TO_THE_BELL)
 
@@ -113,7 +115,7 @@ def test_the_roof_waits_until_the_party_knows_where_the_dead_are_and_then_falls_
     guest = Guest().play(*TO_THE_KEY[:4])
     assert not guest.state.ticks
 
-    began = guest.play("Ask Tuppence what she saw").state.turn
+    began = guest.play("Ask the child in the orchard about the beds").state.turn
     while not guest.ending and guest.state.turn < 100:
         guest.do(Intent(do="wait"))
 
@@ -130,7 +132,7 @@ def test_a_sharp_player_has_the_key_in_four_turns_but_not_on_a_guess():
 
 
 def test_blaming_the_tax_man_costs_time_and_is_remembered():
-    guest = Guest().play(*TO_THE_KEY[:5], "Blame Fenwick and his head tax")
+    guest = Guest().play(*TO_THE_KEY[:5], "Blame the tax assessor")
     assert guest.state.ticks == {"clock1": 4}
 
     guest.play(*TO_THE_KEY[5:], *TO_THE_LAMP, "> Undershore", "Break the Last Wave", *TO_THE_BELL)

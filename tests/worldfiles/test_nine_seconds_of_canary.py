@@ -97,7 +97,7 @@ def test_the_canary_and_the_mop_closet_tell_what_the_booth_does():
     rhen.go("Switchboard", "Mop Closet")
     rhen.search()
     rhen.go("Marble Lobby", "Censor's Booth", "Lunch Counter")
-    rhen.press("Offer to take up the lettuce")
+    rhen.press("Offer to take the canary his supper")
     rhen.go("Censor's Booth")
 
     assert rhen.knows("The Letters")
