@@ -181,6 +181,13 @@ async def test_choices_made_while_a_turn_is_written_follow_it_and_survive_its_un
     assert (chosen.boons, (await game.hero("Rhen")).skills) == (2, chosen.skills)
 
 
+async def test_the_reminder_of_a_choice_names_no_level_that_the_hero_has_passed(game):
+    await game.open()
+    await level_up(game, 3)
+    receipt = plain_text(await game.act("Rhen", "play on"))
+    assert ("has a choice waiting" in receipt, "Level 2" in receipt) == (True, False)
+
+
 async def test_undoing_a_level_takes_its_choice_too(game):
     await game.open()
     first = await game.hero("Rhen")
