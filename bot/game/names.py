@@ -18,7 +18,10 @@ NOBODY = frozenset({"", "none", "null", "nobody", "no-one", "n-a", "unknown"})
 INVISIBLE = re.compile(r"[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 STROKED = str.maketrans("łøđı", "lodi")  # accents that Unicode does not take apart
 CONTROL = re.compile(r"(?!\s)[\x00-\x1f\x7f-\x9f\ud800-\udfff]")  # or half a character
-WORD, ACCENT = re.compile(r"[^\W_]+"), re.compile("['’\u0300-\u036f]")  # or an apostrophe
+# The vowel signs of Indic scripts, Thai and their kin, and the voicing of kana, which tell names apart as letters do.
+SIGNS = "".join(c for c in map(chr, (*range(0x900, 0x1800), 0x3099, 0x309A)) if unicodedata.category(c)[0] == "M")
+WORD, UNSIGNED = re.compile(rf"[\w{SIGNS}]+"), re.compile(r"\w+")
+ACCENT = re.compile("['’\u0300-\u036f]")  # or an apostrophe
 UNSPACED = "[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff]"  # a character of such a script
 POSSESSIVE = re.compile("['’]s\\s|s['’]\\s|[的之の]")
 LINK = re.compile(r"\s(?:(?i:of|to)|(?!the\b)[a-z]+(?=\s(?:[a-z]+\s)?[A-Z]))\s")
@@ -37,19 +40,25 @@ class Named(Protocol):
 N = TypeVar("N", bound=Named)
 
 
-def words_of(text: str) -> list[str]:
+def words_of(text: str, word: re.Pattern[str] = WORD) -> list[str]:
     """Lower-case words, without accents or apostrophes."""
-    return WORD.findall(ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold())))
+    return word.findall(ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold())).replace("_", " "))
+
+
+@lru_cache(maxsize=4096)
+def name_form(name: str, word: re.Pattern[str] = WORD) -> str:
+    """What a name comes to: "The Miller's Wife" and "millers wife" share one."""
+    name = INVISIBLE.sub("", name)  # or one name could pass for another
+    words = words_of(name, word)
+    if len(words) > 1 and words[0] in ARTICLES:
+        del words[0]
+    return "-".join(words) or name.strip()
 
 
 @lru_cache(maxsize=4096)
 def key(name: str) -> str:
-    """What a name comes to: "The Miller's Wife" and "millers wife" share one."""
-    name = INVISIBLE.sub("", name)  # or one name could pass for another
-    words = words_of(name)
-    if len(words) > 1 and words[0] in ARTICLES:
-        del words[0]
-    return "-".join(words) or name.strip()
+    """A name's form without its `SIGNS`. Stored flags are made with it, and a world's own names must differ in it."""
+    return name_form(name, UNSIGNED)
 
 
 def one_line(text: str, limit: int) -> str:
@@ -138,7 +147,7 @@ def _is_nickname(said: str, name: str) -> bool:
 
 
 def fit(said: str, thing: Named) -> Fit:
-    if key(said) in (key(thing.name), getattr(thing, "id", None)):
+    if name_form(said) in (name_form(thing.name), getattr(thing, "id", None)):
         return Fit.SAME
     role: str | None = getattr(thing, "role", None)
     forms = {thing.name, *getattr(thing, "aliases", ())}
@@ -157,8 +166,8 @@ def best_fits(name: str, things: Iterable[N]) -> tuple[Fit, list[N]]:
     bare, listed = (noted[1], [t for t in things if getattr(t, "id", None) == key(noted[2])]) if noted else (name, [])
     if listed and fit(bare, listed[0]):
         return Fit.SAME, listed
-    for form in filter(None, (key(name), key(bare))):
-        if same := [thing for thing in things if form in (key(thing.name), getattr(thing, "id", None))]:
+    for form in filter(None, (name_form(name), name_form(bare))):
+        if same := [thing for thing in things if form in (name_form(thing.name), getattr(thing, "id", None))]:
             return Fit.SAME, same
     fits = [fit(bare, thing) for thing in things]
     best = max(fits, default=Fit.NONE)
@@ -192,13 +201,16 @@ def doubt(name: str, found: Sequence[Named]) -> RefusalError:
 def named(name: str, things: Iterable[N]) -> N | None:
     """The thing that bears exactly this name, in any letter case."""
     wanted = key(name)
-    return next((thing for thing in things if key(thing.name) == wanted), None)
+    found = (thing for thing in things if key(thing.name) == wanted)
+    if name.isascii():
+        return next(found, None)
+    return min(found, key=lambda thing: name_form(thing.name) != name_form(name), default=None)
 
 
 def same_name(one: str, other: str) -> bool:
     """But for case, articles and plurals."""
     mine, theirs = tokens(one), tokens(other)
-    return key(one) == key(other) or (0 < len(mine) == len(theirs) and all(map(alike, mine, theirs)))
+    return name_form(one) == name_form(other) or (0 < len(mine) == len(theirs) and all(map(alike, mine, theirs)))
 
 
 def ends_alike(one: str, other: str) -> bool:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pydantic import BaseModel
 
 from bot.game.changes import Begin, Clash, Correct, Enlist, Story
-from bot.game.names import key
+from bot.game.names import key, name_form
 from bot.game.party.roster import names_in_use
 from bot.game.state import Hero
 from bot.store import Store
@@ -45,7 +45,7 @@ class Authorship:
     answers: dict[str, float] = field(default_factory=dict)
     others: set[str] = field(default_factory=set)  # what other people typed, which is theirs whenever they did
     narration: set[str] = field(default_factory=set)
-    taken: set[str] = field(default_factory=set)  # the keys of everyone's names
+    taken: set[str] = field(default_factory=set)  # the forms of everyone's names
     painted: set[str] = field(default_factory=set)  # the turns that a picture may have been painted for
 
     def note(self, texts: Iterable[str], at: float) -> None:
@@ -85,7 +85,7 @@ class Authorship:
         self.read(turn.record, at, titled=False)
         heroes = tuple(hero.but(name="", earlier=()) if hero.id == self.hero else hero for hero in turn.state.heroes)
         self.read(turn.state.but(heroes=heroes), at)
-        self.taken.update(key(npc.name) for npc in turn.state.npcs)
+        self.taken.update(name_form(npc.name) for npc in turn.state.npcs)
         for member in turn.state.heroes:
             self._read_hero(member, member.id, at)
         match change:
@@ -113,7 +113,7 @@ class Authorship:
         return getattr(change, "hero", "") == self.hero or self.moment - 1 in self.played
 
     def _read_hero(self, hero: Hero | Enlist, hero_id: str, at: float) -> None:
-        self.taken.add(key(hero.name))
+        self.taken.add(name_form(hero.name))
         if hero_id == self.hero:
             self.names.setdefault(hero.name, at)
             self.answers.setdefault(hero.looks, at)

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 
 from bot.game.frozen import Frozen
-from bot.game.names import POSSESSIVE, key, words_of
+from bot.game.names import POSSESSIVE, name_form, words_of
 from bot.game.party.renaming import OPENING, SHORTEST_PART
 from bot.privacy.quotes import LETTER
 from bot.store.memory.passages import UNSPACED, WORD
@@ -67,10 +67,10 @@ class Names:
         titles: Iterable[str] = (),
         typed: bool = False,
     ) -> None:
-        taken, shared = set(map(key, others)), {word for name in others for word in words_of(name)}
+        taken, shared = set(map(name_form, others)), {word for name in others for word in words_of(name)}
         patterns = {name.lower(): f"({bounded(name)})" for name in (*others, *titles) if name}
         for each in sorted(spellings, key=lambda each: (each.whole, each.ordinary)):
-            if key(each.text) in (taken if each.whole else shared) or (typed and not each.whole):
+            if name_form(each.text) in (taken if each.whole else shared) or (typed and not each.whole):
                 continue
             guard = f"(?!{re.escape(each.text.lower())})" if each.ordinary else ""
             if each.ordinary and (typed or not each.whole):  # "Will you help?" has its capital for another reason

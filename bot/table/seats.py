@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from bot.game.changes import Enlist
-from bot.game.names import key
+from bot.game.names import name_form
 from bot.game.party.roster import MAX_ROSTER, free_name, names_in_use
 from bot.game.refusal import RefusalError
 from bot.game.state import MAX_HEROES
@@ -95,7 +95,7 @@ def add_seat(table: Table, user_id: str) -> Seat:
 
 def promised_names(table: Table, but: str = "") -> set[str]:
     """The keys of the names of heroes who are waiting to join."""
-    return {key(seat.joining.name) for seat in table.seats if seat.joining and seat.hero != but} - {""}
+    return {name_form(seat.joining.name) for seat in table.seats if seat.joining and seat.hero != but} - {""}
 
 
 def sit(table: TableEdit, user_id: str, name: str, admin: bool = False) -> Seat:

@@ -256,3 +256,11 @@ def test_a_quantity_by_another_name_is_not_taken_for_one(field):
     gift = {"op": "move_item", "itemName": "gold", "from": "Rhen", "to": "Mira", field: 10}
     outcome = turn(party("Rhen", "Mira"), gift, gain("Arrow", "Rhen") | {field: 4}, gain("Nail", "Rhen", **{field: 3}))
     assert (golds(outcome), held(outcome, "Arrow"), held(outcome, "Nail")) == ([5, 25], 4, 3)
+
+
+@pytest.mark.parametrize(("one", "other"), [("रीमा", "रामा"), ("バン", "パン"), ("ปู", "ปี")])
+def test_names_that_differ_in_a_vowel_sign_or_in_voicing_are_two_names(one, other):
+    assert dead(turn(among(one), npc(other, alive=False))) == []
+    assert dead(turn(among(one, other), npc(other, alive=False))) == [other]
+    assert [each.name for each in party(one, other).heroes] == [one, other]
+    assert golds(turn(party(one, other), by("add_gold", 3, other))) == [15, 18]

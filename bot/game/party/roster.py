@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from itertools import count
+from itertools import chain, count
 from statistics import median_low
 
 from bot.game.changes import Enlist
@@ -11,7 +11,7 @@ from bot.game.dice import Dice
 from bot.game.heroes import new_hero
 from bot.game.items import Item
 from bot.game.ledger import Ledger
-from bot.game.names import NOBODY, Fit, key, named, one_line, resolve
+from bot.game.names import NOBODY, Fit, name_form, named, one_line, resolve
 from bot.game.party import boons, renaming, succession
 from bot.game.party.kit import NAMES
 from bot.game.refusal import RefusalError
@@ -56,7 +56,7 @@ def names_in_use(world: World, state: State, but: str = "") -> set[str]:
     names += [old.name for hero in state.heroes for old in hero.earlier if old.fate != "renamed"]
     names += [person.name for person in world.people] + [npc.name for npc in state.npcs]
     names += [state.companion.name] if state.companion else []
-    return {*map(key, names), *RESERVED}
+    return {*map(name_form, names), *RESERVED}
 
 
 def _tidy(name: str, limit: int) -> str:
@@ -68,7 +68,7 @@ def free_name(wanted: str, taken: Iterable[str]) -> str:
     """A display name as a hero's name, with a number if it is taken."""
     keys, name = set(taken), _tidy(wanted, MAX_HERO_NAME)
     stem = one_line(name, MAX_HERO_NAME - 4) or "Hero"
-    return name if key(name) not in keys else next(f"{stem} {n}" for n in count(2) if key(f"{stem} {n}") not in keys)
+    return next(each for each in chain([name], (f"{stem} {n}" for n in count(2))) if name_form(each) not in keys)
 
 
 def enlist(book: Ledger, change: Enlist) -> None:
@@ -81,7 +81,8 @@ def enlist(book: Ledger, change: Enlist) -> None:
     name = _tidy(change.name, MAX_HERO_NAME * 4) or (known.name if known else "")
     if not 0 < len(name) <= MAX_HERO_NAME:
         raise RefusalError("bad_name", limit=MAX_HERO_NAME)
-    if (not known or key(name) != key(known.name)) and key(name) in names_in_use(world, state, but=change.hero):
+    is_new = not known or name_form(name) != name_form(known.name)
+    if is_new and name_form(name) in names_in_use(world, state, but=change.hero):
         raise RefusalError("name_taken", name=name)
     calling = _calling_named(world, change.calling) if change.calling else None
     if known is None:
@@ -118,7 +119,7 @@ def _rename(book: Ledger, hero: Hero, name: str, ordinary: bool) -> None:
 
 def _retire(book: Ledger, hero: Hero, name: str, calling: Calling | None) -> None:
     succession.check_may_retire(book.state, hero)
-    if key(name) == key(hero.name):
+    if name_form(name) == name_form(hero.name):
         raise RefusalError("needs_a_new_name", name=hero.name)
     succession.hand_over(book, hero, "retired", name, calling or _rarest(book.world, book.state.heroes))
     book.change(hero.id, calling_settled=calling is not None)
@@ -128,7 +129,7 @@ def replace_the_dead(book: Ledger, dice: Dice) -> None:
     """At once, under a stock name, so that no player is left without a hero."""
     for hero in [hero for hero in book.state.heroes if hero.dead]:
         taken = names_in_use(book.world, book.state)
-        name = free_name(dice.pick([each for each in NAMES if key(each) not in taken] or NAMES), taken)
+        name = free_name(dice.pick([each for each in NAMES if name_form(each) not in taken] or NAMES), taken)
         succession.hand_over(book, hero, "died", name, _rarest(book.world, book.state.heroes))
 
 

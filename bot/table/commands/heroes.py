@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.game.changes import Enlist, Equip, Give, Rest, Use
 from bot.game.fight import Move
-from bot.game.names import key
+from bot.game.names import key, name_form
 from bot.game.party import succession
 from bot.game.party.renaming import is_ordinary
 from bot.game.party.roster import find_member
@@ -84,7 +84,7 @@ async def join(
         change = change.but(**{field: value for field, value in vars(details).items() if value.strip()})
         if details.name.strip() and table.state.has_hero(seat.hero):
             change = change.but(was_ordinary=await _is_ordinary(store, table, table.state.hero(seat.hero).name))
-        if key(change.name) in seats.promised_names(table, but=seat.hero):
+        if name_form(change.name) in seats.promised_names(table, but=seat.hero):
             raise RefusalError("name_taken", name=change.name)
         hero = apply(table.world, table.state, change, table.campaign.seed).state.hero(seat.hero)
         seat.joining = change if hero not in table.state.heroes else None
