@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from itertools import chain, takewhile, zip_longest
 from typing import Literal, Self, TypeVar
 
@@ -86,7 +86,7 @@ class Prompt:
             filled, parts = parts[-1][1] + filled, parts[:-1]
         return type(self)((*parts, (role, filled))) if filled else self
 
-    @property
+    @cached_property
     def messages(self) -> tuple[Message, ...]:
         return tuple(Message(role, GAP.join(section.text for section in sections)) for role, sections in self.parts)
 
@@ -100,9 +100,9 @@ class Prompt:
                 start += len(section.text) + len(GAP)
         return spans
 
-    @property
+    @cached_property
     def tokens(self) -> int:
-        return sum(estimate_tokens(section.text + GAP) for section in self.sections)
+        return sum([estimate_tokens(section.text + GAP) for section in self.sections])
 
     @property
     def sections(self) -> list[Section]:

@@ -1,7 +1,7 @@
 """The world's places and the story's own, and the ways between them."""
 
 import re
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Collection
 
 from bot.game.facts import is_so
@@ -61,9 +61,23 @@ def danger(state: State, place: Place | None) -> Encounter | None:
     return encounter if waiting else None
 
 
-def neighbours(world: World, place: Place) -> list[Place]:
-    linked = {key(name) for name in place.links}
-    return [other for other in world.places if key(other.name) in linked or key(place.name) in map(key, other.links)]
+def neighbours(world: World, place: Place) -> tuple[Place, ...]:
+    return _neighbours(world)[key(place.name)]
+
+
+@once_each
+def _neighbours(world: World) -> dict[str, tuple[Place, ...]]:
+    """A link leads both ways. Each place's are in the order of the world's file."""
+    linked = defaultdict[str, set[str]](set)
+    for place in world.places:
+        for name in place.links:
+            linked[key(place.name)].add(key(name))
+            linked[key(name)].add(key(place.name))
+    found: dict[str, list[Place]] = {key(place.name): [] for place in world.places}
+    for place in world.places:
+        for name in linked[key(place.name)] & found.keys():
+            found[name].append(place)
+    return {name: tuple(near) for name, near in found.items()}
 
 
 def ways(world: World, state: State) -> list[Place]:

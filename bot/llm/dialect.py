@@ -145,8 +145,8 @@ class Wording:
         return [part for part in self._parts() if (part, self._step(part)) not in self._dialect.proven]
 
     def _parts(self) -> dict[str, Fields]:
-        rungs = {part: ladder[self._step(part) :] for part, ladder in self._ladders.items()}
-        parts = {part: left[0] for part, left in rungs.items() if left}
+        steps = self._steps | self._guess
+        parts = {part: ladder[at] for part, ladder in self._ladders.items() if (at := steps.get(part, 0)) < len(ladder)}
         if "stream" not in parts:
             parts.pop("usage", None)
         return parts

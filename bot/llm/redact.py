@@ -22,6 +22,7 @@ class Redactor(logging.Filter):
         self._pieces = {piece for secret in self._secrets for piece in _pieces(secret)}
         self._any_piece = re.compile("|".join(map(re.escape, self._pieces)) or "(?!)")
         self._openings = {piece[:end] for piece in self._pieces for end in range(1, len(piece))}
+        self._longest_opening = max(map(len, self._openings), default=0)
 
     def story(self, text: str) -> str:
         """What the model wrote, without secrets. A key or a header such as "none" is a word here, and stays."""
@@ -48,7 +49,7 @@ class Redactor(logging.Filter):
 
     def settled(self, text: str) -> str:
         """Unfinished text, less an ending that may yet turn out to be a secret."""
-        for size in range(min(PROSE_PIECE - 1, len(text)), 0, -1):
+        for size in range(min(self._longest_opening, len(text)), 0, -1):
             if text[-size:] in self._openings:
                 return text[:-size]
         return text

@@ -1,11 +1,14 @@
 """A table that is being changed, and the posts that the change leads to. Both are saved in one transaction."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from bot.store.packing import digest
 from bot.store.records import Turn, new_id
 from bot.store.table import Judged, Table
 from bot.text.card import Card, plain_text
+
+RowName = tuple[str, str]  # an SQL table, and what tells the row from the campaign's others there
 
 
 @dataclass
@@ -34,7 +37,7 @@ class Posts:
 class Stored:
     """What the database held when a table was loaded. Only the store reads it."""
 
-    rows: dict[str, object] = field(default_factory=dict)
+    rows: dict[RowName, dict[str, Any]] = field(default_factory=dict)
     greatest_action: str = ""  # of the ids of all its actions, as text
 
 

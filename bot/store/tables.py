@@ -10,12 +10,13 @@ from pydantic import BaseModel, TypeAdapter
 
 from bot.store.copies import Copies
 from bot.store.database import CACHED_STATEMENTS, Database
-from bot.store.edit import Posts, Stored, TableEdit
+from bot.store.edit import Posts, RowName, Stored, TableEdit
 from bot.store.records import Action, Campaign, Note, Round, Seat, ServerOptions
 from bot.store.table import Table
 from bot.store.turns import amend_turns, insert_turns, read_rounds, select_path_to, shared_turn_from
 
 M = TypeVar("M", bound=BaseModel)
+CAMPAIGN: RowName = ("campaign", "")
 JSON_COLUMNS = ("options", "joining", "present")
 SERVER = "SELECT options FROM server WHERE guild_id = :guild_id"
 ACTIONS, NOTES = TypeAdapter(list[Action]), TypeAdapter(list[Note])
@@ -79,12 +80,16 @@ def _upsert_statement(name: str, keys: str, columns: tuple[str, ...], changed: t
     return f"INSERT INTO {name} ({listed}) VALUES ({blanks}) ON CONFLICT ({keys}) DO UPDATE SET {updates}"
 
 
-def _rows_of(table: Table) -> dict[str, object]:
+def _records_of(table: Table) -> dict[RowName, BaseModel]:
+    records: dict[RowName, BaseModel] = {CAMPAIGN: table.campaign, ("round", ""): table.round}
+    records.update({("seat", seat.hero): seat for seat in table.seats})
+    records.update({("action", action.id): action for action in table.actions})
+    return records | {("note", note.id): note for note in table.notes}
+
+
+def _rows_of(table: Table) -> dict[RowName, dict[str, Any]]:
     """A copy of what `save` compares, to write only what has changed."""
-    rows: dict[str, object] = {"campaign": table.campaign.model_copy(), "round": table.round.model_copy()}
-    rows.update({f"seat:{seat.hero}": seat.model_copy() for seat in table.seats})
-    rows.update({f"action:{action.id}": action for action in table.actions})
-    return rows | {f"note:{note.id}": note for note in table.notes}
+    return {name: vars(record).copy() for name, record in _records_of(table).items()}
 
 
 class Tables:
@@ -217,14 +222,15 @@ def _save(db: Connection, tables: list[TableEdit]) -> None:
 
 
 def _save_table(db: Connection, table: TableEdit) -> None:
-    campaign, before = table.campaign, table.stored.rows.get("campaign")
+    campaign, before = table.campaign, table.stored.rows.get(CAMPAIGN)
     _save_rows(db, table)
     insert_turns(db, campaign.id, table.new_turns, table.turns)
-    amend_turns(db, table.amended)
-    if not isinstance(before, Campaign) or before.head_id != campaign.head_id:
+    if table.amended:
+        amend_turns(db, table.amended)
+    if not before or before["head_id"] != campaign.head_id:
         select_path_to(db, campaign.id, campaign.head_id)
     shown = (campaign.story_post, campaign.story_id)
-    if isinstance(before, Campaign) and shown != (before.story_post, before.story_id):
+    if before and shown != (before["story_post"], before["story_id"]):
         db.execute("UPDATE turn SET post = ? WHERE id = ?", shown)
     for key, card in table.posts.changed.items():
         post = {"key": key, "campaign_id": campaign.id, "channel_id": campaign.channel_id}
@@ -236,13 +242,13 @@ def _save_table(db: Connection, table: TableEdit) -> None:
 
 
 def _save_rows(db: Connection, table: TableEdit) -> None:
-    own, rows = {"campaign_id": table.campaign.id}, _rows_of(table)
+    own, rows = {"campaign_id": table.campaign.id}, _records_of(table)
     for name, row in rows.items():
-        if row == (before := table.stored.rows.get(name)):
+        if vars(row) == (before := table.stored.rows.get(name)):
             continue
         match row:
             case Campaign():
-                changed = [field for field, value in row if before and value != getattr(before, field)]
+                changed = [field for field, value in vars(row).items() if before and value != before[field]]
                 _upsert(db, "campaign", "id", _columns(row) | {"seed": str(row.seed)}, changed)
             case Round():
                 _upsert(db, "round", "campaign_id", own | _columns(row))
@@ -252,8 +258,8 @@ def _save_rows(db: Connection, table: TableEdit) -> None:
                 _upsert(db, "note", "campaign_id, id", own | _columns(row))
             case Action():
                 _upsert(db, "action", "campaign_id, id", own | {"id": row.id, "body": row.model_dump_json()})
-    for gone in (row for name, row in table.stored.rows.items() if name not in rows):
-        if isinstance(gone, Action):
-            _upsert(db, "action", "campaign_id, id", own | {"id": gone.id, "body": None})
-        elif isinstance(gone, Note):
-            db.execute("DELETE FROM note WHERE campaign_id = ? AND id = ?", (table.campaign.id, gone.id))
+    for kind, gone in (name for name in table.stored.rows if name not in rows):
+        if kind == "action":
+            _upsert(db, "action", "campaign_id, id", own | {"id": gone, "body": None})
+        elif kind == "note":
+            db.execute("DELETE FROM note WHERE campaign_id = ? AND id = ?", (table.campaign.id, gone))

@@ -38,7 +38,7 @@ class Words:
 
     def __call__(self, key: str, /, **blanks: object) -> str:
         """The line under a dotted key such as "sheet.gold", with its blanks filled."""
-        return self.lines[key].format(**self._terms | blanks)
+        return self.lines[key].format_map(self._terms | blanks)
 
     def refusal(self, refused: RefusalError | Verdict) -> str:
         return self(f"refusal.{refused.reason}", **refused.details).strip()

@@ -9,6 +9,7 @@ from bot.game.names import key, tokens, words_of
 from bot.text.sentences import sentence_spans, sentences
 
 NULLS = frozenset({"null", "none", "nil", "nan", "n/a", "undefined", "object object"})
+MARK = re.compile(r"[\\&<\[]")  # every escape, entity, tag and control token begins with one
 ATTRIBUTES = r"""(?:\s+[\w-]+=["'][^<>"']*["'])*"""
 LINE_BREAK = re.compile(rf"(?:\\+r)?\\+n|<\s*/?\s*(?:br|p|hr|li|h[1-6]){ATTRIBUTES}\s*/?\s*>", re.IGNORECASE)
 CONTROL_TOKEN = re.compile(
@@ -34,13 +35,16 @@ def _is_null(line: str) -> bool:
 
 
 def cleaned(prose: str) -> str:
+    prose = _without_stutters(_without_loops(_without_marks(prose) if MARK.search(prose) else prose))
+    lines = (line.strip() for line in prose.split("\n"))
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(line for line in lines if not _is_null(line))).strip()
+
+
+def _without_marks(prose: str) -> str:
     prose = CODE_POINT.sub(lambda found: chr(int(found[1], 16)), prose)
     prose = ESCAPED.sub(lambda found: found[1] or " ", prose)
     prose = ENTITY.sub(lambda found: html.unescape(found[0]), prose)
-    prose = MARKUP.sub("", LINE_BREAK.sub("\n", CONTROL_TOKEN.sub("", prose)))
-    prose = _without_stutters(_without_loops(prose))
-    lines = (line.strip() for line in prose.split("\n"))
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(line for line in lines if not _is_null(line))).strip()
+    return MARKUP.sub("", LINE_BREAK.sub("\n", CONTROL_TOKEN.sub("", prose)))
 
 
 def trustworthy_start(prose: str, known: Collection[str] | None, seen: Collection[str], heard: str = "") -> str:
@@ -62,7 +66,8 @@ def trustworthy_start(prose: str, known: Collection[str] | None, seen: Collectio
 
 def _without_stutters(prose: str) -> str:
     """The long pattern is slow, so it is used only if there is a loop that the short one would miss."""
-    looping = any(_loops_from(prose, at) for at in range(0, len(prose), SHORTEST_LOOP))
+    starts = range(0, len(prose) - 4 * SHORTEST_LOOP, SHORTEST_LOOP)
+    looping = any(_loops_from(prose, at) for at in starts)
     return (STUTTER if looping else SHORT_STUTTER).sub(lambda loop: loop[1] * MAX_ECHOES, prose)
 
 
@@ -78,6 +83,8 @@ def _loops_from(prose: str, at: int) -> bool:
 def _without_loops(prose: str) -> str:
     spans = sentence_spans(prose)
     keys = [prose[start:end].casefold() for start, end in spans]
+    if len(keys) - len(set(keys)) < MAX_ECHOES:
+        return prose.rstrip()
     counts, seen, kept, at = Counter(keys), set(), [], 0
     for (_, end), sentence in zip(spans, keys, strict=True):
         if counts[sentence] <= MAX_ECHOES or sentence not in seen or len(tokens(sentence)) < 2:  # anyone may say "No."

@@ -28,6 +28,8 @@ FEWEST_ALIKE = 3  # heroes, for what they all get to be said once
 
 def by_hero(words: Words, state: State, events: Iterable[Event], viewer: str = CHANNEL) -> list[Line]:
     seen = [*still_true(view_of(state, events, viewer).events)]
+    if not seen:
+        return []
     members = {member.id for member in state.members}
     personal = [event for event in seen if event.kind in PERSONAL and _subject(state, event) in members]
     news = sorted((event for event in seen if event.kind in NEWS), key=lambda event: NEWS.index(event.kind))

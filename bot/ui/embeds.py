@@ -3,11 +3,11 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 import discord
 
+from bot.game.memo import once_each
 from bot.text.card import Card, Line, Tone, with_italics
 from bot.text.catalogue import Words, words_for
 from bot.ui.controls import Control
@@ -76,7 +76,7 @@ class Layout(NamedTuple):
     cut: bool
 
 
-@lru_cache(maxsize=64)
+@once_each
 def _layout(card: Card) -> Layout:
     """A card that is too long has its longest blocks shortened, no more than it takes."""
     room = MAX_MESSAGES * MAX_DESCRIPTION

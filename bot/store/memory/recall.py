@@ -62,8 +62,8 @@ def holding(db: View, within: SearchScope, words: Sequence[str], most: int) -> d
     """The ids of the passages that hold each word in any form, or None for a word that is in over `most`."""
     mark = mark_of(within.scope)
     values = {"queries": json.dumps([_quoted(mark + word) for word in words]), "below": within.below, "most": most}
-    rows = db.execute(POSTINGS, values).fetchall()
-    return {word: ids and json.loads(ids) for word, (ids,) in zip(words, rows, strict=True)}
+    lists = ",".join([ids or "null" for (ids,) in db.execute(POSTINGS, values).fetchall()])
+    return dict(zip(words, json.loads(f"[{lists}]"), strict=True))
 
 
 def read_passages(db: View, within: SearchScope, ids: Iterable[int]) -> list[Found]:

@@ -13,8 +13,10 @@ def card_for(table: Table, turn: Turn, hero: str) -> Card | None:
     """None if the turn has nothing private for this hero."""
     if turn.kind != "story" or turn.record.scene is None or turn.id in table.hidden:
         return None
+    events = [event for event in turn.record.events if event.audience is not None]
+    if not events and hero not in turn.record.scene.private:
+        return None
     words, scene = table.words, turn.record.scene.private.get(hero, Scene())
-    events = (event for event in turn.record.events if event.audience is not None)
     listed: list[Line | str] = [
         *by_hero(words, turn.state, events, hero),
         *(words("scene.ruling", text=r) for r in scene.rulings),

@@ -107,7 +107,7 @@ def too_late(table: TableEdit, visitor: Visitor, text: str, for_fight: bool) -> 
     Only the form says whether it was opened `for_fight`.
     """
     seat = table.seat_of(visitor.user_id)
-    if table.known_to(visitor.user_id).fighting or not (for_fight or (seat and _was_just_fighting(table, seat))):
+    if not (for_fight or (seat and _was_just_fighting(table, seat))) or table.known_to(visitor.user_id).fighting:
         return None
     if seat:
         seat.missed = 0  # so that the same line is played if they send it again

@@ -51,8 +51,8 @@ class _Book:
     def from_reserve(self, about: set[str]) -> list[str]:
         """The passages that share the rarest words with a text."""
         scores: Counter[int] = Counter()
-        for term in about:
-            numbers = self._reserve_by_term.get(term, ())
+        for term in about & self._reserve_by_term.keys():
+            numbers = self._reserve_by_term[term]
             scores.update({number: MAX_STANDING // len(numbers) for number in numbers})
         best = sorted(scores, key=lambda number: (-scores[number], number))
         return [self._reserve[number] for number in best[:MAX_FROM_RESERVE]]
