@@ -17,6 +17,5 @@ def aids_in(events: Iterable[Event], act: Act) -> int:
 def check_for(state: State, seed: int, act: Act, skill: Skill, aids: int = 0) -> Check:
     """An act's roll in the turn after `state`. Heroes who share it use the first one's die and the best bonus."""
     roll = action_roll(seed, state.beat, act.heroes[0])
-    bonus = max(state.hero(hero).bonus(skill) + state.hero(hero).edge for hero in act.heroes)
-    bonus += AID * min(aids, MAX_AIDS)
+    bonus = max(hero.bonus(skill) + hero.edge for hero in map(state.hero, act.heroes)) + AID * min(aids, MAX_AIDS)
     return Check(hero=act.heroes[0], skill=skill, roll=roll, bonus=bonus, result=result_of(roll + bonus))

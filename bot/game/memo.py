@@ -8,6 +8,7 @@ from typing import TypeVar
 from bot.game.frozen import Frozen
 
 F = TypeVar("F", bound=Frozen)
+P = TypeVar("P", bound=Frozen | None)
 T = TypeVar("T")
 
 
@@ -24,5 +25,21 @@ def once_each(work: Callable[[F], T]) -> Callable[[F], T]:
             results[identity] = work(value)
             weakref.finalize(value, results.pop, identity, None)
         return results[identity]
+
+    return remembered
+
+
+def once_each_part(work: Callable[[F, P], T]) -> Callable[[F, P], T]:
+    """The same for each of a value's own parts, such as a world's places."""
+
+    @once_each
+    def results(whole: F) -> dict[int, tuple[P, T]]:
+        return {}
+
+    @wraps(work)
+    def remembered(whole: F, part: P) -> T:
+        if id(part) not in (known := results(whole)):
+            known[id(part)] = part, work(whole, part)
+        return known[id(part)][1]
 
     return remembered

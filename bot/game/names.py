@@ -220,8 +220,8 @@ def ends_alike(one: str, other: str) -> bool:
 
 def share_in(text: str, name: str) -> float:
     """How much of a name a text has, word by word, in the singular or the plural."""
-    own, words = set(tokens(name)), _forms_in(text)
-    return sum(not words.isdisjoint(_singulars(word)) for word in own) / max(1, len(own))
+    own = set(tokens(name))
+    return (len(own) - sum(map(_forms_in(text).isdisjoint, map(_singulars, own)))) / max(1, len(own))
 
 
 @lru_cache(maxsize=64)
@@ -232,10 +232,10 @@ def _forms_in(text: str) -> frozenset[str]:
 def is_named_in(text: str, name: str) -> bool:
     """Whether a text holds any word of a name, even with the short ending that some languages give it."""
     runs, parts = _parts_of(name)
-    if any(run[:2] in text or run[-2:] in text for run in runs):
+    if runs and any(run[:2] in text or run[-2:] in text for run in runs):
         return True
     words = _spaced_words(text)
-    if any(part in words or (len(part) > 2 and _is_inflected_in(words, part)) for part in parts):
+    if any(f" {part} " in words or (len(part) > 2 and _is_inflected_in(words, part)) for part in parts):
         return True
     return not parts and name.casefold() in text.casefold() and not words_of(name)
 
@@ -248,11 +248,13 @@ def _parts_of(name: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
 
 
 @lru_cache(maxsize=4)  # one text is searched for many names in a row
-def _spaced_words(text: str) -> frozenset[str]:
-    return frozenset(words_of(re.sub(UNSPACED, " ", text)))
+def _spaced_words(text: str) -> str:
+    """Each with a space before it and after it."""
+    return " ".join(["", *words_of(re.sub(UNSPACED, " ", text)), ""])
 
 
-def _is_inflected_in(words: Iterable[str], name: str) -> bool:
+def _is_inflected_in(words: str, name: str) -> bool:
     stem = name.rstrip("0123456789") or name
     start = stem[:-1] if len(stem) > 3 and stem[-1] in "aeiouаяь" else stem
-    return any(word.startswith(start) and len(word) <= len(stem) + 2 for word in words)
+    _, *rests = words.split(f" {start}")
+    return bool(rests) and any(len(start + rest.partition(" ")[0]) <= len(stem) + 2 for rest in rests)

@@ -37,7 +37,7 @@ def as_written(world: World) -> tuple[Npc, ...]:
 def everyone(world: World, state: State) -> list[Npc]:
     """With those of the world whom the party has yet to meet."""
     met = {npc.id for npc in state.npcs}
-    return [*state.npcs, *(npc for npc in as_written(world) if npc.id not in met)]
+    return [*state.npcs, *[npc for npc in as_written(world) if npc.id not in met]]
 
 
 def nearby(state: State) -> list[Npc]:

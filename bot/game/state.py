@@ -4,6 +4,7 @@ Things refer to each other by id. The world's own people, places and quests are 
 "person2", and those that the story invents after them.
 """
 
+from functools import lru_cache
 from typing import Literal, Self, TypeVar
 
 from pydantic import Field
@@ -286,6 +287,7 @@ class State(Frozen):
         return next((each.name for each in known if each.id == who), who)
 
 
+@lru_cache(maxsize=4096)
 def flag(deed: str, name: str) -> str:
     """What `State.done` holds once one of the world's challenges is passed, an encounter won, and so on."""
     return f"{deed}:{key(name)}"

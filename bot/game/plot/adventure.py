@@ -6,11 +6,11 @@ from typing import NamedTuple
 from bot.game import people, places
 from bot.game.facts import is_so
 from bot.game.items import Item
-from bot.game.memo import once_each
+from bot.game.memo import once_each, once_each_part
 from bot.game.names import key, named
 from bot.game.plot.hero_mark import HERO_MARK
 from bot.game.state import Holder, Npc, QuestEntry, State, flag
-from bot.game.world import Challenge, Find, NamedClue, Place, Quest, Step, World
+from bot.game.world import Challenge, Find, NamedClue, Person, Place, Quest, Step, World
 
 
 class Clue(NamedTuple):
@@ -53,6 +53,7 @@ def clues(world: World) -> tuple[Clue, ...]:
     return tuple(Clue(f"clue{n}", *each) for n, each in enumerate(listed, 1))
 
 
+@once_each
 def named_clues(world: World) -> dict[str, NamedClue]:
     """By their ids, which follow those of the finds and the steps."""
     before = sum(len(place.finds) for place in world.places) + sum(len(quest.steps) for quest in world.quests)
@@ -76,8 +77,13 @@ def known_clues(
     return lines
 
 
-def finds_at(world: World, place: Place | None) -> list[Clue]:
-    return [clue for clue in clues(world) if clue.within is place]
+@once_each_part
+def clues_in(world: World, within: Place | Quest | None) -> tuple[Clue, ...]:
+    return tuple(clue for clue in clues(world) if clue.within is within)
+
+
+def finds_at(world: World, place: Place | None) -> tuple[Clue, ...]:
+    return clues_in(world, place)
 
 
 def is_found(state: State, clue: Clue) -> bool:
@@ -123,7 +129,7 @@ def lead_of(world: World, state: State, quest: QuestEntry) -> Lead | None:
     source = written(world, quest)
     if source is None or quest.status != "active" or quest.step >= len(source.steps):
         return None
-    step, clue = source.steps[quest.step], [clue for clue in clues(world) if clue.within is source][quest.step]
+    step, clue = source.steps[quest.step], clues_in(world, source)[quest.step]
     ready = _is_ready(world, state, step)
     if step.do not in ("talk", "give"):
         return Lead(quest, clue, step, _place_of(world, step), ready=ready)
@@ -183,9 +189,10 @@ def _place_of(world: World, step: Step) -> Place | None:
     return None
 
 
-def challenges_at(world: World, place: Place | None) -> list[NumberedChallenge]:
+@once_each_part
+def challenges_at(world: World, place: Place | None) -> tuple[NumberedChallenge, ...]:
     listed = enumerate(((each, challenge) for each in world.places for challenge in each.challenges), 1)
-    return [NumberedChallenge(f"challenge{n}", challenge) for n, (each, challenge) in listed if each is place]
+    return tuple(NumberedChallenge(f"challenge{n}", trial) for n, (each, trial) in listed if each is place)
 
 
 def is_passed(state: State, numbered: NumberedChallenge) -> bool:
@@ -199,9 +206,12 @@ def open_challenges(world: World, state: State, place: Place | None = None) -> l
 
 
 def stock_of(world: World, npc: Npc) -> list[Item]:
-    person = people.written(world, npc)
-    own = (item for name in (person.sells if person else ()) if (item := named(name, world.items)) and item.price)
-    return [*own, *dict.fromkeys(npc.bought)]
+    return [*_sold_by(world, people.written(world, npc)), *dict.fromkeys(npc.bought)]
+
+
+@once_each_part
+def _sold_by(world: World, person: Person | None) -> tuple[Item, ...]:
+    return tuple(item for name in (person.sells if person else ()) if (item := named(name, world.items)) and item.price)
 
 
 def wares(world: World, state: State) -> list[Item]:

@@ -7,6 +7,7 @@ from bot.asking.prompts import phrase
 from bot.game import people, places
 from bot.game.conditions import Then
 from bot.game.items import Item
+from bot.game.memo import once_each_part
 from bot.game.names import named, share_in
 from bot.game.plot import adventure
 from bot.game.state import Npc, State
@@ -14,6 +15,7 @@ from bot.game.world import Companion, Conditional, Person, Place, Reward, World
 from bot.text.tokens import estimate_tokens
 
 TOLD_SHARE = 0.7  # of a clue's words, in a text that tells it
+NO_EFFECT, NO_REWARD = Then(), Reward()
 
 
 def dossier(world: World, state: State, tokens: int, topic_tokens: int) -> Section:
@@ -46,12 +48,12 @@ def answers(speakers: Sequence[Person | Companion], tokens: int) -> Iterator[str
 
 def reward_of(world: World, prize: Conditional, text: str) -> str:
     """With those of its effects that the prose should agree with, and any clue that says more than its `text`."""
-    then, own = prize.then or Then(), prize if isinstance(prize, Reward) else Reward()
+    then, own = prize.then or NO_EFFECT, prize if isinstance(prize, Reward) else NO_REWARD
     gold, xp = own.gold + then.gold, own.xp + then.xp
     parts = [gold and f"{gold} gold", xp and f"{xp} XP", own.item, *then.gain]
     subjects = {"lose": then.lose, "kill": then.kill, "anger": then.anger, "join": filter(None, [then.join])}
     parts += [phrase(f"adventure.effect.{effect}", name=name) for effect, names in subjects.items() for name in names]
-    parts += [phrase(f"adventure.effect.{'move' if move.to else 'leave'}", **dict(move)) for move in then.move]
+    parts += [phrase(f"adventure.effect.{'move' if move.to else 'leave'}", **vars(move)) for move in then.move]
     what = ", ".join(str(part) for part in parts if part)
     taught = (clue.text for name in then.learn if (clue := named(name, world.clues)))
     untold = " ".join(clue for clue in taught if share_in(text, clue) < TOLD_SHARE)
@@ -93,15 +95,22 @@ def _knowledge(world: World, npc: Npc) -> str:
 
 def offerings(world: World, state: State, place: Place) -> Iterator[tuple[Conditional, str]]:
     """One with a condition comes and goes, so it is told with the state."""
-    for clue in adventure.finds_at(world, place):
-        find = clue.source
-        yield find, phrase("adventure.find", id=clue.id, text=find.text, reward=reward_of(world, find, find.text))
-    for trial in adventure.challenges_at(world, place):
-        reward = reward_of(world, trial.challenge, trial.challenge.success)
-        yield trial.challenge, phrase("adventure.challenge", **dict(trial.challenge), id=trial.id, reward=reward)
+    yield from _finds_and_challenges(world, place)
     if foes := places.danger(state, place):
         yield foes, phrase("adventure.danger", name=foes.name, text=foes.text, enemies=", ".join(foes.enemies))
         yield from [(foes, phrase("adventure.unforceable"))] * (not foes.forceable)
+
+
+@once_each_part
+def _finds_and_challenges(world: World, place: Place) -> list[tuple[Conditional, str]]:
+    lines: list[tuple[Conditional, str]] = []
+    for clue_id, find, _ in adventure.finds_at(world, place):
+        reward = reward_of(world, find, find.text)
+        lines.append((find, phrase("adventure.find", id=clue_id, text=find.text, reward=reward)))
+    for trial_id, trial in adventure.challenges_at(world, place):
+        reward = reward_of(world, trial, trial.success)
+        lines.append((trial, phrase("adventure.challenge", **vars(trial), id=trial_id, reward=reward)))
+    return lines
 
 
 def _way(world: World, state: State, way: Place) -> str:
@@ -110,8 +119,8 @@ def _way(world: World, state: State, way: Place) -> str:
 
 
 def _cast_at(world: World, state: State, site: str) -> list[Npc]:
-    there = (npc for npc in people.everyone(world, state) if npc.place == site)
-    return [npc for npc in there if npc.alive and people.written(world, npc)]
+    cast = people.everyone(world, state)
+    return [npc for npc in cast if npc.place == site and npc.alive and people.written(world, npc)]
 
 
 def residents(world: World, state: State, place: Place) -> Iterator[str]:

@@ -92,7 +92,7 @@ class OpenQuests:
             how = "dead" if lead.dead else step.do if step.do in ("pass", "win", "give") else "do"
         return phrase(
             f"adventure.step.{how}",
-            **dict(step),
+            **vars(step),
             id=lead.clue.id,
             reward=reward_of(self._world, step, step.text),
             name=lead.dead,

@@ -10,7 +10,7 @@ from bot.game.names import is_named_in, share_in, words_of
 from bot.game.ops import Accuse, Op, RevealClue
 from bot.game.plot import adventure, clocks, conclusions, outline, pacing, topics
 from bot.game.plot.topics import NumberedTopic
-from bot.game.state import State
+from bot.game.state import Npc, State
 from bot.game.world import Conditional, Place, World
 from bot.text.catalogue import words_for
 from bot.turn.brief import Brief, aid_ops
@@ -34,8 +34,12 @@ def sections(brief: Brief, goals: journeys.Goals) -> tuple[Section, ...]:
     at_hand = (_placed(brief, part.state, line) for part in brief.parts for line in _open(world, part.state, asked))
     ranked = sorted(at_hand, key=lambda line: -_shared(said, line))
     lines = [*_clocks(world, state), *_conclusions(world, state, brief.spoken), *within(ranked, OPEN_TOKENS)]
-    reached = ((part, goal) for part, meant in goals for goal in meant if journeys.reach(part, goal)[0] is goal)
-    lines += within(dict.fromkeys(in_turn(_ahead(part, goal, said) for part, goal in reached)), AHEAD_TOKENS)
+    ahead: list[Iterator[str]] = []
+    for part, meant in goals:
+        reached = [goal for goal in meant if journeys.reach(part, goal)[0] is goal]
+        sought = journeys.sought(part, "\n".join(journeys.typed(part))) if reached else []
+        ahead += [_ahead(part, goal, said, sought) for goal in reached]
+    lines += within(dict.fromkeys(in_turn(ahead)), AHEAD_TOKENS)
     clues = adventure.named_clues(world)
     known = within((clues[found.id].text for found in state.clues[::-1] if found.id in clues), CLUE_TOKENS)
     return (
@@ -80,7 +84,7 @@ def _offers(world: World, state: State, site: str) -> list[str]:
     return [line for giver in givers if (line := offer_of(world, state, giver))]
 
 
-def _ahead(brief: Brief, goal: Place, said: set[str]) -> Iterator[str]:
+def _ahead(brief: Brief, goal: Place, said: set[str], sought: list[Npc]) -> Iterator[str]:
     """What can be asked, found or tried where an action leads, so that going and doing take one turn."""
     world, state = brief.world, brief.state
     peopled, at_hand = state.but(npcs=tuple(people.everyone(world, state))), topics.on_offer(world, state)
@@ -90,7 +94,6 @@ def _ahead(brief: Brief, goal: Place, said: set[str]) -> Iterator[str]:
     lines += [line for _, line in _left_at(world, state, goal)]
     lines += _offers(world, peopled, site)
     lines.sort(key=lambda line: -_shared(said, line))
-    sought = journeys.sought(brief, "\n".join(journeys.typed(brief)))
     for person in filter(None, (people.written(world, npc) for npc in sought if npc.place == site)):
         plain = (topic for topic in person.topics if not topic.refereed)
         best = sorted(plain, key=lambda topic: -_shared(said, " ".join(topic.asks)))[:ANSWERS_AHEAD]

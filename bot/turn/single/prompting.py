@@ -29,6 +29,7 @@ from bot.turn.single import journeys, plot_now, whispering
 from bot.turn.single.background import Background
 from bot.turn.single.dossier import answers, dossier
 from bot.turn.single.journeys import Goals
+from bot.turn.single.open_quests import OpenQuests
 from bot.turn.single.snapshot import Snapshot, lasting
 from bot.worldfiles.lore import triggers
 
@@ -82,9 +83,11 @@ def build(brief: Brief, tokens: int) -> Prompt:
     sites = [state.seen_from(part.state.at) for part in brief.parts]
     room = int(shared * ADVENTURE_SHARE * min(len(sites), APART_ROOM)) // len(sites)
     notes = tuple(dossier(world, site, room, (topics - companions) // len(sites)) for site in sites)
-    holdings = Snapshot(world, state, "").holdings(present, int(shared * QUEST_SHARE))
+    quests = OpenQuests(world, state)
+    holdings = Snapshot(world, state, quests).holdings(present, int(shared * QUEST_SHARE))
     goals = [(part, journeys.goals(part)) for part in brief.parts]
-    known, asked = _known(brief, state, shared, standing, holdings, goals), _asked(brief, goals)
+    known = _known(brief, state, quests, shared, standing, holdings, goals)
+    asked = _asked(brief, goals)
     latest = [section for past in brief.history[-FEWEST_TURNS:] for section in _exchange(brief, past)]
     free = tokens - prompt.tokens - _size([*standing, *notes, *holdings, *known, *asked, *latest]) - SUMMARY_ROOM
     lore = Background(brief, _constant_lore(world), int(shared * LORE_SHARE), int(free * NAMED_SHARE))
@@ -203,13 +206,19 @@ def _history(brief: Brief, tokens: int) -> list[tuple[Section, Section]]:
 
 
 def _known(
-    brief: Brief, state: State, tokens: int, standing: Sequence[Section], holdings: Sequence[Section], goals: Goals
+    brief: Brief,
+    state: State,
+    quests: OpenQuests,
+    tokens: int,
+    standing: Sequence[Section],
+    holdings: Sequence[Section],
+    goals: Goals,
 ) -> list[Section]:
     world, english = brief.world, words_for()
     news = changes(english, state, (event for event in brief.since if event.kind in SINCE))
     refusals = map(told_to_the_model, brief.refused)
     room = int(tokens * NEWS_SHARE)
-    snapshot, told = Snapshot(world, state, brief.spoken), _text([*standing, *holdings])
+    snapshot, told = Snapshot(world, state, quests, brief.spoken), _text([*standing, *holdings])
     for_state = max(int(tokens * STATE_SHARE) - _size(holdings), int(tokens * STATE_SHARE) // 2)
     return [
         *snapshot.sections(brief.story.present, brief.away, for_state, told),

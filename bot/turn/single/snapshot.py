@@ -35,7 +35,7 @@ def _facts(facts: Iterable[Fact]) -> str:
 
 
 def _abilities(world: World, hero: Hero) -> str:
-    known = [_say("cure" if aid.heals(own) else "ability", **dict(own)) for own in abilities_of(world, hero)]
+    known = [_say("cure" if aid.heals(own) else "ability", **vars(own)) for own in abilities_of(world, hero)]
     return _say("abilities", abilities=", ".join(known)) if known else ""
 
 
@@ -50,7 +50,7 @@ def lasting(world: World, state: State, present: Container[str], tokens: int) ->
         once = [old.name for old in hero.earlier[-1:] if old.ordinary]  # which earlier scenes may still hold
         details += tuple(_say("once", name=hero.name, old=old) for old in once)
         pronouns = f"({hero.pronouns or phrase('table.pronouns')})"
-        cast.append(" ".join(filter(None, (_say("cast", **dict(hero)), pronouns, *details, _abilities(world, hero)))))
+        cast.append(" ".join(filter(None, (_say("cast", **vars(hero)), pronouns, *details, _abilities(world, hero)))))
     gone = (old for hero in state.heroes for old in hero.earlier if old.fate != "renamed")
     cast += [_say(old.fate, name=old.name) for old in sorted(gone, key=lambda old: old.until)[-DEAD_SHOWN:]]
     canon = headed(phrase("table.canon"), within(texts(state.canon)[::-1], tokens)[::-1])
@@ -65,11 +65,10 @@ def lasting(world: World, state: State, present: Container[str], tokens: int) ->
 
 
 class Snapshot:
-    def __init__(self, world: World, state: State, mentioned: str) -> None:
-        self._world, self._state = world, state
+    def __init__(self, world: World, state: State, quests: OpenQuests, mentioned: str = "") -> None:
+        self._world, self._state, self._quests = world, state, quests
         self._text = mentioned.casefold()
         self._peopled = {state.at, *(state.place_of(hero.id) for hero in state.heroes)}
-        self._quests = OpenQuests(world, state)
         self._words = {word for word in words_of(mentioned) if len(word) >= TELLING_WORD}
 
     def holdings(self, present: Container[str], tokens: int) -> tuple[Section, ...]:
@@ -98,7 +97,8 @@ class Snapshot:
 
     def _interest(self, name: str) -> int:
         """How plainly the players have mentioned something."""
-        return 10 * (name.casefold() in self._text) + len(self._words.intersection(words_of(name)))
+        shared = len(self._words.intersection(words_of(name))) if self._words else 0
+        return 10 * (name.casefold() in self._text) + shared
 
     def _places(self, present: Container[str]) -> Iterator[str]:
         state = self._state
@@ -174,14 +174,14 @@ class Snapshot:
         if names := ", ".join(map(state.name_of, away)):
             lines.append(_say("away", names=names))
         if ally := state.companion:
-            lines.append(" ".join([_say("companion", **dict(ally)), *self._belongings(ally, "bag")]))
+            lines.append(" ".join([_say("companion", **vars(ally)), *self._belongings(ally, "bag")]))
         if dead := sorted((npc for npc in state.npcs if not npc.alive), key=self._standing)[:DEAD_SHOWN]:
             lines.append(_say("dead", names=", ".join(npc.name for npc in dead)))
         return lines
 
     def _hero(self, hero: Hero) -> str:
         hidden = [_say("secret_gold", known=max(0, hero.gold - hero.secret_gold))] if hero.secret_gold else []
-        return " ".join([_say("hero", **dict(hero)), *hidden, *self._belongings(hero)])
+        return " ".join([_say("hero", **vars(hero)), *hidden, *self._belongings(hero)])
 
     def _standing(self, npc: Npc) -> tuple[int, bool, int, int]:
         return -self._interest(npc.name), npc.place not in self._peopled, -npc.importance, -npc.seen

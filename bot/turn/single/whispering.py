@@ -117,7 +117,7 @@ def discreet(brief: Brief, story: Story, outcome: Outcome, proposal: Proposal, f
     """The open part of a reply, less each sentence with a slip, and any button or remark that hints."""
     guard = Discretion(brief, story.whispers, outcome.state)
     prose = proposal.narrative
-    slipped = [each for each in sentences(prose) if _is_quoted(each, found)]
+    slipped = [each for each in sentences(prose) if _is_quoted(each, found)] if found else []
     return replace(
         proposal,
         narrative=without(prose, slipped) or brief.words("whisper.quiet"),
