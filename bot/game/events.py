@@ -18,7 +18,7 @@ StoryKind = Literal[
     "npc_met", "npc_warmed", "npc_cooled", "npc_died", "npc_moved", "npc_noted",
     "moved", "mood_changed", "bond_raised", "bond_lowered", "secret_revealed", "ending_reached",
     "corrected", "forgotten",
-    "went", "rejoined", "ran_to_fight",
+    "went", "companion_went", "rejoined", "ran_to_fight",
     "told", "said", "tried", "found_nothing", "talked", "passed", "stumbled",
     "edge_gained", "way_opened", "slipped_past", "helped", "ability_used", "ability_aided",
     "announced", "clue_learned", "clue_repeated", "traced", "concluded", "mistaken", "denied", "unproven", "npc_sent",

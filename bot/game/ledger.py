@@ -89,12 +89,12 @@ class Ledger:
             self.change(who, mp=hero.mp - lost)
             self.note("mp_lost", who, amount=lost)
 
-    def pay(self, who: str, amount: int) -> None:
-        """Give a hero gold."""
+    def pay(self, who: str, amount: int, quest: str = "") -> None:
+        """Give a hero gold, which may be a quest's reward."""
         gold = self.state.hero(who).gold
         if gained := min(amount, MAX_GOLD - gold):
             self.change(who, gold=gold + gained)
-            self.note("gold_gained", who, amount=gained)
+            self.note("gold_gained", who, quest, gained)
 
     def charge(self, who: str, amount: int) -> None:
         hero = self.state.hero(who)
@@ -115,6 +115,7 @@ class Ledger:
     def take(self, who: str, held: Stack, qty: int = 1) -> None:
         """Remove something from a bag, with no event."""
         self.change(who, bag=take(self.state.holder(who).bag, held, qty))
+        self._replace_gear(who, held)
 
     def hand(self, giver: str, taker: str, held: Stack, qty: int) -> None:
         """Move something between heroes, people and places. It stays what it was, marks and all."""
@@ -126,6 +127,7 @@ class Ledger:
             "item_left" if self.state.site(taker) else "item_taken" if self.state.site(giver) else "item_given"
         )
         self.note(kind, giver, held.name, qty, taker)
+        self._replace_gear(giver, held)
         self._offer(taker, arrived)
 
     def hand_gold(self, giver: str, taker: str, amount: int) -> None:
@@ -144,6 +146,13 @@ class Ledger:
         free = self.state.has_hero(who) and held.item.slot and not worn_in(bag, held.item.slot)
         self.change(who, bag=wear(bag, held) if free else bag)
         return held
+
+    def _replace_gear(self, who: str, gone: Stack) -> None:
+        """A hero who parts with what was in use takes up the best of its kind that is left."""
+        bag = self.state.holder(who).bag
+        spares = [stack for stack in bag if stack.item.slot == gone.item.slot and stack.audience is None]
+        if gone.equipped and spares and not worn_in(bag, gone.item.slot):
+            self.change(who, bag=wear(bag, max(spares, key=lambda stack: sum(stack.item.numbers))))
 
     def _offer(self, who: str, held: Stack) -> None:
         """Gear that is better in every way is put to use, and gear that is better on the whole is pointed out."""

@@ -161,11 +161,12 @@ class QuestEntry(Entity):
 
 
 class FoundClue(Known):
-    """One of the world's clues, and the hero who found it."""
+    """One of the world's clues, or a topic that has no clue to show for it, and the hero who found it."""
 
     id: str
     finder: str = ""
     left_by: str = ""  # the name of the dead person who would have told it
+    in_full: bool = False  # the clues that it teaches were known already, so the journal has its own words
 
 
 class Forgotten(Frozen):

@@ -82,7 +82,8 @@ def _phrases(words: Words, state: State, events: Sequence[Event]) -> list[str]:
         amounts = [other.amount for other in events if (other.kind, other.who, other.what, other.whom) == same]
         amount = max(amounts) if event.kind in ("level_gained", "edge_gained") else sum(amounts)
         what = words.counted(event.what, amount) if event.kind.startswith("item_") else event.what
-        kind = "item_received" if event.kind == "item_given" and state.has_hero(event.whom) else event.kind
+        kind: str = "item_received" if event.kind == "item_given" and state.has_hero(event.whom) else event.kind
+        kind = "reward" if event.kind == "gold_gained" and event.what else kind
         who, whom = state.name_of(event.who), state.name_of(event.whom)
         phrases.append(words(f"change.{kind}", what=what, amount=amount, who=who, whom=whom))
     return [*dict.fromkeys(phrases)]

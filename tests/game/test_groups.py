@@ -8,6 +8,8 @@ from bot.game.refusal import RefusalError
 from bot.game.rules import apply
 from bot.game.state import flag
 from bot.game.world import Clock, Stage
+from bot.text.catalogue import words_for
+from bot.text.events import changes
 from tests.game.valley import SEED, WORLD, by, fight, golds, hand, held, kinds, move, npc, party, turn, verdicts
 
 THREE = party("Rhen", "Mira", "Tam")
@@ -133,11 +135,12 @@ def test_rejoining_is_refused_from_a_fight_and_among_friends():
 def test_the_companion_can_be_sent_with_the_fewer(location, order):
     outcome = turn(THREE, *[npc("Pip", location=location), send("Mira", "Old Mill")][::order])
     assert (where(outcome), outcome.state.place) == (["Green", "Old Mill", "Green"], "Old Mill")
+    assert "🧭 Pip Tansy goes to Old Mill" in changes(words_for(), outcome.state, outcome.events)
 
 
 def test_the_companion_can_stay_with_the_fewer():
     outcome = turn(THREE, npc("Pip", location="Green"), send("Rhen, Tam", "Old Mill"))
-    assert (outcome.state.place, "npc_sent" in kinds(outcome)) == ("Green", False)
+    assert (outcome.state.place, "companion_went" in kinds(outcome)) == ("Green", False)
 
 
 @pytest.mark.parametrize(("location", "verdict"), [("Green", "companion_stays"), ("by the fire", "applied")])

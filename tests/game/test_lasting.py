@@ -23,6 +23,7 @@ from tests.game.valley import (
     held,
     hero,
     kinds,
+    lose,
     mark,
     move,
     new_quest,
@@ -276,3 +277,9 @@ def test_what_was_sold_can_be_bought_back_once_at_its_price():
 
     assert (hero(back).gold, hero(back).attack) == (200 + price // 2 - price, hero(rich).attack)
     assert (verdicts(turn(back, buy)), verdicts(turn(sold, buy | {"qty": 2}))) == (["on_sale"], ["too_few"])
+
+
+@pytest.mark.parametrize("op", [lose("Axe"), hand("Axe", "Rhen", "Green")])
+def test_a_hero_who_parts_with_their_weapon_takes_up_their_old_one(op):
+    armed = turn(ALONE, gain("Axe", kind="weapon", stats={"atk": 3})).state
+    assert hero(armed).attack > hero(turn(armed, op)).attack == hero(ALONE).attack

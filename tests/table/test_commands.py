@@ -23,7 +23,8 @@ async def test_use_equip_give_and_rest_are_settled_with_no_model_call(game):
     await game.do("Rhen", heroes.equip, "axe")
     await game.do("Rhen", heroes.use, "eel")
     await game.do("Rhen", heroes.give, "plum pie", "mira")
-    await game.do("Rhen", heroes.give, "gold", "Mira", 15)
+    await game.do("Rhen", heroes.give, "gold", "Mira", 10)
+    await game.do("Rhen", heroes.give, "5 Gold", "Mira")
     rhen, mira = (await game.state()).heroes
     assert (rhen.hp, rhen.attack, rhen.gold) == (before.hp - 3, before.base_attack + 4, 0)
     assert (mira.gold, mira.bag[-1].name) == (30, "Plum Pie")

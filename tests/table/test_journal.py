@@ -3,7 +3,7 @@
 import pytest
 
 from bot.text.card import plain_text
-from tests.game.valley import move, npc
+from tests.game.valley import hand, lose, move, npc
 from tests.table.test_accusing import game_for, opened
 from tests.table.test_plot_turns import ERRAND, journal
 from tests.worldfiles.lighthouse import lighthouse
@@ -33,13 +33,54 @@ async def shown_after(game, *ops):
     return plain_text(game.cards[-1])
 
 
-async def test_a_find_that_teaches_only_what_is_known_is_not_said_to_go_into_the_journal(game):
+async def test_a_find_that_teaches_only_what_is_known_goes_into_the_journal_in_its_own_words(game):
     await opened(game, world=lighthouse(('then.learn = ["Oily Boots", "Salvage Deal"]', 'then.learn = "Oily Boots"')))
     assert CLUE in await shown_after(game, SEARCH)
     await shown_after(game, ASK_ODO, move("Sea Cave"))
 
     scene = await shown_after(game, SEARCH)
-    assert ("Oil Can" in scene, CLUE in scene) == (True, False)
+    assert ("Oil Can" in scene, CLUE in scene) == (True, True)
+    assert "Found at Sea Cave: Rhen finds a can of lamp oil" in await journal(game)
+
+
+async def test_a_topic_that_has_no_clue_to_show_for_it_goes_into_the_journal_once(game):
+    await opened(game, world=lighthouse(('then.learn = "Oily Boots"', "then.xp = 5")))
+    await shown_after(game, ASK_ODO)
+    await shown_after(game, ASK_ODO)
+
+    assert (await journal(game)).count("Odo said: Footprints, shining like slugs.") == 1
+
+
+FEED = """
+[[quests]]
+name = "Feed the Gull"
+gold = 6
+[[quests.steps]]
+goal = "Bring it"
+do = "bring"
+target = "Cottage"
+thing = "Brass Key"
+text = "Gulp."
+then.lose = "Brass Key"
+"""
+
+
+@pytest.mark.parametrize("op", [lose("Brass Key"), hand("the key", "Rhen", "Wick")])
+async def test_parting_with_what_the_plot_takes_needs_no_retelling_and_a_reward_is_named(game, op):
+    await opened(game, world=lighthouse(more=FEED))
+    await shown_after(game, SEARCH)
+    calls = len(game.model.turns)
+
+    assert "+6 gold for Feed the Gull" in await shown_after(game, move("Cottage"), op)
+    assert len(game.model.turns) == calls + 1
+
+
+async def test_no_button_asks_for_what_the_plot_has_just_handed_over(game):
+    await opened(game, world=lighthouse(more=HUNCH.replace('"Hm.",', '"Hm.", item = "Oil Can",')))
+    await game.act("Rhen", "ask", state_ops=[ASK_ODO], choices=["Ask Odo for the oil can", "Whistle a tune", "Nap"])
+
+    labels = [button.label for row in game.cards[-1].rows for button in row]
+    assert ("Ask Odo for the oil can" in labels, "Whistle a tune" in labels) == (False, True)
 
 
 async def test_only_the_step_that_is_still_to_do_is_next_and_a_finished_quest_is_listed_once(game):

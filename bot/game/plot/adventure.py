@@ -8,7 +8,9 @@ from bot.game.facts import is_so
 from bot.game.items import Item
 from bot.game.memo import once_each, once_each_part
 from bot.game.names import key, named
+from bot.game.plot import topics
 from bot.game.plot.hero_mark import HERO_MARK
+from bot.game.plot.topics import NumberedTopic
 from bot.game.state import Holder, Npc, QuestEntry, State, flag
 from bot.game.world import Challenge, Find, NamedClue, Person, Place, Quest, Step, World
 
@@ -62,18 +64,21 @@ def named_clues(world: World) -> dict[str, NamedClue]:
 
 def known_clues(
     world: World, state: State, someone: str = "", pieced: Callable[[str], str] | None = None
-) -> list[tuple[Clue | None, str]]:
-    """The journal's line for each, with its find or step. One that teaches a named clue leaves the telling to that.
+) -> list[tuple[Clue | NumberedTopic | None, str]]:
+    """The journal's line for each, with where it came from. What teaches a new clue leaves the telling to that.
 
     Given a dead person's name, `pieced` words the lead-in to what they would have told.
     """
-    own = {clue.id: clue for clue in clues(world) if not (clue.source.then and clue.source.then.learn)}
-    texts = {clue.id: clue.source.text for clue in own.values()}
-    texts |= {clue_id: f"{clue.name}: {clue.text}" for clue_id, clue in named_clues(world).items()}
+    in_full = {found.id for found in state.clues if found.in_full}
+    own = (each for each in clues(world) if each.id in in_full or not (each.source.then and each.source.then.learn))
+    known: dict[str, tuple[Clue | NumberedTopic | None, str]] = {each.id: (each, each.source.text) for each in own}
+    known |= {each.id: (each, each.topic.says) for each in topics.numbered(world)}
+    known |= {clue_id: (None, f"{clue.name}: {clue.text}") for clue_id, clue in named_clues(world).items()}
     lines = []
-    for found in (each for each in state.clues if each.id in texts):
-        text = texts[found.id].replace(HERO_MARK, state.name_of(found.finder) or someone)
-        lines.append((own.get(found.id), f"{pieced(found.left_by)} {text}" if pieced and found.left_by else text))
+    for found in (each for each in state.clues if each.id in known):
+        origin, text = known[found.id]
+        text = text.replace(HERO_MARK, state.name_of(found.finder) or someone)
+        lines.append((origin, f"{pieced(found.left_by)} {text}" if pieced and found.left_by else text))
     return lines
 
 

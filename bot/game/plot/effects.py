@@ -12,8 +12,9 @@ from bot.game.names import key, named
 from bot.game.plot import adventure, clocks, quest_log
 from bot.game.plot.hero_mark import HERO_MARK
 from bot.game.refusal import RefusalError
-from bot.game.state import Ally, FoundClue, Holder, Npc, flag
+from bot.game.state import Ally, FoundClue, Holder, Npc, State, flag
 
+PLOT = "plot"  # to whom a thing is lost, when the world takes it
 BEFRIENDED = 2 * FRIENDLY  # so that one cross word does not undo it
 
 
@@ -51,6 +52,11 @@ def bring_about(book: Ledger, then: Then | None, heroes: Sequence[str], everywhe
                 clocks.shift(book, timer, by)
 
 
+def is_news(state: State, then: Then | None) -> bool:
+    """Whether it teaches a clue that the party lacks."""
+    return then is not None and any(flag("knows", name) not in state.done for name in then.learn)
+
+
 def learn(book: Ledger, names: Sequence[str], heroes: Sequence[str]) -> None:
     finder = next(iter(heroes), "")
     for clue_id, clue in adventure.named_clues(book.world).items() if names else ():
@@ -77,7 +83,7 @@ def take_away(book: Ledger, name: str, first_from: Sequence[Holder] = ()) -> Non
         if held := named(name, holder.bag):
             book.take(holder.id, held)
             if book.state.has_hero(holder.id):
-                book.note("item_lost", holder.id, held.name, 1)
+                book.note("item_lost", holder.id, held.name, 1, PLOT)
             return
 
 

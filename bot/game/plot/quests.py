@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 
 from bot.game import places
-from bot.game.conditions import When
-from bot.game.facts import is_so
 from bot.game.ledger import Ledger
 from bot.game.names import key, named
 from bot.game.plot import adventure, effects, outline, quest_log, topics
@@ -15,25 +13,26 @@ from bot.game.world import Reward, Step
 QUEST_BOND = 4
 
 
-def reward(book: Ledger, prize: Reward, heroes: Sequence[str]) -> None:
+def reward(book: Ledger, prize: Reward, heroes: Sequence[str], quest: str = "") -> None:
     """Pay out what the world wrote: gold and XP to each of these heroes, and the item to the first."""
     for hero in heroes:
-        book.pay(hero, prize.gold)
+        book.pay(hero, prize.gold, quest)
         book.award_xp(hero, prize.xp)
     effects.award(book, prize.item, heroes)
 
 
 def discover(book: Ledger, clue: Clue, heroes: Sequence[str], left_by: str = "") -> None:
     """The first of these heroes finds a clue. It pays once. What someone has said already is not told again."""
-    found = FoundClue(id=clue.id, finder=next(iter(heroes), ""), left_by=left_by)
-    if not (isinstance(clue.source, Step) and topics.is_answered(book.world, book.state, clue.source)):
+    said = isinstance(clue.source, Step) and topics.is_answered(book.world, book.state, clue.source)
+    in_full = not said and not effects.is_news(book.state, clue.source.then)
+    found = FoundClue(id=clue.id, finder=next(iter(heroes), ""), left_by=left_by, in_full=in_full)
+    if not said:
         book.note("clue_found", found.finder, adventure.text_of(clue, book.state.name_of(found.finder)), whom=left_by)
-        taught = clue.source.then.learn if clue.source.then else ()
-        if adventure.is_found(book.state, clue) or (taught and is_so(book.state, When(knows=taught))):
+        if adventure.is_found(book.state, clue):
             book.note("clue_repeated", found.finder)  # the journal gains nothing by it
     if not adventure.is_found(book.state, clue):
         book.update(clues=(*book.state.clues, found))
-        reward(book, clue.source, heroes)
+        reward(book, clue.source, heroes, clue.within.name if isinstance(clue.source, Step) else "")
         effects.bring_about(book, clue.source.then, heroes)
 
 
@@ -59,7 +58,7 @@ def finish(book: Ledger, quest: QuestEntry, status: QuestStatus, heroes: Sequenc
     if written:
         book.set_flag("completed", quest.name)
         book.credit("done", quest.name, next(iter(heroes), ""))
-        reward(book, written, heroes)
+        reward(book, written, heroes, quest.name)
         effects.once(book, "quest", quest.name, written.then, heroes)
     if key(quest.name) == key(book.world.arc.quest) and book.state.ending == "ahead" and not book.world.endings:
         book.update(ending="due")

@@ -14,7 +14,7 @@ from bot.game.plot.topics import NumberedTopic
 from bot.game.referee import ideas
 from bot.game.referee.context import Referee
 from bot.game.refusal import RefusalError
-from bot.game.state import Ally, Npc, flag
+from bot.game.state import Ally, FoundClue, Npc, flag
 
 TALK_WARMTH = 2
 
@@ -76,6 +76,8 @@ def _ask(referee: Referee, asked: NumberedTopic, hero: str) -> None:
         if flag("done", asked.name) in outline.asked(book.world):
             book.set_flag("done", asked.name)
             book.credit("done", asked.name, hero)
+        if not effects.is_news(book.state, asked.topic.then):
+            book.update(clues=(*book.state.clues, FoundClue(id=asked.id, finder=hero, in_full=True)))
         effects.bring_about(book, asked.topic.then, [hero])
     return None
 

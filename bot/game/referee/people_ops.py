@@ -39,7 +39,7 @@ def _send_companion(referee: Referee, location: str) -> None:
         raise RefusalError("companion_stays", name=state.name_of(COMPANION), place=state.place)
     book.state = groups.gathered(state.but(at=goal), playing)
     if goal != referee.start.at:
-        book.note("npc_sent", COMPANION, book.state.place)
+        book.note("companion_went", COMPANION, book.state.place)
 
 
 def update_npc(referee: Referee, op: UpdateNpc) -> None:

@@ -8,7 +8,7 @@ from bot.game.names import Fit, alike, best_fits, key, matching, named, resolve,
 from bot.game.ops import AddItem, ItemSpec, MoveItem, RemoveItem, Trade, UseItem
 from bot.game.party import groups, upkeep
 from bot.game.party.roster import UNNAMED
-from bot.game.plot import adventure, outline
+from bot.game.plot import adventure, effects, outline
 from bot.game.referee.allowance import MAX_NEW_ITEMS, MAX_NEW_OF_AN_ITEM, tamed
 from bot.game.referee.context import Referee, check_positive
 from bot.game.refusal import RefusalError
@@ -79,10 +79,18 @@ def _kind_of(book: Ledger, who: str, name: str) -> str:
     return key(next((stack.name for stack in book.state.hero(who).bag if same_name(stack.name, name)), name))
 
 
+def _check_is_not_taken(book: Ledger, who: str, name: str) -> None:
+    """The world may have just taken a thing as its plot says, and then an op that parts with it says no more."""
+    lost = [ItemSpec(name=e.what) for e in book.events if (e.kind, e.who, e.whom) == ("item_lost", who, effects.PLOT)]
+    if matching(name, lost, Fit.SURE) and not matching(name, book.state.holder(who).bag, Fit.SURE):
+        raise RefusalError("nothing_to_do")
+
+
 def remove_item(referee: Referee, op: RemoveItem) -> None:
     book, who = referee.book, referee.hero(op.target)
     check_positive(op.qty)
     referee.check_may_lose(who, op.by, price=op.item_name)
+    _check_is_not_taken(book, who, op.item_name)
     held = surely(op.item_name, book.state.hero(who).bag, "not_held")
     if key(held.name) in outline.indispensable(book.world) and book.state.here:
         takers = (lead for lead in adventure.leads(book.world, book.state) if key(lead.step.thing) == key(held.name))
@@ -130,6 +138,7 @@ def move_item(referee: Referee, op: MoveItem) -> None:
         return book.hand_gold(giver.id, taker.id, op.qty)
     if isinstance(giver, Npc) and not matching(op.item_name, giver.bag) and isinstance(taker, Hero):
         return _make(referee, taker.id, ItemSpec(name=op.item_name, qty=op.qty))  # people own more than is listed
+    _check_is_not_taken(book, giver.id, op.item_name)
     held = surely(op.item_name, giver.bag, "not_held" if isinstance(giver, Hero) else "not_there")
     return book.hand(giver.id, taker.id, held, op.qty)
 

@@ -7,6 +7,7 @@ from bot.game.names import named, tokens
 from bot.game.people import COLD
 from bot.game.plot import adventure, clocks, quest_log
 from bot.game.plot.adventure import Clue, Lead
+from bot.game.plot.topics import NumberedTopic
 from bot.game.state import Holder, Npc, QuestEntry, State
 from bot.game.world import Step
 from bot.store.table import Table
@@ -89,10 +90,12 @@ def _clues(table: Table, state: State) -> list[Line]:
     return [Line(label=_origin(words, clue), text=text) for clue, text in known]
 
 
-def _origin(words: Words, clue: Clue | None) -> str:
-    """A find's or a step's text tells of its own moment, so it is headed by that."""
+def _origin(words: Words, clue: Clue | NumberedTopic | None) -> str:
+    """The world's text tells of its own moment, so it is headed by that."""
     if clue is None:
         return ""
+    if isinstance(clue, NumberedTopic):
+        return words("journal.said_by", name=clue.speaker)
     if isinstance(clue.source, Step):
         return words("journal.step_done", goal=clue.source.goal)
     return words("journal.found_at", place=clue.within.name)

@@ -151,7 +151,11 @@ async def equip(runner: RoundRunner, limits: PlayerLimits, visitor: Visitor, ite
 async def give(
     store: Store, runner: RoundRunner, limits: PlayerLimits, visitor: Visitor, item: str, to: str, amount: int = 1
 ) -> Card:
-    if key(item) == key((await look(store, visitor.channel_id)).words.money):
+    count, _, rest = item.strip().partition(" ")
+    money = key((await look(store, visitor.channel_id)).words.money)
+    if count.isdecimal() and key(rest) in (money, GOLD) and amount == 1:
+        item, amount = GOLD, int(count)
+    elif key(item) == money:
         item = GOLD
     return await _command(runner, limits, visitor, Give(hero="", item=item, to=to, amount=amount))
 

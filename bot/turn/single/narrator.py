@@ -10,6 +10,7 @@ from bot.asking.prompts import phrase
 from bot.game import whispers
 from bot.game.changes import Story
 from bot.game.events import Outcome
+from bot.game.names import share_in
 from bot.game.plot import adventure
 from bot.game.scene import Scene, Speech
 from bot.game.view import view_of
@@ -174,11 +175,18 @@ def _passages(brief: Brief, prompt: Prompt, outcome: Outcome) -> Iterator[Speech
     return (Speech(text=text) for text in dict.fromkeys(texts) if text)
 
 
+def _is_overtaken(choice: str, outcome: Outcome) -> bool:
+    """Whether a choice names a thing that the plot has just handed over, in words that the model never saw."""
+    kinds = [event.kind for event in outcome.events]
+    since = outcome.events[kinds.index("announced") :] if "announced" in kinds else ()
+    return any(event.kind == "item_gained" and share_in(choice, event.what) == 1 for event in since)
+
+
 def _scene(brief: Brief, prompt: Prompt, draft: Draft) -> Scene:
     outcome = draft.outcome
     proposal = whispering.discreet(brief, draft.story, outcome, draft.proposal, draft.faults)
     state = outcome.state
-    ideas = choices.suggested(proposal.choices)
+    ideas = choices.suggested([text for text in proposal.choices if not _is_overtaken(text, outcome)])
     suggestions = choices.with_leads(brief.words, brief.world, state, apart.unaddressed(state, ideas))
     noted = (brief.words(f"ruling.{fault.kind}", name=fault.subject) for fault in draft.faults)
     scene = Scene(
