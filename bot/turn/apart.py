@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 
 from bot.game.events import Outcome
-from bot.game.names import Fit, is_named_in, key, matching, share_in
+from bot.game.names import Fit, is_named_in, key, matching, named, share_in
 from bot.game.party.groups import Group, groups_of
+from bot.game.plot import conclusions
 from bot.game.scene import Choice, Scene
 from bot.game.state import State
+from bot.game.world import World
 from bot.turn import choices, leads
 from bot.turn.brief import Brief
 
@@ -23,10 +25,9 @@ def grouped(brief: Brief, outcome: Outcome, scene: Scene, suggested: Sequence[Ch
         return scene.but(told_at=(), passages=tuple(passage.but(at="") for passage in scene.passages))
     free = [group for group in groups if not state.seen_from(group.place).fighting and state.ending != "due"]
     ideas = None if suggested is None else [*_addressed(state, suggested, free)]
+    judges = _judges(brief.world, state, free, by_code=ideas is None)
     offered = (
-        choice
-        for group in free
-        for choice in _offer(brief, state, group, ideas, _share(len(free)), concludes=group is free[0])
+        choice for group in free for choice in _offer(brief, state, group, ideas, _share(len(free)), group is judges)
     )
     stages = {state.place_of(hero) for hero in brief.story.present}
     only = stages.pop() if len(stages) == 1 else ""
@@ -34,6 +35,13 @@ def grouped(brief: Brief, outcome: Outcome, scene: Scene, suggested: Sequence[Ch
     ambush = {event.what for event in outcome.events if event.kind == "ambushed"}
     passages = tuple(passage.but(at=state.at) if passage.text in ambush else passage for passage in scene.passages)
     return scene.but(groups=groups, told_at=told_at, passages=passages, choices=tuple(offered))
+
+
+def _judges(world: World, state: State, groups: Sequence[Group], by_code: bool) -> Group | None:
+    """Who is offered a lone conclusion. Among a model's choices, an accusation is only for those beside the accused."""
+    accused = [npc for each in conclusions.offered(world, state) if (npc := named(each.accuses, state.npcs))]
+    anywhere = by_code or not accused or not accused[0].alive
+    return next((group for group in groups if anywhere or group.place == accused[0].place), None)
 
 
 def _share(groups: int) -> int:

@@ -178,6 +178,8 @@ def _is_a_far_errand(world: World, state: State, lead: adventure.Lead, near: int
 def _steps(words: Words, world: World, state: State, ready: Iterable[adventure.Lead]) -> Iterator[Choice]:
     for lead in ready:
         place = lead.place
+        if adventure.bearer_elsewhere(state, lead.step):
+            continue
         if place and place.name == state.place:
             goal = words("choice.search", place=place.name) if lead.dead else lead.step.goal
             yield Choice(text=goal, intent=_intent_of(lead.step))

@@ -349,3 +349,13 @@ def test_a_step_waits_if_its_clue_came_from_elsewhere_or_it_has_a_thing_to_give(
     story.turns(*ops, move("Cottage"))
 
     assert ("Oily Boots" in story.clues, named("The Witness", story.state.quests).status) == (True, "active")
+
+
+def test_a_hero_on_a_journey_can_ask_and_search_at_a_known_place_but_not_at_a_new_one():
+    story = Tale()
+    story.turn(move("Cottage"))
+
+    assert verdicts(story.turn(ask(1))) == ["will_not_say"]
+    assert verdicts(story.turn(ask(1), {"op": "reveal_clue", "clue": "clue1"}, move("Sea Cave"))) == ["applied"] * 3
+    fresh = Tale()
+    assert verdicts(fresh.turn({"op": "reveal_clue", "clue": "clue2"}, move("Cottage")))[0] == "no_such_clue"

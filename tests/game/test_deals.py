@@ -436,3 +436,11 @@ def test_money_neither_comes_nor_goes_nor_buys_by_a_doubtful_transfer(payment):
 @pytest.mark.parametrize(("gained", "verdict"), [(400, "unpaid"), (7, "applied")])
 def test_winnings_fall_with_a_stake_that_is_beyond_the_hero_but_a_smaller_find_stands(gained, verdict):
     assert verdicts(turn(ALONE, by("add_gold", gained), by("spend_gold", 200)))[0] == verdict
+
+
+def test_a_remedy_for_oneself_is_not_taken_for_a_friends_cure_that_has_its_own():
+    hurt = turn(party("Rhen", "Mira"), by("damage", 5, "Rhen"), by("damage", 5, "Mira"), gain("Bun", "Rhen")).state
+    ops = {"op": "use_item", "target": "Rhen", "itemName": "Healing Tonic"}, lose("Bun", "Rhen"), by("heal", 3, "Mira")
+    outcome = turn(hurt, *ops, acts={"Rhen": "I drink my tonic and feed Mira the bun", "Mira": "sit"})
+
+    assert [each.max_hp - each.hp for each in outcome.state.heroes] == [0, 2]

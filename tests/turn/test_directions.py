@@ -3,9 +3,10 @@
 import pytest
 
 from bot.game.changes import Correct
+from bot.store.memory.passages import passages_of
 from bot.table.commands import heroes, history, play, safety_card, whispers
 from bot.text.card import plain_text
-from tests.game.valley import fight, move
+from tests.game.valley import fight, move, npc
 from tests.table.shorthand import asked, everyone_acts, fight_it_out
 from tests.table.test_accusing import CONFESSION, game_for, opened
 from tests.table.test_plot_turns import CAUGHT, catch_wick
@@ -341,3 +342,62 @@ async def test_a_plan_that_is_typed_comes_with_what_code_would_tell_of_it(game, 
     await game.act("Rhen", action)
 
     assert ("shed and all" in game.model.last_prompt) is told
+
+
+async def test_a_step_comes_with_what_follows_it(game):
+    steps = [f'{{ goal = "Ask {n}", do = "talk", target = "Odo", text = "Hm." }}' for n in ("once", "twice")]
+    await opened(game, world=lighthouse(more=f'[[quests]]\nname = "Nag"\ngold = 9\nsteps = [{", ".join(steps)}]'))
+    await game.act("Rhen", "ask", state_ops=[{"op": "update_quest", "questTitle": "Nag", "stepDone": True}])
+    assert "stop short of it: Ask twice" in game.model.last_prompt
+
+    await game.act("Rhen", "ask")
+    assert "for each hero: [9 gold]" in game.model.last_prompt
+
+
+async def test_a_thing_that_only_one_place_has_points_to_that_place(game):
+    await opened(game, world=lighthouse(("a pair of boots", "a radiator")))
+    await game.act("Rhen", "I look behind his radiator")
+
+    assert "At Sea Cave, after move_to: clue2" in asked(game)
+
+
+async def test_an_errand_that_the_ending_cut_short_can_be_finished_and_pays_once(game):
+    errand = '[[quests]]\nname = "Nets"\ngiver = "Odo"\ngold = 9\n'
+    errand += 'steps = [{ goal = "Go", do = "visit", target = "Sea Cave", text = "So." }]'
+    await opened(game, world=lighthouse(CAUGHT, more=errand))
+    await game.act("Rhen", "offer", state_ops=[{"op": "add_quest", "quest": {"title": "Nets"}}])
+    await catch_wick(game)
+    gold, done = (await game.hero("Rhen")).gold, {"op": "update_quest", "questTitle": "Nets", "status": "completed"}
+
+    await game.act("Rhen", "mend the nets", state_ops=[done])
+    assert "complete it with update_quest: Nets" in asked(game)
+    await game.act("Rhen", "mend them again", state_ops=[done])
+    assert (await game.hero("Rhen")).gold == gold + 9
+
+
+async def test_a_companion_who_goes_with_one_hero_is_not_remembered_as_dead(game):
+    await game.open("Rhen", "Mira")
+    name = (await game.state()).companion.name
+    await game.act("Mira", "stay")
+    await game.act("Rhen", "go", state_ops=[move("Crock Lane") | {"target": "Rhen"}, npc(name, location="Crock Lane")])
+
+    table = await game.table()
+    assert table.state.place == "Crock Lane"
+    assert [each.text for each in passages_of(table.story) if each.kind == "fact"] == []
+
+
+@pytest.mark.parametrize(("place", "offered"), [("Cottage", ["Cottage"]), ("Sea Cave", [])])
+async def test_a_split_party_is_offered_an_accusation_only_beside_the_accused(game, place, offered):
+    await opened(
+        game,
+        "Mira",
+        world=lighthouse(("button_at = 2", "button_at = 1"), ('evidence = "Oily Boots"', 'evidence = "Salvage Deal"')),
+    )
+    await game.act("Mira", "wait")
+    await game.act("Rhen", "look", state_ops=[move("Cottage"), {"op": "reveal_clue", "clue": "topic1"}])
+    await game.act("Mira", "stay")
+    await game.act("Rhen", "go", state_ops=[move(place) | {"target": "Rhen"}, move("Jetty") | {"target": "Mira"}])
+
+    table = await game.table()
+    choices = table.story.record.scene.choices
+    assert [table.state.name_of(choice.at) for choice in choices if choice.text == "Accuse Wick"] == offered

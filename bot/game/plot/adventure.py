@@ -120,6 +120,11 @@ def active(state: State) -> list[QuestEntry]:
     return [quest for quest in state.quests if quest.status == "active"]
 
 
+def may_resume(world: World, quest: QuestEntry) -> bool:
+    """Someone's errand that the ending cut short can still be seen through, though not by its written steps."""
+    return quest.status == "unfinished" and bool(quest.giver) and key(quest.name) != key(world.arc.quest)
+
+
 def is_begun(state: State, quest: Quest) -> bool:
     return named(quest.name, state.quests) is not None or flag("quest", quest.name) in state.done
 

@@ -22,7 +22,7 @@ TALK_WARMTH = 2
 def take_step(referee: Referee, lead: Lead, heroes: Sequence[str]) -> None:
     """A secret or the ending may hang on one of the world's quests, so it goes a step a turn, on the spot."""
     book = referee.book
-    if lead.place and lead.place not in (places.region(book.world, state) for state in (referee.before, book.state)):
+    if lead.place and lead.place not in (places.region(book.world, state) for state in referee.stops()):
         raise RefusalError("step_elsewhere", name=lead.place.name)
     if not lead.ready:
         raise RefusalError("not_yet")
@@ -50,7 +50,7 @@ def reveal_clue(referee: Referee, op: RevealClue) -> None:
         referee.paid_before.append(clue.source)
     if adventure.is_found(book.state, clue):
         raise RefusalError("nothing_to_do")
-    at_hand = (places.here(book.world, state) for state in (referee.before, book.state))
+    at_hand = (places.here(book.world, state) for state in referee.stops())
     if not any(clue in adventure.unfound(book.world, book.state, place) for place in at_hand if place):
         raise RefusalError("no_such_clue")
     quests.discover(book, clue, [referee.luckiest(act)])
@@ -59,11 +59,11 @@ def reveal_clue(referee: Referee, op: RevealClue) -> None:
 
 def _ask(referee: Referee, asked: NumberedTopic, hero: str) -> None:
     """It may be told again, but its effects come once."""
-    book, both = referee.book, (referee.before, referee.book.state)
+    book, stops = referee.book, referee.stops()
     if not referee.allowance.draw(1, 1, ("topic", asked.id)):
         raise RefusalError("nothing_to_do")
-    if not any(asked in topics.on_offer(book.world, book.state, state.at) for state in both):
-        if not any(asked in topics.left_behind(book.world, book.state, state.place) for state in both):
+    if not any(asked in topics.on_offer(book.world, book.state, state.at) for state in stops):
+        if not any(asked in topics.left_behind(book.world, book.state, state.place) for state in stops):
             raise RefusalError("will_not_say", name=asked.speaker)
         return _trace(referee, asked, hero)
     company: list[Ally | Npc] = [*filter(None, [book.state.companion]), *book.state.npcs]
@@ -97,7 +97,7 @@ def attempt(referee: Referee, op: Attempt) -> None:
         return ideas.improvise(referee, act, op)
     at_hand = [
         each
-        for state in (referee.before, book.state)
+        for state in referee.stops()
         for each in adventure.challenges_at(book.world, places.here(book.world, state))
     ]
     found = resolve(op.challenge, dict.fromkeys(at_hand), "no_such_challenge", Fit.SURE)

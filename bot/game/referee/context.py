@@ -126,13 +126,14 @@ class Referee:
         sides, heroes = (self.before, self.book.state), self.story.present if self._anywhere else ()
         return any(site_id in (state.at, *map(state.place_of, heroes)) for state in sides) or self._passes(site_id)
 
-    def is_an_errand(self, site_id: str) -> bool:
-        """Whether a hero who travels in this turn could call at a known place, if only by a detour."""
-        world, before = self.book.world, self.before
-        site, known = before.site(site_id), (places.region(world, before), *places.in_reach(world, before))
-        if not site or not site.visited or before.at == self.book.state.at or self.story.exact:
-            return False
-        return places.written(world, site.near or site.id) in known
+    def stops(self) -> list[State]:
+        """The turn as seen from each end of a hero's way, and from each known place that they could call at on it."""
+        world, before, now = self.book.world, self.before, self.book.state
+        if before.at == now.at or self.story.exact:
+            return [before, now]
+        known = (places.region(world, before), *places.in_reach(world, before))
+        calls = (site for site in before.sites if site.visited and places.written(world, site.near or site.id) in known)
+        return [before, now, *(now.seen_from(site.id) for site in calls)]
 
     def _passes(self, site_id: str) -> bool:
         world, before, now = self.book.world, self.before, self.book.state

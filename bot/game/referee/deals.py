@@ -194,7 +194,14 @@ def _cures_of_others(entries: Sequence[PendingOp]) -> list[tuple[PendingOp, Pend
     """Each use of a thing, with each cure of someone else that nothing of their own accounts for."""
     provided = {entry.giver for entry in entries} | {e.taker for e in entries if e.name in ("use_item", "rest")}
     cures = [entry for entry in entries if entry.name in CURES and entry.taker and entry.taker not in provided]
-    return [*product((entry for entry in entries if entry.name == "use_item" and entry.taker), cures)]
+    uses = (entry for entry in entries if entry.name == "use_item" and entry.taker)
+    return [*product((use for use in uses if not any(_is_another_remedy(use, entry) for entry in entries)), cures)]
+
+
+def _is_another_remedy(use: PendingOp, other: PendingOp) -> bool:
+    if not (isinstance(use.op, OnThing) and isinstance(other.op, RemoveItem) and other.giver == use.taker):
+        return False
+    return not is_named_in(use.op.item_name, other.op.item_name)
 
 
 def _second_cure(before: State, story: Story, entries: Sequence[PendingOp]) -> Iterator[Ruling]:

@@ -82,7 +82,7 @@ def update_quest(referee: Referee, op: UpdateQuest) -> None:
     if len(found) != 1:
         raise doubt(op.quest_title, found) if found else RefusalError("no_such_quest", name=op.quest_title)
     [quest] = found
-    if quest.status != "active":
+    if quest.status != "active" and not (op.status == "completed" and adventure.may_resume(book.world, quest)):
         just_now = quest.status == op.status and not named(quest.name, (q for q in referee.before.quests if q == quest))
         raise RefusalError("nothing_to_do" if just_now else "quest_over", name=quest.name)
     if op.status == "failed" and key(quest.name) == key(book.world.arc.quest):

@@ -4,7 +4,7 @@ from bot.game import people, places
 from bot.game.changes import Equip, Use
 from bot.game.items import Item, surely
 from bot.game.ledger import Ledger
-from bot.game.names import Fit, alike, best_fits, key, matching, named, resolve, same_name, tokens
+from bot.game.names import Fit, alike, best_fits, is_named_in, key, matching, named, resolve, same_name, tokens
 from bot.game.ops import AddItem, ItemSpec, MoveItem, RemoveItem, Trade, UseItem
 from bot.game.party import groups, upkeep
 from bot.game.party.roster import UNNAMED
@@ -128,7 +128,7 @@ def move_item(referee: Referee, op: MoveItem) -> None:
         raise RefusalError("nothing_to_do")
     for end in (giver, taker):
         where = end.place if isinstance(end, Npc) else end.id if isinstance(end, Site) else ""
-        if where and not referee.is_at_hand(where) and not referee.is_an_errand(where):
+        if where and not referee.is_at_hand(where) and all(stop.at != where for stop in referee.stops()):
             raise RefusalError("not_here", name=end.name)
         if end in book.state.members and not referee.is_by(end.id):
             groups.require_at_hand(book.state, end.id)
@@ -152,7 +152,7 @@ def trade(referee: Referee, op: Trade) -> None:
     book, who = referee.book, referee.hero(op.target)
     check_positive(op.qty)
     _check_is_own_doing(referee, who, op.by)
-    near = {npc.id for state in (book.state, referee.before) for npc in people.nearby(state)}
+    near = {npc.id for stop in referee.stops() for npc in people.nearby(stop)}
     shops = {item: npc for npc in book.state.npcs if npc.id in near for item in adventure.stock_of(book.world, npc)}
     if not shops:
         raise RefusalError("no_trade")
@@ -166,8 +166,9 @@ def trade(referee: Referee, op: Trade) -> None:
         raise RefusalError("no_buyer", name=held.name)
     book.take(who, held, op.qty)
     book.note("item_lost", who, held.name, op.qty)
-    buyer = shops.get(held.item) or next(iter(shops.values()))
-    if held.item in buyer.bought or held.item not in shops:
+    said, ends = referee.act_of(who).text, (referee.before.at, book.state.at)
+    buyer = min(shops.values(), key=lambda npc: (not is_named_in(said, npc.name), npc.place not in ends))
+    if held.item in buyer.bought or held.item not in adventure.stock_of(book.world, buyer):
         book.change(buyer.id, bought=(*buyer.bought, *[held.item] * op.qty)[-MAX_BOUGHT:])
     return book.pay(who, held.item.price // 2 * op.qty)
 

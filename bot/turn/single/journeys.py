@@ -1,5 +1,6 @@
 """The places that a round's actions point to: how far one move gets, and what can be asked there."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -10,13 +11,14 @@ from bot.game.memo import once_each
 from bot.game.names import is_named_in, named, share_in, tokens
 from bot.game.plot import adventure
 from bot.game.state import Npc
-from bot.game.world import Place
+from bot.game.world import Place, World
 from bot.turn.brief import Brief
 from bot.turn.outdated import outdated
 from bot.turn.single.dossier import residents
 
 MOST_GOALS = 3
 SHORTEST_WORD = 3  # bytes
+LANDMARK = 7  # letters
 PART_NAMED = 0.5  # of a name's words, as in "the lobby"
 Goals = Sequence[tuple[Brief, list[Place]]]  # each group's own brief, with its `goals`
 
@@ -45,6 +47,16 @@ def _sights(place: Place) -> set[tuple[str, str]]:
     return {pair for part in parts for pair in _pairs(part)}
 
 
+@once_each
+def _landmarks(world: World) -> dict[str, str]:
+    """Each long word that is in the description or the finds of one place alone, with that place's name."""
+    found = defaultdict(set)
+    for place in world.places:
+        for word in tokens(" ".join((place.description, *(find.text for find in place.finds)))):
+            found[word].add(place.name)
+    return {word: names.pop() for word, names in found.items() if len(names) == 1 and len(word) >= LANDMARK}
+
+
 def goals(brief: Brief) -> list[Place]:
     """Where the typed actions may lead. Each action's likeliest place comes before any action's next."""
     ranked = in_turn(_meant_by(brief, text) for text in typed(brief))
@@ -64,6 +76,9 @@ def _meant_by(brief: Brief, text: str) -> list[Place]:
             scored.append((1 if is_named_in(text, npc.name) else share_in(text, npc.role), home))
     said = _pairs(text)
     scored += [(PART_NAMED, place) for place in near if not said.isdisjoint(_sights(place))]
+    if not scored:
+        spotted = set(map(_landmarks(world).get, tokens(text)))
+        scored += [(PART_NAMED, place) for place in near if place.name in spotted]
     wanted = {lead.place.name for lead in adventure.leads(world, state) if lead.place} if len(scored) > 1 else set()
     return [place for _, place in sorted(scored, key=lambda each: (-each[0], each[1].name not in wanted))]
 

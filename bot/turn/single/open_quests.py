@@ -90,7 +90,7 @@ class OpenQuests:
             how = "bring" if step.thing else "visit"
         else:
             how = "dead" if lead.dead else step.do if step.do in ("pass", "win", "give") else "do"
-        return phrase(
+        told = phrase(
             f"adventure.step.{how}",
             **vars(step),
             id=lead.clue.id,
@@ -98,6 +98,17 @@ class OpenQuests:
             name=lead.dead,
             place=lead.place.name if lead.place else self._state.place,
         )
+        return told if how in ("achieve", "later", "far", "plain", "win") else f"{told} {self._sequel(lead)}".strip()
+
+    def _sequel(self, lead: Lead) -> str:
+        """What follows a step, so that the prose neither runs on into the next nor invents the quest's reward."""
+        quest = adventure.written(self._world, lead.quest)
+        assert quest is not None
+        if following := quest.steps[lead.quest.step + 1 :]:
+            waits = following[0].do != "achieve" and not adventure.is_won(self._state, following[0])
+            return phrase("adventure.step.then", goal=following[0].goal) if waits else ""
+        prize = reward_of(self._world, quest, "")
+        return prize and phrase("adventure.step.last", reward=prize)
 
 
 def offer_of(world: World, state: State, giver: str) -> str:

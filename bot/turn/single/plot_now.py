@@ -35,8 +35,9 @@ def sections(brief: Brief, goals: journeys.Goals) -> tuple[Section, ...]:
     ranked = sorted(at_hand, key=lambda line: -_shared(said, line))
     lines = [*_clocks(world, state), *_conclusions(world, state, brief.spoken), *within(ranked, OPEN_TOKENS)]
     ahead: list[Iterator[str]] = []
+    peopled = {part.state.place for part in brief.parts}  # which are told already
     for part, meant in goals:
-        reached = [goal for goal in meant if journeys.reach(part, goal)[0] is goal]
+        reached = [goal for goal in meant if goal.name not in peopled and journeys.reach(part, goal)[0] is goal]
         sought = journeys.sought(part, "\n".join(journeys.typed(part))) if reached else []
         ahead += [_ahead(part, goal, said, sought) for goal in reached]
     lines += within(dict.fromkeys(in_turn(ahead)), AHEAD_TOKENS)

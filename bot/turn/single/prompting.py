@@ -336,6 +336,10 @@ def _direction(brief: Brief, goals: Goals) -> Iterator[str]:
         if pacing.hook_is_asked_for(state, story):
             hook = pacing.next_hook(world, state)
             yield phrase("single.hook_text", hook=hook) if hook else phrase("single.hook")
+        if left := [
+            f"{quest.name}: {quest.description}" for quest in state.quests if adventure.may_resume(world, quest)
+        ]:
+            yield phrase("single.unfinished", quests=" | ".join(left))
         if state.ending == "told" and not adventure.active(state):
             yield phrase("single.sequel")
         if (overlooked := pacing.overlooked(state, story.present)) and overlooked in story.acting:
