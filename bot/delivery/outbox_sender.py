@@ -8,7 +8,7 @@ from bot.delivery.display import Display, DisplayError, Page
 from bot.delivery.request_scheduler import RequestScheduler
 from bot.monitoring.subject import working_on
 from bot.store import StoreError
-from bot.store.outbox import Outbox, Post
+from bot.store.outbox import Outbox, Post, Taken
 from bot.text.card import Card, notice
 from bot.text.catalogue import words_for
 from bot.timing.backoff import backoff
@@ -37,6 +37,7 @@ class _Preview:
 class _Channel:
     running: bool = False
     waiting: bool = False  # the outbox may hold something
+    taken: Taken | None = None  # its next post, if that came with a save
     barred: bool = False  # from a refusal until a delivery has gone through
     shut: bool = False  # no call is to be made
     failures: int = 0
@@ -62,6 +63,24 @@ class OutboxSender:
         channel = self._channels.setdefault(channel_id, _Channel())
         channel.waiting = True
         if not channel.barred:
+            self._wake(channel_id)
+
+    async def after(self, channel_id: str, save: Callable[[bool], Awaitable[Taken | None]]) -> None:
+        """Have posts saved, and then deliver them. In an idle channel, `save` is asked to take the first one too.
+
+        That spares a reading, and a wait for the disk. The channel counts as running meanwhile, so none is sent twice.
+        """
+        channel = self._channels.setdefault(channel_id, _Channel())
+        if channel.running or channel.waiting or channel.barred:
+            await save(False)
+            self.kick(channel_id)
+            return
+        channel.running = True
+        try:
+            channel.taken = await save(True)
+            channel.waiting = True
+        finally:
+            channel.running = False
             self._wake(channel_id)
 
     def barred(self, channel_id: str) -> bool:
@@ -128,7 +147,7 @@ class OutboxSender:
             if channel.preview and channel.preview.fresh and not channel.preview.refused and not channel.shut:
                 self._wake_at(channel_id, channel.last_call + self._display.preview_seconds)
         finally:
-            channel.running = False
+            channel.running, channel.taken = False, None
             if not channel.alarm and not channel.preview and not channel.barred:
                 del self._channels[channel_id]
 
@@ -151,7 +170,8 @@ class OutboxSender:
 
     async def _drain(self, channel_id: str, channel: _Channel) -> None:
         channel.waiting, more = False, True
-        while more and (post := await self._outbox.next(channel_id)):
+        while more and (post := await self._outbox.next(channel_id, channel.taken)):
+            channel.taken = None
             if channel.shut:
                 return
             working_on(post.campaign_id)
@@ -200,11 +220,12 @@ class OutboxSender:
 
     async def _send(self, post: Post, page: Page) -> None:
         """Send once, however often this is cut off: the attempt is stored first, and looked for afterwards."""
-        again, message_id = post.begun > post.sent, None
+        noted, post.noted = post.noted, False
+        again, message_id = post.begun > post.sent and not noted, None
         if again:
             await self.requests.wait_turn(post.guild_id)
             message_id = await self._display.find(page)
-        else:
+        elif not noted:
             post.begun += 1
             await self._outbox.note(post)
         if not message_id:

@@ -13,6 +13,7 @@ async def paced(chunks: AsyncIterator[bytes], lull: Callable[[float], float]) ->
     waited = asyncio.Event()
     loop.call_soon(waited.set)
     rested = False
+    lull(asked)  # the reply's pace is timed from here
     async for chunk in chunks:
         arrived = loop.time()
         yield chunk

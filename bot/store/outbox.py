@@ -3,11 +3,16 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from sqlite3 import Connection
-from typing import Literal
+from sqlite3 import Connection, Row
+from typing import Literal, NamedTuple
 
 from bot.store.database import Database
 from bot.text.card import Card
+
+OLDEST = """
+    SELECT outbox.*, guild_id, language FROM outbox JOIN campaign ON campaign.id = campaign_id
+    WHERE outbox.channel_id = ? AND card IS NOT NULL ORDER BY serial LIMIT 1
+"""
 
 
 @dataclass
@@ -25,22 +30,37 @@ class Post:
     campaign_id: str = ""
     guild_id: str = ""
     language: str = ""
+    noted: bool = False  # its first send is stored as begun, and has surely not been made
+
+
+class Taken(NamedTuple):
+    """A channel's oldest waiting post, as it was before its first send was `noted`."""
+
+    row: Row
+    noted: bool
+
+
+def take_next(db: Connection, channel_id: str) -> Taken | None:
+    """The sender's first steps, for a transaction that is being made anyway. The sender must be idle, and stay so."""
+    for row in db.execute(OLDEST, (channel_id,)).fetchall():
+        if unsent := row["message_ids"] == "[]" and row["begun"] == row["sent"]:
+            db.execute("UPDATE outbox SET begun = begun + 1 WHERE key = ?", (row["key"],))
+        return Taken(row, unsent)
+    return None
 
 
 class Outbox:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def next(self, channel_id: str) -> Post | None:
+    async def next(self, channel_id: str, taken: Taken | None = None) -> Post | None:
         """The oldest post that its message does not show yet."""
-        query = """
-            SELECT outbox.*, guild_id, language FROM outbox JOIN campaign ON campaign.id = campaign_id
-            WHERE outbox.channel_id = ? AND card IS NOT NULL ORDER BY serial LIMIT 1
-        """
-        for row in await self._database.rows(query, (channel_id,)):
+        for row in [taken.row] if taken else await self._database.rows(OLDEST, (channel_id,)):
             card, ids = Card.model_validate_json(row["card"]), json.loads(row["message_ids"])
             post = Post(row["key"], channel_id, card, row["digest"], row["begun"], row["sent"], ids)
             post.campaign_id, post.guild_id, post.language = row["campaign_id"], row["guild_id"], row["language"]
+            if taken and taken.noted:
+                post.begun, post.noted = post.begun + 1, True
             if card.ping:
                 seats = "SELECT hero, user_id FROM seat WHERE campaign_id = ? AND user_id != ''"
                 users = await self._database.rows(seats, (row["campaign_id"],))

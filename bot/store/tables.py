@@ -11,6 +11,7 @@ from pydantic import BaseModel, TypeAdapter
 from bot.store.copies import Copies
 from bot.store.database import CACHED_STATEMENTS, Database
 from bot.store.edit import Posts, RowName, Stored, TableEdit
+from bot.store.outbox import Taken, take_next
 from bot.store.records import Action, Campaign, Note, Round, Seat, ServerOptions
 from bot.store.table import Table
 from bot.store.turns import amend_turns, insert_turns, read_rounds, select_path_to, shared_turn_from
@@ -161,13 +162,15 @@ class Tables:
 
         return await self._database.change(update)
 
-    async def save(self, *tables: TableEdit) -> None:
-        """Store every change to these tables, or none. Once it returns, not even a power cut undoes them."""
+    async def save(self, *tables: TableEdit, take: bool = False) -> Taken | None:
+        """Store every change to these tables, or none. Once it returns, not even a power cut undoes them.
+
+        With `take`, the same transaction takes their channel's next post for the sender.
+        """
         changed = [each for each in tables if each.posts.changed or each.judged or _rows_of(each) != each.stored.rows]
         for table in (table for table in changed if not table.campaign.world_hash):
             table.campaign.world_hash = await self.copies.keep(table.world)  # first, so that no turn lacks its lore
-        if changed:
-            await self._database.change(lambda db: _save(db, changed))
+        return await self._database.change(lambda db: _save(db, changed, take)) if changed else None
 
     async def _load(self, where: str, value: str) -> Table | None:
         found = await self._database.fetch(lambda db: _read_table(db, where, value))
@@ -216,9 +219,10 @@ def _server_in(rows: list[Row]) -> ServerOptions:
     return ServerOptions.model_validate_json(rows[0][0]) if rows else ServerOptions()
 
 
-def _save(db: Connection, tables: list[TableEdit]) -> None:
+def _save(db: Connection, tables: list[TableEdit], take: bool) -> Taken | None:
     for table in tables:
         _save_table(db, table)
+    return take_next(db, tables[-1].campaign.channel_id) if take else None
 
 
 def _save_table(db: Connection, table: TableEdit) -> None:

@@ -59,6 +59,7 @@ class TableEditor:
 
     async def save(self, *tables: TableEdit) -> None:
         """Store tables of one channel in one transaction, and only then have their posts sent."""
-        await self._tables.save(*tables)
         if any(table.posts.changed or table.posts.undelivered for table in tables):
-            self._sender.kick(tables[-1].campaign.channel_id)
+            await self._sender.after(tables[-1].campaign.channel_id, lambda take: self._tables.save(*tables, take=take))
+        else:
+            await self._tables.save(*tables)

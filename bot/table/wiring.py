@@ -35,7 +35,7 @@ from bot.timing.locks import Locks
 from bot.timing.tasks import Tasks
 from bot.turn.brief import Narrator
 
-LULL_SHARE = 0.25  # of the time between two previews, by which one may lag behind the model
+LULL_SHARE = 0.5  # of the time between two previews, by which one may lag behind the model
 
 
 @dataclass(frozen=True)
