@@ -115,14 +115,21 @@ def route(world: World, state: State, goal: Place) -> list[Place]:
     return [goal]
 
 
-def in_reach(world: World, state: State) -> list[Place]:
-    """The places that one journey reaches, nearest first. It passes only through open ones that the party knows."""
-    waiting, reached = deque(ways(world, state)), {}
+def in_reach(world: World, state: State, unknown: int = 0) -> list[Place]:
+    """The places that one journey reaches, nearest first.
+
+    It passes only through open ones: those that the party knows, and so many `unknown` ones where nothing would happen.
+    """
+    waiting, reached = deque((way, unknown) for way in ways(world, state)), dict[str, Place]()
+    spare: dict[str, int] = {}
     while waiting:
-        place = waiting.popleft()
-        if place.name not in reached and place.name != state.place and is_open(state, place):
-            reached[place.name] = place
-            waiting += neighbours(world, place) if visited(state, place) else []
+        place, left = waiting.popleft()
+        if spare.get(place.name, -1) < left and place.name != state.place and is_open(state, place):
+            reached[place.name], spare[place.name] = place, left
+            if visited(state, place):
+                waiting += ((way, left) for way in neighbours(world, place))
+            elif left and not (place.then or danger(state, place)):
+                waiting += ((way, left - 1) for way in neighbours(world, place))
     return [*reached.values()]
 
 

@@ -89,7 +89,9 @@ def _ruled(world: World, state: State, story: Story, whisper: Whisper, rule: Rul
         op = whisper.ops[n]
         proposed = op.model_dump(exclude_defaults=True) if isinstance(op, ops.Op) else op
         refused = Verdict(op=proposed, verdict="refused", reason="not_unseen")
-        verdicts.insert(n, refused.but(verdict="clamped", reason="known_alone") if learnt else refused)
+        things = ", ".join(event.what for event in would.events if event.kind == "item_gained")
+        told = refused.but(verdict="clamped", reason="known_alone", details={"withheld": things} if things else {})
+        verdicts.insert(n, told if learnt else refused)
     return outcome.but(events=tuple(events), verdicts=tuple(verdicts), checks=tuple(checks))
 
 

@@ -60,6 +60,8 @@ def still_true(events: Sequence[Event]) -> Iterator[Event]:
 def _is_needless(event: Event, events: Sequence[Event], n: int) -> bool:
     if event.kind == "thing_shown":
         return any((other.kind, other.what) == ("item_given", event.what) for other in events)
+    if event.kind == "mark_removed":
+        return any((other.kind, other.who) == ("marked", event.who) for other in events)
     if event.kind == "quest_begun":
         return any(other.kind in QUEST_ENDS and other.what == event.what for other in events)
     if event.kind == "npc_moved":

@@ -40,8 +40,8 @@ def _unrepeated(choices: Iterable[Choice]) -> Iterator[Choice]:
 
 def _is_same(one: Choice, other: Choice) -> bool:
     """A model's suggestion repeats one of code's if either has all of the other's words, or it names the place
-    that it goes to. So does one that opens as a search does, or that takes half its words, and its last, from code's,
-    unless it is put to someone else.
+    that it goes to. So does one that opens as a search does, one that opens and ends as code's does with one word
+    apart, and one that takes half its words, and its last, from code's, unless it is put to someone else.
     """
     if key(one.text) == key(other.text):
         return True
@@ -55,6 +55,8 @@ def _is_same(one: Choice, other: Choice) -> bool:
         return False
     shared = len(set(words) & set(own))
     if shared == len(set(words)) or shared == len(set(own)) > 1 or (do == "search" and words[0] == own[0]):
+        return True
+    if words[:2] == own[:2] and shared > 2 and shared >= min(len(words), len(own)) - 1 and words[-1][:4] == own[-1][:4]:
         return True
     reworded = own[-1] in words and 2 * shared >= max(4, len(own))
     return reworded and (do not in ("ask", "talk") or is_named_in(other.text, target))

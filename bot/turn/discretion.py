@@ -7,9 +7,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from bot.game.changes import Whisper
+from bot.game.events import Event
 from bot.game.names import is_named_in
 from bot.game.state import State
 from bot.game.view import kept_from
+from bot.game.whispers import LEARNT
 from bot.store.memory.passages import UNSPACED, words_in
 from bot.text.sentences import sentence_spans
 from bot.turn.brief import Brief
@@ -28,10 +30,11 @@ def _runs(words: Sequence[str]) -> set[tuple[str, ...]]:
 
 
 class Discretion:
-    """`state` is the one after these whispers, if they have been ruled on."""
+    """`state` is the one after these whispers, if they have been ruled on, and `events` are the turn's open ones."""
 
-    def __init__(self, brief: Brief, whispers: Iterable[Whisper], state: State) -> None:
+    def __init__(self, brief: Brief, whispers: Iterable[Whisper], state: State, events: Iterable[Event] = ()) -> None:
         self._brief, self._whispers = brief, tuple(whispers)
+        self._revealed = [event.what for event in events if event.kind in LEARNT and event.audience is None]
         self._things = [(holder.name, stack.name) for holder in state.holders for stack in holder.bag if stack.audience]
         kept = [fact.text for holder in state.holders for fact in holder.marks if fact.audience]
         kept += [fact.text for npc in state.npcs for fact in npc.facts if fact.audience]
@@ -45,7 +48,7 @@ class Discretion:
 
     @cached_property
     def _heard(self) -> set[str]:
-        return set(_words(" ".join(_said_openly(self._brief))))
+        return set(_words(" ".join((*_said_openly(self._brief), *self._revealed))))
 
     def _telling(self, words: Iterable[str]) -> set[str]:
         return {word for word in words if len(word.encode()) >= SHORTEST_WORD and word not in self._heard}

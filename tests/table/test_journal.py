@@ -48,7 +48,7 @@ async def test_a_topic_that_has_no_clue_to_show_for_it_goes_into_the_journal_onc
     await shown_after(game, ASK_ODO)
     await shown_after(game, ASK_ODO)
 
-    assert (await journal(game)).count("Odo said: Footprints, shining like slugs.") == 1
+    assert (await journal(game)).count("From Odo: Footprints, shining like slugs.") == 1
 
 
 FEED = """
@@ -117,3 +117,11 @@ async def test_the_newest_note_comes_first_and_a_find_says_where_it_was(game):
     shown = await journal(game)
     assert "Knows better · noted earlier: Believes the lie" in shown
     assert "Found at Jetty: Rhen finds a key" in shown
+
+
+async def test_a_way_is_called_barred_until_it_can_be_opened(game):
+    await opened(game)
+    assert "Lamp Room (barred)" in await journal(game)
+
+    await shown_after(game, SEARCH)
+    assert "(barred)" not in await journal(game)

@@ -509,3 +509,14 @@ async def test_a_clue_that_was_found_unseen_is_everyones_once_it_is_told(game):
     await game.act("Rhen", "listen", state_ops=SHARING[:1])
 
     assert [found.id for found in view_of(await game.state()).state.clues] == ["clue1"]
+
+
+async def test_a_hero_sees_their_own_secret_money_in_the_party_list(game):
+    await game.open("Rhen", "Mira")
+    await game.do("Mira", whispers.whisper, TRIED)
+    await game.act(
+        "Rhen", "watch", whispers=SECRET["whispers"], state_ops=[gold(7) | {"target": "Mira", "private": True}]
+    )
+
+    shown = [plain_text(await game.do(name, heroes.party)) for name in ("Mira", "Rhen")]
+    assert ["Gold 22" in each for each in shown] == [True, False]

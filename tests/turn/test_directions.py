@@ -12,7 +12,7 @@ from tests.table.test_accusing import CONFESSION, game_for, opened
 from tests.table.test_plot_turns import CAUGHT, catch_wick
 from tests.worldfiles.lighthouse import lighthouse
 
-ATTIC = '[[places]]\nname = "Net Loft"\nlinks = ["Sea Cave"]'
+ATTIC = '[[places]]\nname = "Net Loft"\nlinks = ["Sea Cave"]\n[[places]]\nname = "Eyrie"\nlinks = ["Net Loft"]'
 CRAB = """
 [[enemies]]
 name = "Crab"
@@ -34,8 +34,9 @@ async def game(tmp_path):
 @pytest.mark.parametrize(
     ("action", "told"),
     [
-        ("I go to the Sea Cave", "knows the way to Sea Cave"),
-        ("off to the loft", "for Net Loft, one move_to takes it as far as Sea Cave"),
+        ("I go to the Sea Cave", "for Sea Cave, one move_to takes it all the way"),
+        ("off to the loft", "for Net Loft, one move_to takes it all the way"),
+        ("up to the eyrie", "for Eyrie, one move_to takes it as far as Sea Cave"),
         ("I climb to the Lamp Room", "as far as Jetty, since Lamp Room is barred. The door is locked."),
     ],
 )
@@ -206,13 +207,13 @@ async def test_a_place_called_by_its_kind_or_its_keeper_is_briefed_with_its_find
 
 
 async def test_a_step_is_given_if_one_journey_reaches_it_whatever_the_player_calls_the_place(game):
-    await opened(game, world=lighthouse(more=f"{BAKERY}{ATTIC}\n{errand(1, 'Crust Corner')}{errand(2, 'Net Loft')}"))
+    await opened(game, world=lighthouse(more=f"{BAKERY}{ATTIC}\n{errand(1, 'Crust Corner')}{errand(2, 'Eyrie')}"))
     await game.act("Rhen", "walk", state_ops=[move("Cottage")])
     await game.act("Rhen", "voy a la panadería")
 
     prompt = game.model.last_prompt
     assert ("Secret 1." in prompt, "Secret 2." in prompt) == (True, False)
-    assert "Errand 2, at Net Loft, which nobody can reach" in prompt
+    assert "Errand 2, at Eyrie, which nobody can reach" in prompt
 
 
 async def test_every_open_quest_has_its_next_step_however_long_the_others_are(game):
@@ -231,10 +232,10 @@ async def test_a_delivery_is_told_only_if_its_bearer_arrives(game):
 
 
 async def test_a_clue_that_the_game_master_was_not_shown_is_told_as_written(game):
-    visits = errand(1, "Net Loft", "visit") + errand(2, "Cottage", "visit")
+    visits = errand(1, "Eyrie", "visit") + errand(2, "Cottage", "visit")
     await opened(game, world=lighthouse(more=f'{ATTIC}\n{visits}[companion]\nname = "Pip"\nrole = "a tern"'))
     await game.act("Rhen", "walk", state_ops=[move("Cottage")])
-    await game.act("Rhen", "run", state_ops=[move("Net Loft")], companion_line="Slow down.")
+    await game.act("Rhen", "run", state_ops=[move("Eyrie")], companion_line="Slow down.")
 
     assert ("Secret 1." in game.text, "Secret 2." in game.text) == (True, False)
     assert game.text.index("Slow down.") < game.text.index("Secret 1.")
@@ -401,3 +402,22 @@ async def test_a_split_party_is_offered_an_accusation_only_beside_the_accused(ga
     table = await game.table()
     choices = table.story.record.scene.choices
     assert [table.state.name_of(choice.at) for choice in choices if choice.text == "Accuse Wick"] == offered
+
+
+async def test_a_journey_does_not_slip_past_a_new_place_where_something_waits(game):
+    nip = '[places.encounter]\nname = "Nip"\ntext = "Claws."\nenemies = ["Crab"]'
+    await opened(game, world=lighthouse(('links = ["Jetty"]', f'links = ["Jetty"]\n{nip}'), more=f"{ATTIC}\n{CRAB}"))
+    await game.act("Rhen", "off to the loft")
+
+    assert "as far as Sea Cave" in asked(game)
+
+
+async def test_what_one_hero_hears_in_secret_and_another_openly_needs_no_retelling(game):
+    says = "Footprints, shining like slugs. They went to Wick's."
+    await opened(game, "Mira")
+    await game.do("Mira", whispers.whisper, "eavesdrop")
+    ask = {"op": "reveal_clue", "clue": "topic1"}
+    ops = [ask | {"target": "Mira", "private": True}, ask | {"target": "Rhen"}]
+    await game.act("Rhen", "ask Odo", says, state_ops=ops, whispers=[{"target": "Mira", "text": says}])
+
+    assert ("shining like slugs" in game.text, len(game.model.turns)) == (True, 2)

@@ -95,6 +95,9 @@ def test_a_preview_is_always_the_beginning_of_the_narrative(narrative, escaped):
         ("Ask Sunniva what the flashes mean", "ask", "Sunniva Rao", "Ask Wen about the flashes", False),
         ("Ask Tibor what he heard", "talk", "Tibor Halasz", "Unlock Tibor's handcuffs", False),
         ("Search the sound effects table", "search", "", "Dig through the effects table", True),
+        ("Tell Gaspard the voices are staying", "talk", "Gaspard Ilunga", "Tell Gaspard the voices stay", True),
+        ("Offer to take the canary his supper", "ask", "Stavros Mink", "Offer to take the bird his supper", True),
+        ("Ask Wen about the Voice Claim", "talk", "Wen Okonedo", "Ask Wen about the cello", False),
         ("Go to Trim Room", "go", "Trim Room", "Go to the Voice Room", False),
     ],
 )

@@ -70,7 +70,11 @@ def _person(words: Words, state: State, npc: Npc) -> Line:
 
 
 def _places(table: Table, state: State) -> list[Line]:
-    words, ways = table.words, [place.name for place in places.ways(table.world, state)]
+    words = table.words
+    ways = [
+        way.name if places.is_open(state, way) else words("journal.barred", place=way.name)
+        for way in places.ways(table.world, state)
+    ]
     seen = [site for site in state.sites if site.visited]
     around = [
         state.place and words("journal.here", place=state.place),

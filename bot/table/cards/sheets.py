@@ -59,8 +59,8 @@ def sheet_card(table: Table, hero: Hero) -> Card:
     )
 
 
-def party_card(table: Table) -> Card:
-    words, state, blocks = table.words, table.known_to(), []
+def party_card(table: Table, viewer: str = "") -> Card:
+    words, state, blocks = table.words, table.known_to(viewer).whole, []
     if table.classic:  # nobody has a sheet there
         return Card(title=words("party.title"), blocks=(block(*(table.name_of(seat.hero) for seat in table.seated)),))
     for seat in (seat for seat in table.seated if state.has_hero(seat.hero)):

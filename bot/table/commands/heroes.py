@@ -123,7 +123,8 @@ async def sheet(store: Store, visitor: Visitor) -> Card:
 async def party(store: Store, visitor: Visitor) -> Card:
     table = await look(store, visitor.channel_id)
     seat = table.seat_of(visitor.user_id)
-    return sheets.party_card(table).but(rows=rejoin_rows(table, seat.hero) if seat and seat.seated else ())
+    card = sheets.party_card(table, "" if visitor.overheard else visitor.user_id)
+    return card.but(rows=rejoin_rows(table, seat.hero) if seat and seat.seated else ())
 
 
 async def journal(store: Store, visitor: Visitor, page: int = 1, campaign_id: str = "") -> Card:

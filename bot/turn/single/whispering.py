@@ -91,7 +91,8 @@ def _owner(brief: Brief, op: Any, guards: dict[str, Discretion]) -> str | None:
 
 def slips(brief: Brief, story: Story, outcome: Outcome, narrative: str, claims: list[Claim]) -> Iterator[Fault]:
     """What the open passage gives away. The check's reader also finds a secret change that is told in other words."""
-    yield from (Fault("slip", quote=text) for text in Discretion(brief, story.whispers, outcome.state).slips(narrative))
+    guard = Discretion(brief, story.whispers, outcome.state, outcome.events)
+    yield from (Fault("slip", quote=text) for text in guard.slips(narrative))
     tried = {whisper.hero for whisper in brief.story.whispers}
     for claim in (claim for claim in claims if claim.kind in CHANGES):
         hero = _hero(brief, claim.who)
@@ -106,16 +107,18 @@ def open_claims(claims: list[Claim], found: Sequence[Fault]) -> list[Claim]:
 
 
 def shortfalls(brief: Brief, story: Story, outcome: Outcome) -> Iterator[Fault]:
-    """These earn a retelling too, but the table is never told of them."""
+    """These earn a retelling too, but the table is never told of them. A clue that is only learnt is none."""
     for whisper in story.whispers:
         if whisper.act and not whisper.text:
             yield Fault("unanswered", brief.state.name_of(whisper.hero))
-        yield from faults.refusals(outcome.private[whisper.hero])
+        own = outcome.private[whisper.hero]
+        told = (each for each in own.verdicts if each.reason != "known_alone" or each.details)
+        yield from faults.refusals(own.but(verdicts=tuple(told)))
 
 
 def discreet(brief: Brief, story: Story, outcome: Outcome, proposal: Proposal, found: Sequence[Fault]) -> Proposal:
     """The open part of a reply, less each sentence with a slip, and any button or remark that hints."""
-    guard = Discretion(brief, story.whispers, outcome.state)
+    guard = Discretion(brief, story.whispers, outcome.state, outcome.events)
     prose = proposal.narrative
     slipped = [each for each in sentences(prose) if _is_quoted(each, found)] if found else []
     return replace(
