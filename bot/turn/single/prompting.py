@@ -69,7 +69,7 @@ def budget(setting: int | None, heroes: int, places: int = 1) -> int:
 
 def narrative_words(brief: Brief) -> int:
     heroes = len(brief.story.present)
-    words = 120 + 50 * heroes if brief.story.phase == "epilogue" else 60 + 30 * heroes
+    words = 120 + 50 * heroes if brief.story.phase == "epilogue" else 60 + 30 * (heroes + len(brief.parts) - 1)
     return round(words * LENGTHS[brief.options.length] / 10) * 10
 
 
