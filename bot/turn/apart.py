@@ -32,8 +32,9 @@ def grouped(brief: Brief, outcome: Outcome, scene: Scene, suggested: Sequence[Ch
     stages = {state.place_of(hero) for hero in brief.story.present}
     only = stages.pop() if len(stages) == 1 else ""
     told_at = scene.told_at or _places_told(state, groups, scene, only)
-    ambush = {event.what for event in outcome.events if event.kind == "ambushed"}
-    passages = tuple(passage.but(at=state.at) if passage.text in ambush else passage for passage in scene.passages)
+    scenes = {e.what: state.place_of(e.who) for e in outcome.events if e.kind == "announced" and state.has_hero(e.who)}
+    scenes |= {event.what: state.at for event in outcome.events if event.kind == "ambushed"}
+    passages = tuple(passage.but(at=scenes.get(passage.text, passage.at)) for passage in scene.passages)
     return scene.but(groups=groups, told_at=told_at, passages=passages, choices=tuple(offered))
 
 

@@ -12,11 +12,16 @@ from bot.game.refusal import RefusalError
 from bot.game.state import MAX_ACTIVE_QUESTS, Npc, QuestEntry
 
 
-def take_up(book: Ledger, quest: QuestEntry) -> None:
+def take_up(book: Ledger, quest: QuestEntry, unasked: bool = False) -> None:
+    """No narrator has told of one that begins `unasked`, so the table is told what it is about."""
     if len(adventure.active(book.state)) >= MAX_ACTIVE_QUESTS:
         raise RefusalError("too_many_quests")
     book.update(quests=(*book.state.quests, quest), hooked=book.state.turn)
     book.note("quest_begun", what=quest.name)
+    if unasked and quest.description:
+        book.note("quest_noted", quest.name, quest.description)
+    if lead := adventure.lead_of(book.world, book.state, quest):
+        point_to(book, lead)
 
 
 def take_up_due(book: Ledger) -> bool:
@@ -26,7 +31,7 @@ def take_up_due(book: Ledger) -> bool:
         waits = not giver.alive if giver else bool(quest.when and not quest.giver)
         if waits and not adventure.is_begun(book.state, quest) and is_so(book.state, quest.when):
             with suppress(RefusalError):
-                take_up(book, adventure.entry_for(book.world, quest))
+                take_up(book, adventure.entry_for(book.world, quest), unasked=True)
                 return True
     return False
 
