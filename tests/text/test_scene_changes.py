@@ -107,5 +107,5 @@ async def test_a_removed_mark_has_a_line_in_its_own_words_unless_it_was_a_secret
     await everyone_acts(game, "Rhen", state_ops=[mark | {"secret": secret}])
     await everyone_acts(game, "Rhen", state_ops=[mark | {"note": "pump is choked", "remove": True}])
 
-    assert ("Trestle Square · No longer so: The pump is choked with sand." in game.text) != secret
+    assert ("Trestle Square · No longer noted: The pump is choked with sand." in game.text) != secret
     assert ("choked" in game.text) != secret

@@ -6,7 +6,7 @@ from bot.game.changes import Correct
 from bot.store.memory.passages import passages_of
 from bot.table.commands import heroes, history, play, safety_card, whispers
 from bot.text.card import plain_text
-from tests.game.valley import fight, move, npc
+from tests.game.valley import fight, hand, move, npc
 from tests.table.shorthand import asked, everyone_acts, fight_it_out
 from tests.table.test_accusing import CONFESSION, game_for, opened
 from tests.table.test_plot_turns import CAUGHT, catch_wick
@@ -421,3 +421,17 @@ async def test_what_one_hero_hears_in_secret_and_another_openly_needs_no_retelli
     await game.act("Rhen", "ask Odo", says, state_ops=ops, whispers=[{"target": "Mira", "text": says}])
 
     assert ("shining like slugs" in game.text, len(game.model.turns)) == (True, 2)
+
+
+async def test_picking_a_thing_up_and_trying_what_needs_it_take_one_turn(game):
+    trial = '[[places.challenges]]\nname = "Jingle"\nskill = "wits"\nsuccess = "Ding."\nfailure = "No."\ngold = 7\n'
+    trial += 'when.has = "Brass Key"\n[[places.finds]]'
+    await opened(game, world=lighthouse(("[[places.finds]]", trial)))
+    await game.act("Rhen", "look", state_ops=[{"op": "search"}, hand("Brass Key", "Rhen", "Jetty")])
+    gold = (await game.hero("Rhen")).gold
+
+    ops = [{"op": "attempt", "challenge": "challenge1"}, hand("Brass Key", "Jetty", "Rhen")]
+    await game.act("Rhen", "I take the key and jingle it", state_ops=ops)
+
+    assert "may be in this turn: challenge1, Jingle" in asked(game)
+    assert (await game.hero("Rhen")).gold == gold + 7

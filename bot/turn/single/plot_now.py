@@ -104,7 +104,12 @@ def _ahead(brief: Brief, goal: Place, said: set[str], sought: list[Npc]) -> Iter
 
 def _open(world: World, state: State, settled_topics: Container[str]) -> Iterator[str]:
     place = places.here(world, state)
-    yield from (text for part, text in (_left_at(world, state, place) if place else ()) if part.when)
+    left = [text for part, text in (_left_at(world, state, place) if place else ()) if part.when]
+    yield from left
+    if place and state.here and state.here.bag:
+        laden = state.with_(state.heroes[0].but(bag=(*state.heroes[0].bag, *state.here.bag))) if state.heroes else state
+        more = (text for part, text in _left_at(world, laden, place) if part.when and text not in left)
+        yield from (_say("once_held", line=text.removeprefix("- ")) for text in more)
     for each in topics.on_offer(world, state):
         if _is_news(world, state, each) and each.id not in settled_topics:
             yield _topic(world, each)
