@@ -22,9 +22,10 @@ from bot.game.world import World
 def retraction(world: World, before: State, after: State, events: Sequence[Event], foe: str) -> Retract:
     """What undoes the words that a story turn added between these two states. `foe` is a word for any foe."""
     known = [*world.items, *(stack.item for holder in before.holders for stack in holder.bag)]
+    known += (item for npc in before.npcs for item in npc.bought)
     items = {stack.name for holder in after.holders for stack in holder.bag if not named(stack.name, known)}
     buyers = {event.who for event in events if event.kind == "item_gained" and event.what in items}
-    parted = (event for event in events if event.kind == "item_lost" and event.who in buyers)
+    parted = (e for e in events if e.kind == "item_lost" and e.who in buyers and not e.whom)  # to no shop or plot
     returns = [(e.who, held.but(qty=e.amount)) for e in parted if (held := named(e.what, before.hero(e.who).bag))]
     revealed = {secret.text for secret in world.secrets}
     sent = {event.who for event in events if event.kind == "npc_sent"}  # by the world, whose plot may hang on it

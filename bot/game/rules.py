@@ -124,7 +124,7 @@ def _carry_in(book: Ledger, change: Begin) -> None:
         own = named(npc.name, written)
         anew = {"id": own.id, "place": own.place} if own else {"id": book.new_id("person"), "place": ""}
         bring = people.meet if npc.met else people.admit
-        bring(book, npc.but(**anew, hiding=False, bag=renumbered(npc.bag)))
+        bring(book, npc.but(**anew, hiding=False, bag=renumbered(npc.bag), bought=()))
     book.events.clear()
 
 

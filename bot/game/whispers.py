@@ -4,6 +4,7 @@ A whisper may change heroes, people's regard, marks and things, and all that it 
 story that the table shares moves only in the open, so no scene or button ever rests on a secret.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -127,8 +128,8 @@ def _kept_quiet(before: State, outcome: Outcome, whisper: Whisper) -> State:
         holder = holder.but(bag=tuple(s.but(marks=hushed(s.marks, old_marks)) for s in bag), marks=marks)
         if not isinstance(holder, Npc):
             return holder
-        on_show = min(getattr(was, "bought", ()), holder.bought, key=len)  # what is sold unseen joins no shop's wares
-        return holder.but(facts=hushed(holder.facts, getattr(was, "facts", ())), bought=on_show)
+        on_show = Counter(getattr(was, "bought", ())) & Counter(holder.bought)  # what is sold unseen joins no wares
+        return holder.but(facts=hushed(holder.facts, getattr(was, "facts", ())), bought=(*on_show.elements(),))
 
     state = after.but(clues=hushed(after.clues, before.clues), credits=before.credits, hooked=before.hooked)
     for holder in after.holders:

@@ -22,7 +22,8 @@ TALK_WARMTH = 2
 def take_step(referee: Referee, lead: Lead, heroes: Sequence[str]) -> None:
     """A secret or the ending may hang on one of the world's quests, so it goes a step a turn, on the spot."""
     book = referee.book
-    if lead.place and lead.place not in (places.region(book.world, state) for state in referee.stops()):
+    stops = [referee.before, book.state] if lead.step.do == "win" else referee.stops()  # no foe is beaten in passing
+    if lead.place and lead.place not in (places.region(book.world, state) for state in stops):
         raise RefusalError("step_elsewhere", name=lead.place.name)
     if not lead.ready:
         raise RefusalError("not_yet")

@@ -133,7 +133,7 @@ class Referee:
             return [before, now]
         known = (places.region(world, before), *places.in_reach(world, before))
         calls = (site for site in before.sites if site.visited and places.written(world, site.near or site.id) in known)
-        return [before, now, *(now.seen_from(site.id) for site in calls)]
+        return [before, now, *(stop for site in calls if not (stop := now.seen_from(site.id)).fighting)]
 
     def _passes(self, site_id: str) -> bool:
         world, before, now = self.book.world, self.before, self.book.state

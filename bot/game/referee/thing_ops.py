@@ -63,6 +63,8 @@ def _make(referee: Referee, who: str, spec: ItemSpec) -> None:
     elif item != proposed:
         referee.clamp("bonus_limit", name=spec.name)
     book.give(who, item, qty)
+    if sellers := [npc for npc in _sellers(referee) if item in npc.bought]:  # or it could be bought back twice
+        take_from_stock(book, sellers[0], item, min(qty, sellers[0].bought.count(item)))
 
 
 def _is_out_of_reach(book: Ledger, name: str) -> bool:
@@ -148,26 +150,31 @@ def _check_is_own_doing(referee: Referee, who: str, cause: str) -> None:
     referee.check_may_lose(who, cause or (who if who in referee.story.acting else ""))
 
 
+def _sellers(referee: Referee) -> list[Npc]:
+    near = {npc.id for stop in referee.stops() for npc in people.nearby(stop)}
+    return [npc for npc in referee.book.state.npcs if npc.id in near and adventure.stock_of(referee.book.world, npc)]
+
+
 def trade(referee: Referee, op: Trade) -> None:
     book, who = referee.book, referee.hero(op.target)
     check_positive(op.qty)
     _check_is_own_doing(referee, who, op.by)
-    near = {npc.id for stop in referee.stops() for npc in people.nearby(stop)}
-    shops = {item: npc for npc in book.state.npcs if npc.id in near for item in adventure.stock_of(book.world, npc)}
-    if not shops:
+    if not (sellers := _sellers(referee)):
         raise RefusalError("no_trade")
     if op.op == "buy":
-        item = _on_sale(op.item_name, [*shops])
+        offers = [(item, npc) for npc in sellers for item in adventure.stock_of(book.world, npc)]
+        item = _on_sale(op.item_name, [*dict(offers)])
+        seller = min((npc for ware, npc in offers if ware == item), key=lambda npc: item in npc.bought)
         book.charge(who, item.price * op.qty)
-        take_from_stock(book, shops[item], item, op.qty)
+        take_from_stock(book, seller, item, op.qty)
         return book.give(who, item, op.qty)
     held = surely(op.item_name, book.state.hero(who).bag, "not_held")
     if held.item.kind == "quest" or held.item.price < 2:
         raise RefusalError("no_buyer", name=held.name)
     book.take(who, held, op.qty)
-    book.note("item_lost", who, held.name, op.qty)
     said, ends = referee.act_of(who).text, (referee.before.at, book.state.at)
-    buyer = min(shops.values(), key=lambda npc: (not is_named_in(said, npc.name), npc.place not in ends))
+    buyer = min(sellers, key=lambda npc: (not is_named_in(said, npc.name), npc.place not in ends))
+    book.note("item_lost", who, held.name, op.qty, buyer.id)
     if held.item in buyer.bought or held.item not in adventure.stock_of(book.world, buyer):
         book.change(buyer.id, bought=(*buyer.bought, *[held.item] * op.qty)[-MAX_BOUGHT:])
     return book.pay(who, held.item.price // 2 * op.qty)

@@ -113,7 +113,10 @@ def known_answers(words: Words, world: World, state: State, hero: Hero) -> list[
     company += [_who(words, ally.name, ally.role)] if ally else []
     ways = words.listed(way.name for way in places.ways(world, state))
     found = adventure.known_clues(world, state, pieced=lambda name: words("scene.pieced", name=name))
-    clues = [text for _, text in found[-MAX_KNOWN:]]
+    clues = [
+        f"{words('journal.said_by', name=origin.speaker)} {text}" if isinstance(origin, topics.NumberedTopic) else text
+        for origin, text in found[-MAX_KNOWN:]
+    ]
     foes = state.fight.foes if state.fight else ()
     listed = [
         (carried, (*_asks("bag"), *held)),
