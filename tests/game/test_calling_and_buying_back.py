@@ -38,7 +38,9 @@ def test_a_fight_is_not_won_from_afar_by_a_hero_who_is_going_elsewhere():
     assert verdicts(outcome) == ["applied", "step_elsewhere"]
 
 
-@pytest.mark.parametrize(("begun", "verdict"), [((), "applied"), ((fight("Rat") | {"target": "Rhen"},), "no_such_clue")])
+@pytest.mark.parametrize(
+    ("begun", "verdict"), [((), "applied"), ((fight("Rat") | {"target": "Rhen"},), "no_such_clue")]
+)
 def test_a_hero_cannot_call_where_friends_are_fighting(begun, verdict):
     state = turn(party("Rhen", "Mira"), move("Old Mill") | {"target": "Mira"}, *begun).state
     ops = move("Mill Loft") | {"target": "Mira"}, {"op": "reveal_clue", "clue": "clue1", "target": "Mira"}
