@@ -20,8 +20,10 @@ def describe(words: Words, state: State, event: Event, who: str = "") -> str:
     if event.kind in ("npc_sent", "npc_moved") and not _is_known_to_be_there(state, event):
         return ""
     what, whom = event.what, state.name_of(event.whom)
-    kind = "item_received" if event.kind == "item_given" and not state.has_hero(event.who) else event.kind
-    if event.kind.startswith("status_"):
+    kind: str = "item_received" if event.kind == "item_given" and not state.has_hero(event.who) else event.kind
+    if event.kind == "quest_begun" and event.whom:
+        kind = "quest_explained"
+    elif event.kind.startswith("status_"):
         what = words(f"status.{what}")
     elif event.kind == "corrected":
         whom = words(f"subject.{event.whom}")

@@ -127,10 +127,9 @@ async def test_a_way_is_called_barred_until_it_can_be_opened(game):
     assert "(barred)" not in await journal(game)
 
 
-async def test_a_quest_that_begins_by_itself_is_explained_with_its_first_step(game):
+async def test_a_quest_that_begins_by_itself_is_explained(game):
     quest = '[[quests]]\nname = "Slugs"\ndescription = "Wick has oily boots."\nwhen.knows = "Oily Boots"\n'
     step = 'steps = [{ goal = "Sniff the mat", do = "search", target = "Cottage", text = "Oil." }]'
     await opened(game, world=lighthouse(more=quest + step))
 
-    scene = await shown_after(game, ASK_ODO)
-    assert [text in scene for text in ("New quest: Slugs", "Wick has oily boots.", "Next: Sniff the mat")] == [True] * 3
+    assert "New quest: Slugs · Wick has oily boots." in await shown_after(game, ASK_ODO)

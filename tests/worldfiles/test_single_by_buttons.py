@@ -30,8 +30,9 @@ def obeying(world, state, intent):
         foes = places.here(world, state).encounter.enemies
         return [{"op": "start_combat", "enemies": [{"name": foe} for foe in foes]}], f"with: {', '.join(foes)}"
     if intent.do == "go":
-        way = "Next door, " if named(intent.target, places.ways(world, state)) else "knows the way to "
-        return [{"op": "move_to", "locationName": intent.target}], way + intent.target
+        near = named(intent.target, places.ways(world, state))
+        way = f"Next door, {intent.target}" if near else f"{intent.target}, one move_to takes it all the way"
+        return [{"op": "move_to", "locationName": intent.target}], way
     return [{"op": "buy", "itemName": intent.target}] * (intent.do == "buy"), ""
 
 

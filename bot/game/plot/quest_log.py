@@ -17,10 +17,9 @@ def take_up(book: Ledger, quest: QuestEntry, unasked: bool = False) -> None:
     if len(adventure.active(book.state)) >= MAX_ACTIVE_QUESTS:
         raise RefusalError("too_many_quests")
     book.update(quests=(*book.state.quests, quest), hooked=book.state.turn)
-    book.note("quest_begun", what=quest.name)
-    if unasked and quest.description:
-        book.note("quest_noted", quest.name, quest.description)
-    if lead := adventure.lead_of(book.world, book.state, quest):
+    about = quest.description if unasked else ""
+    book.note("quest_begun", what=quest.name, whom=about)
+    if not about and (lead := adventure.lead_of(book.world, book.state, quest)):
         point_to(book, lead)
 
 
