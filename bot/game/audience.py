@@ -22,6 +22,8 @@ class Known(Frozen):
 class Fact(Known):
     text: str
     until_seen: bool = False  # a mark that is no secret, and is unknown only until a hero comes by
+    clues: tuple[str, ...] = ()  # the ids of those that a hero's secret holds
+    gold: int = 0  # what they gained unseen along with it, or spent
 
 
 def texts(facts: tuple[Fact, ...]) -> list[str]:

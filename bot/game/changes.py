@@ -96,6 +96,7 @@ class Enlist(Frozen):
     past: str = ""
     party: tuple[str, ...] = ()  # whose median level a newcomer gets
     was_ordinary: bool = False  # the name that this replaces is also an everyday word
+    chosen: bool = False  # the player gave these details, rather than their display name
     anew: bool = False  # the hero retires, and the details are those of the player's next
     boons: tuple[tuple[int, str], ...] = ()  # levels, each with the id of what is chosen for it
     life: int | None = None  # which of the player's heroes is meant, as an undo may bring back another

@@ -16,8 +16,8 @@ from bot.game.conditions import fact
 from bot.game.events import Event, Outcome, Verdict
 from bot.game.facts import facts_of
 from bot.game.ledger import Ledger
-from bot.game.names import one_line
-from bot.game.plot import outline, quests
+from bot.game.names import one_line, share_in
+from bot.game.plot import adventure, outline, quests
 from bot.game.plot.hero_mark import with_names
 from bot.game.refusal import RefusalError
 from bot.game.state import MAX_SECRETS, H, Npc, State
@@ -27,6 +27,7 @@ K = TypeVar("K", bound=Known)
 Rule = Callable[[Ledger, Story], None]
 
 MAX_SECRET = 700  # characters
+RETOLD = 0.7  # of the words of the world's own text, in a whisper that has told it
 LEARNT = ("clue_found", "clue_learned", "said", "told")  # events whose words a hero can carry away
 OWN_FLAGS = ("idea", "robbed", "earned")  # no condition tests these
 GIFTS = ("item_given", "gold_given")
@@ -58,7 +59,7 @@ def settle(book: Ledger, story: Story, rule: Rule) -> None:
         quests.catch_up(book, story.present)
     for whisper in story.whispers:
         outcome = _ruled(book.world, book.state, story, whisper, rule)
-        book.state = _kept_quiet(book.state, outcome, whisper)
+        book.state = _kept_quiet(book.world, book.state, outcome, whisper)
         book.private[whisper.hero] = outcome.but(state=book.state)
 
 
@@ -111,7 +112,7 @@ def _shared(world: World, state: State) -> object:
     )
 
 
-def _kept_quiet(before: State, outcome: Outcome, whisper: Whisper) -> State:
+def _kept_quiet(world: World, before: State, outcome: Outcome, whisper: Whisper) -> State:
     """The state after a whisper, with all that is new in it known only to those whom it concerns."""
     after, own = outcome.state, _audience(whisper.hero)
     old = {holder.id: holder for holder in before.holders}
@@ -141,11 +142,17 @@ def _kept_quiet(before: State, outcome: Outcome, whisper: Whisper) -> State:
             state = state.with_(npc.but(secret_regard=tuple(shares.items())))
     for hero in state.heroes:
         state = state.with_(hero.but(secret_gold=hero.secret_gold + hero.gold - before.hero(hero.id).gold))
-    heard = (event.what for event in outcome.events if event.kind in LEARNT and event.what not in whisper.text)
-    learnt = dict.fromkeys((whisper.text, *heard))
+    heard = (event.what for event in outcome.events if event.kind in LEARNT)
+    learnt = dict.fromkeys((whisper.text, *(each for each in heard if share_in(whisper.text, each) < RETOLD)))
+    taught = {event.whom for event in outcome.events if event.kind == "clue_learned"}
+    clues = [found.id for found in after.clues if found not in before.clues]
+    clues += [clue_id for clue_id, clue in adventure.named_clues(world).items() if clue.name in taught]
     if whisper.hero and (text := one_line(" ".join(learnt), MAX_SECRET)):
         hero = state.hero(whisper.hero)
-        secrets = (*(each for each in hero.secrets if each.text != text), Fact(text=text, audience=own))
+        secrets = (
+            *(each for each in hero.secrets if each.text != text),
+            Fact(text=text, audience=own, clues=tuple(clues), gold=hero.gold - before.hero(hero.id).gold),
+        )
         state = state.with_(hero.but(secrets=secrets[-MAX_SECRETS:]))
     return state
 

@@ -43,6 +43,7 @@ def by_place(words: Words, state: State, scene: Scene, told: Callable[[Scene], l
     key = block(RULE, *(Line(text=company(group), style="aside") for group in scene.groups))
     if paragraphs and not any(places):
         return [*told(scene.but(groups=())), key]
+    last = scene.companion_first and not any(passage.at for passage in scene.passages)  # or it would follow them
     opening = next((n for n, place in enumerate(places) if place), 0)
     blocks = told(Scene(narration="\n\n".join(paragraphs[:opening])))
     placed = [*zip(places, paragraphs, strict=True)][opening:]
@@ -53,14 +54,15 @@ def by_place(words: Words, state: State, scene: Scene, told: Callable[[Scene], l
             checks=scene.checks,
             narration="\n\n".join(text for place, text in placed if place == group.place),
             passages=tuple(passage for passage in scene.passages if passage.at == group.place),
-            companion_line=scene.companion_line if group.place == state.at and not scene.companion_first else "",
+            companion_line=scene.companion_line if group.place == state.at and not last else "",
+            companion_first=scene.companion_first,
         )
         if own := told(share):
             blocks += [own[0].but(heading=heading(group)), *own[1:]]
     rest = Scene(
         narration="\n\n".join(text for place, text in placed if not place),
         passages=tuple(passage for passage in scene.passages if not passage.at),
-        companion_line=scene.companion_line if scene.companion_first else "",
+        companion_line=scene.companion_line if last else "",
         companion_first=True,
     )
     return [*blocks, key, *told(rest)]

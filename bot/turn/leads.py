@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from bot.game import places
+from bot.game import people, places
 from bot.game.changes import Intent
 from bot.game.conditions import fact
 from bot.game.facts import FRIENDLY, HOSTILE
 from bot.game.names import key, named
-from bot.game.plot import adventure, conclusions, outline, topics
+from bot.game.plot import adventure, conclusions, effects, outline, topics
 from bot.game.scene import Choice
 from bot.game.state import Npc, State
 from bot.game.world import Place, World
@@ -18,6 +18,18 @@ def verdicts(world: World, state: State) -> list[Choice]:
     """Each conclusion that has its evidence."""
     ready = conclusions.offered(world, state)
     return [Choice(text=each.name, intent=Intent(do="accuse", target=each.name)) for each in ready]
+
+
+def is_old_news(world: World, state: State) -> bool:
+    """Whether all that is on offer accuses people who are elsewhere, of what the party knows already."""
+    return all(
+        each.accuses
+        and each.then
+        and each.then.learn
+        and not effects.is_news(state, each.then)
+        and not named(each.accuses, people.nearby(state))
+        for each in conclusions.offered(world, state)
+    )
 
 
 def questions(words: Words, world: World, state: State, at: str | None = None) -> list[Choice]:

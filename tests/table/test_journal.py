@@ -133,3 +133,12 @@ async def test_a_quest_that_begins_by_itself_is_explained(game):
     await opened(game, world=lighthouse(more=quest + step))
 
     assert "New quest: Slugs · Wick has oily boots." in await shown_after(game, ASK_ODO)
+
+
+async def test_a_thing_that_is_left_at_its_place_on_the_way_has_been_brought(game):
+    await opened(game, world=lighthouse(more=FEED))
+    await shown_after(game, move("Cottage"))
+    await shown_after(game, move("Jetty"), SEARCH)
+
+    scene = await shown_after(game, hand("Brass Key", "Rhen", "Cottage"), move("Sea Cave"))
+    assert ("Quest completed: Feed the Gull" in scene, "left there" in await journal(game)) == (True, False)

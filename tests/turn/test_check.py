@@ -73,6 +73,7 @@ async def test_a_change_that_has_its_op_is_not_made_twice(game, tmp_path, claime
         claim("gains", "gold", 9, quote="words that are not there"),
         claim("gains", "gold", 9, who="Cuthbert"),
         claim("gains", "Iron Sword"),
+        claim("loses", "iron"),
         claim("loses", "Iron Sword scabbard"),
         claim("travels", "Crock Lane", who="Dimity"),
         claim("healed"),

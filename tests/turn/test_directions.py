@@ -435,3 +435,53 @@ async def test_picking_a_thing_up_and_trying_what_needs_it_take_one_turn(game):
 
     assert "may be in this turn: challenge1, Jingle" in asked(game)
     assert (await game.hero("Rhen")).gold == gold + 7
+
+
+async def test_a_step_that_arriving_opens_is_briefed_and_done_in_the_same_turn(game):
+    quest = '[[quests]]\nname = "Boots"\nwhen.visited = "Cottage"\n'
+    step = 'steps = [{ goal = "Greet Wick", do = "talk", target = "Wick", text = "Wick bolts the pantry." }]'
+    await opened(game, world=lighthouse(more=quest + step))
+    ops = [move("Cottage"), {"op": "reveal_clue", "clue": "Greet Wick"}]
+    await game.act("Rhen", "I go to the Cottage and say hello", state_ops=ops)
+
+    assert ("Wick bolts the pantry." in asked(game), "Quest completed: Boots" in game.text) == (True, True)
+
+
+async def test_a_decision_comes_with_the_marks_of_the_place_that_it_changes(game):
+    await opened(game, world=lighthouse(more='[[conclusions]]\nname = "Raze it"\ntext = "The Sea Cave falls in."'))
+    await game.act("Rhen", "go", state_ops=[move("Sea Cave"), {"op": "mark", "on": "Sea Cave", "note": "Propped."}])
+    await game.act("Rhen", "go", state_ops=[move("Cottage")])
+    await game.act("Rhen", "raze it")
+
+    assert "Marks at Sea Cave: Propped." in asked(game)
+
+
+async def test_a_clue_that_was_learnt_unseen_counts_once_it_is_shared(game):
+    await opened(game, "Mira")
+    await game.do("Mira", whispers.whisper, "eavesdrop")
+    ask = {"op": "reveal_clue", "clue": "topic1", "target": "Mira", "private": True}
+    await game.act("Rhen", "wait", state_ops=[ask], whispers=[{"target": "Mira", "text": "Odo mutters."}])
+    assert "Oily Boots" not in plain_text(await game.do("Rhen", heroes.journal))
+
+    await game.act("Rhen", "listen")
+    await game.act("Mira", "I tell all", state_ops=[{"op": "share", "target": "Mira", "what": "secret1"}])
+    assert "Oily Boots" in plain_text(await game.do("Rhen", heroes.journal))
+
+
+async def test_a_hero_who_joins_by_name_is_not_asked_to_pick_one(game):
+    await game.open("Rhen")
+    card = await game.do("Mira", heroes.join, heroes.Details(name="Mira"))
+
+    assert "Pick your own name" not in plain_text(card)
+
+
+async def test_owning_up_to_one_secret_sum_leaves_another_secret(game):
+    await opened(game, "Mira")
+    for amount in (8, 3):
+        await game.do("Mira", whispers.whisper, "pilfer")
+        loot = {"op": "add_gold", "amount": amount, "target": "Mira", "private": True}
+        await game.act("Rhen", "wait", state_ops=[loot], whispers=[{"target": "Mira", "text": f"A haul of {amount}."}])
+    await game.act("Rhen", "listen")
+    await game.act("Mira", "I own up", state_ops=[{"op": "share", "target": "Mira", "what": "secret2"}])
+
+    assert (await game.hero("Mira")).secret_gold == 8

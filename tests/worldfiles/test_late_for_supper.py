@@ -17,7 +17,7 @@ TO_THE_KEY = (
     "> Long Dormitory",
     "Search the Long Dormitory",
     "> Propped Orchard",
-    "Ask the child in the orchard about the beds",
+    "Ask the orchard child about the beds",
     "> Weigh House",
     "Puzzle out the salt ledgers",
     "> Trestle Square",
@@ -115,7 +115,7 @@ def test_the_roof_waits_until_the_party_knows_where_the_dead_are_and_then_falls_
     guest = Guest().play(*TO_THE_KEY[:4])
     assert not guest.state.ticks
 
-    began = guest.play("Ask the child in the orchard about the beds").state.turn
+    began = guest.play("Ask the orchard child about the beds").state.turn
     while not guest.ending and guest.state.turn < 100:
         guest.do(Intent(do="wait"))
 

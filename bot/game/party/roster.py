@@ -101,7 +101,7 @@ def enlist(book: Ledger, change: Enlist) -> None:
         looks=one_line(change.looks, MAX_DETAIL) or hero.looks,
         past=one_line(change.past, MAX_DETAIL) or hero.past,
     )
-    if known and (change.anew or change.name or book.state.hero(hero.id) != known):
+    if change.chosen or (known and (change.anew or book.state.hero(hero.id) != known)):
         book.change(hero.id, shaped=True)
     for level, boon in change.boons:
         boons.choose(book, hero.id, level, boon)

@@ -153,7 +153,9 @@ def lead_of(world: World, state: State, quest: QuestEntry) -> Lead | None:
 
 
 def recipients(state: State, step: Step) -> list[Holder]:
-    """Whom a step's thing is for. Someone who has joined the party is both a person and the companion."""
+    """Whom a step's thing is for, or where. Someone who has joined the party is both a person and the companion."""
+    if step.do == "bring":
+        return [site for site in state.sites if key(site.name) == key(step.target)]
     company: list[Holder] = [*state.npcs, *filter(None, [state.companion])]
     return [each for each in company if step.do == "give" and key(each.name) == key(step.target)]
 

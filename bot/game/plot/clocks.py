@@ -73,7 +73,7 @@ def shift(book: Ledger, timer: Timer, by: int, quietly: bool = False) -> None:
     ticks = moved(timer.clock, timer.ticks, by, len(timer.reached))
     if ticks != timer.ticks:
         book.update(ticks=book.state.ticks | {timer.id: ticks})
-        if is_known(book.state, timer) and not quietly:
+        if is_known(book.state, timer) and book.state.ending == "ahead" and not quietly:
             book.note("clock_hastened" if by > 0 else "clock_delayed", what=timer.name, amount=abs(ticks - timer.ticks))
 
 

@@ -69,8 +69,11 @@ def advance(book: Ledger, lead: Lead, heroes: Sequence[str]) -> None:
     """The next step of one of the world's quests is done."""
     quest = revise(book, lead.quest, step=lead.quest.step + 1, note="")
     book.update(hooked=book.state.turn)
-    if isinstance(step := lead.clue.source, Step) and step.do == "give":
-        effects.take_away(book, step.thing, adventure.recipients(book.state, step))
+    if isinstance(step := lead.clue.source, Step):
+        takers = adventure.recipients(book.state, step)
+        used_up = step.then and step.thing in step.then.lose and any(named(step.thing, each.bag) for each in takers)
+        if step.do == "give" or used_up:
+            effects.take_away(book, step.thing, takers)
     if flag("done", lead.step.goal) in outline.asked(book.world):
         book.set_flag("done", lead.step.goal)
         book.credit("done", lead.step.goal, next(iter(heroes), ""))
@@ -104,10 +107,10 @@ def _count_a_step(book: Ledger, heroes: Sequence[str]) -> bool:
     state = book.state
 
     def is_met(step: Step) -> bool:
+        if step.thing and any(named(step.thing, holder.bag) for holder in adventure.recipients(state, step)):
+            return True
         if step.do in ("visit", "bring"):
             return key(step.target) == key(state.place) and not adventure.bearer_elsewhere(state, step)
-        if step.do == "give":
-            return any(named(step.thing, holder.bag) for holder in adventure.recipients(state, step))
         return step.do == "achieve" or adventure.is_won(state, step) or topics.is_answered(book.world, state, step)
 
     lead = next((lead for lead in adventure.leads(book.world, state) if lead.ready and is_met(lead.step)), None)

@@ -2,10 +2,10 @@
 
 from bot.game.audience import EVERYONE, Fact
 from bot.game.ledger import Ledger
-from bot.game.names import Fit, key, matching, one_line
+from bot.game.names import Fit, key, matching
 from bot.game.ops import Share
 from bot.game.party.upkeep import GOLD
-from bot.game.plot import adventure
+from bot.game.plot import adventure, effects
 from bot.game.referee.context import Referee
 from bot.game.refusal import RefusalError
 from bot.game.state import Hero
@@ -24,10 +24,11 @@ def share(referee: Referee, op: Share) -> None:
     things = matching(op.what, (stack for _, stack in hidden.values() if stack.reaches(who)), Fit.SURE)
     if who not in referee.story.acting or referee.act_of(who).tags_along:
         raise RefusalError("nothing_to_do")
-    if secret and secret in hero.secrets:
-        _tell(book, hero, secret)
+    if kept := next((each for each in hero.secrets if secret and each.text == secret.text), None):
+        _tell(book, hero, kept)
     elif key(op.what) == GOLD and hero.secret_gold:
-        _open_purse(book, hero)
+        _open_purse(book, hero, hero.secret_gold)
+        book.change(who, secrets=tuple(each.but(gold=0) for each in hero.secrets))
     elif len(things) == 1:
         holder, shown = hidden[things[0].id]
         book.change(holder.id, bag=tuple(each.but(audience=EVERYONE) if each == shown else each for each in holder.bag))
@@ -37,22 +38,21 @@ def share(referee: Referee, op: Share) -> None:
 
 
 def _tell(book: Ledger, hero: Hero, secret: Fact) -> None:
-    """A clue that was found with it goes into everyone's journal."""
-    told = {
-        clue.id
-        for clue in adventure.clues(book.world)
-        if one_line(adventure.text_of(clue, hero.name), len(secret.text)) in secret.text
-    }
+    """A clue that was found with it goes into everyone's journal, and now counts for the party."""
     book.change(hero.id, secrets=tuple(each for each in hero.secrets if each != secret))
-    told &= {found.id for found in book.state.clues if found.reaches(hero.id)}
-    book.update(clues=tuple(each.but(audience=EVERYONE) if each.id in told else each for each in book.state.clues))
+    book.update(
+        clues=tuple(each.but(audience=EVERYONE) if each.id in secret.clues else each for each in book.state.clues)
+    )
+    named = adventure.named_clues(book.world)
+    effects.learn(book, [named[clue].name for clue in secret.clues if clue in named], [hero.id])
     book.note("secret_shared", hero.id)
-    if len(hero.secrets) == 1:
-        _open_purse(book, hero)
+    _open_purse(book, hero, hero.secret_gold if len(hero.secrets) == 1 else secret.gold)
 
 
-def _open_purse(book: Ledger, hero: Hero) -> None:
-    """With that of any friend whose secret sum is the other side of it."""
-    for each in book.state.heroes if hero.secret_gold else ():
-        if each.id == hero.id or each.secret_gold == -hero.secret_gold:
+def _open_purse(book: Ledger, hero: Hero, amount: int) -> None:
+    """So much of their secret money is now known, with that of any friend whose secret sum is the other side of it."""
+    for each in book.state.heroes if amount and hero.secret_gold else ():
+        if each.id == hero.id:
+            book.change(each.id, secret_gold=each.secret_gold - amount)
+        elif each.secret_gold == -amount:
             book.change(each.id, secret_gold=0)

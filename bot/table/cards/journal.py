@@ -46,7 +46,7 @@ def _whereabouts(state: State, lead: Lead) -> str:
 def _notes(words: Words, notes: tuple[Fact, ...]) -> list[str]:
     """The newest first. Nothing says that an older one still holds, so it is given as a record."""
     newest, *older = texts(notes)[::-1] or [""]
-    return [*filter(None, [newest]), *[words("journal.earlier", notes="; ".join(older))] * bool(older)]
+    return [*filter(None, [newest]), *[words("journal.earlier", notes=" · ".join(older))] * bool(older)]
 
 
 def _belongings(words: Words, holder: Holder, label: str) -> list[str]:

@@ -81,7 +81,8 @@ async def join(
         welcome = await play.recap_if_absent(store, table, visitor)
         seat = play.take_seat(table, visitor)
         change = change_for(table, seat).but(anew=True) if anew else change_for(table, seat)
-        change = change.but(**{field: value for field, value in vars(details).items() if value.strip()})
+        if given := {field: value for field, value in vars(details).items() if value.strip()}:
+            change = change.but(**given, chosen=True)
         if details.name.strip() and table.state.has_hero(seat.hero):
             change = change.but(was_ordinary=await _is_ordinary(store, table, table.state.hero(seat.hero).name))
         if name_form(change.name) in seats.promised_names(table, but=seat.hero):

@@ -6,7 +6,7 @@ from typing import assert_never
 
 from bot.game import people, places
 from bot.game.events import Event, Outcome
-from bot.game.names import Fit, is_named_in, key, matching, same_name
+from bot.game.names import Fit, ends_alike, is_named_in, key, matching, same_name
 from bot.game.ops import AddItem, ByAmount, ItemSpec, MoveItem, MoveTo, NpcPatch, Op, RemoveItem, RevealClue, UpdateNpc
 from bot.game.party.roster import UNNAMED
 from bot.game.plot import adventure
@@ -140,7 +140,7 @@ class _Reading:
 
     def _loss(self, claim: Claim, hero: Hero) -> Op | Fault | None:
         """An op for what the hero lacks would undo the turn's other ops, which is right only for a sale."""
-        held = matching(claim.what, hero.bag, Fit.SURE)
+        held = [each for each in matching(claim.what, hero.bag, Fit.SURE) if ends_alike(claim.what, each.name)]
         if held and (held[0].id in self._handed_over or any(matching(name, held, Fit.SURE) for name in self._refused)):
             return None
         gained = [c.what for c in self._claims if c.kind == "gains" and self._hero(c.who) is hero]

@@ -82,6 +82,13 @@ class OpenQuests:
         step = self._step(lead, in_full) if lead else ""
         return " ".join(filter(None, [f"{quest.name} ({quest.id}): {quest.description}", giver, quest.note, step]))
 
+    def begun_since(self, before: State) -> Iterator[str]:
+        """The steps at hand that were no quest's next step then."""
+        old = {lead.clue.id for lead in adventure.leads(self._world, before)}
+        for lead in filter(None, self._leads.values()):
+            if lead.clue.id not in old and lead.ready and lead.place and lead.place.name == self._state.place:
+                yield phrase("adventure.now.arrived", quest=lead.quest.name, step=self._step(lead, in_full=True))
+
     def _step(self, lead: Lead, in_full: bool) -> str:
         step, distance = lead.step, self._distance(lead.quest)
         if step.do == "achieve" or not lead.ready:
@@ -107,7 +114,11 @@ class OpenQuests:
         quest = adventure.written(self._world, lead.quest)
         assert quest is not None
         if following := quest.steps[lead.quest.step + 1 :]:
-            waits = following[0].do != "achieve" and not adventure.is_won(self._state, following[0])
+            waits = (
+                lead.step.do not in ("visit", "bring")
+                and following[0].do != "achieve"
+                and not adventure.is_won(self._state, following[0])
+            )
             return phrase("adventure.step.then", goal=following[0].goal) if waits else ""
         prize = reward_of(self._world, quest, "")
         return prize and phrase("adventure.step.last", reward=prize)

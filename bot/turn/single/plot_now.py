@@ -5,9 +5,10 @@ from collections.abc import Container, Iterator
 from bot.asking.prompt import Section, headed, in_turn, within
 from bot.asking.prompts import phrase
 from bot.game import people, places
+from bot.game.audience import texts
 from bot.game.conditions import fact
 from bot.game.names import is_named_in, share_in, words_of
-from bot.game.ops import Accuse, Op, RevealClue
+from bot.game.ops import Accuse, MoveTo, Op, RevealClue
 from bot.game.plot import adventure, clocks, conclusions, outline, pacing, topics
 from bot.game.plot.topics import NumberedTopic
 from bot.game.state import Npc, State
@@ -16,10 +17,11 @@ from bot.text.catalogue import words_for
 from bot.turn.brief import Brief, aid_ops
 from bot.turn.single import journeys
 from bot.turn.single.dossier import offerings, reward_of
-from bot.turn.single.open_quests import offer_of
+from bot.turn.single.open_quests import OpenQuests, offer_of
 from bot.turn.single.proposal import Proposal
 
 OPEN_TOKENS, AHEAD_TOKENS, CLUE_TOKENS = 750, 500, 400
+PLAN_NAMED = 1 / 3  # of its name's words. Rivals share some, so all of them are then given
 ANSWERS_AHEAD = 2  # of each person who is named
 
 
@@ -85,6 +87,23 @@ def _offers(world: World, state: State, site: str) -> list[str]:
     return [line for giver in givers if (line := offer_of(world, state, giver))]
 
 
+def _opened_by_arrival(brief: Brief, goal: Place) -> Iterator[str]:
+    """Arriving may itself begin a quest or do a step, and the next may wait on the spot."""
+    world, heroes = brief.world, brief.story.present
+    due = any(lead.place is goal and lead.step.do in ("visit", "bring") for lead in adventure.leads(world, brief.state))
+    if heroes and (due or not places.visited(brief.state, goal)):
+        there = MoveTo(op="move_to", target=", ".join(heroes), location_name=goal.name)
+        after = brief.outcome(brief.story.but(ops=(there,), whispers=())).state.seen_by(heroes[0])
+        yield from () if after.fighting else OpenQuests(world, after).begun_since(brief.state)
+
+
+def _follows(state: State, text: str) -> str:
+    """With the marks of any place that it names, which may be far from the party."""
+    sites = (site for site in state.sites if site.marks and share_in(text, site.name) == 1)
+    marks = (phrase("adventure.settled.marks", place=s.name, marks=" | ".join(texts(s.marks))) for s in sites)
+    return "\n".join([phrase("adventure.settled.follows", text=text), *marks])
+
+
 def _ahead(brief: Brief, goal: Place, said: set[str], sought: list[Npc]) -> Iterator[str]:
     """What can be asked, found or tried where an action leads, so that going and doing take one turn."""
     world, state = brief.world, brief.state
@@ -95,6 +114,7 @@ def _ahead(brief: Brief, goal: Place, said: set[str], sought: list[Npc]) -> Iter
     lines += [line for _, line in _left_at(world, state, goal)]
     lines += _offers(world, peopled, site)
     lines.sort(key=lambda line: -_shared(said, line))
+    lines[:0] = _opened_by_arrival(brief, goal)
     for person in filter(None, (people.written(world, npc) for npc in sought if npc.place == site)):
         plain = (topic for topic in person.topics if not topic.refereed)
         best = sorted(plain, key=lambda topic: -_shared(said, " ".join(topic.asks)))[:ANSWERS_AHEAD]
@@ -131,8 +151,9 @@ def _conclusions(world: World, state: State, spoken: str) -> Iterator[str]:
     open_now = conclusions.still_open(world, state)
     if proved := [each for each in open_now if not each.wrong and conclusions.would_be_drawn(state, each)]:
         yield _say("proved", names=" | ".join(dict.fromkeys(each.accuses or each.name for each in proved)))
-    for each in (each for each in proved if not each.accuses and share_in(spoken, each.name) >= journeys.PART_NAMED):
-        yield _say("if_decided", name=each.name, follows=phrase("adventure.settled.follows", text=each.text))
+    plans = [each for each in proved if not each.accuses]
+    for each in plans if any(share_in(spoken, plan.name) >= PLAN_NAMED for plan in plans) else ():
+        yield _say("if_decided", name=each.name, follows=_follows(state, each.text))
 
 
 def awaits_a_lull(brief: Brief) -> bool:
@@ -172,7 +193,7 @@ def directions(brief: Brief) -> Iterator[str]:
             yield phrase(f"adventure.settled.{event.kind}", who=brief.state.name_of(event.who), what=event.what)
     steps = {event.what for event in outcome.events if event.kind == "clue_found"}
     if text := " ".join(e.what for e in outcome.events if e.kind == "announced" and (e.who or e.what in steps)):
-        yield phrase("adventure.settled.follows", text=text)
+        yield _follows(brief.state, text)
     if things := ", ".join(event.what for event in outcome.events if event.kind == "item_gained"):
         yield phrase("adventure.settled.gained", things=things)
     for verdict in (verdict for verdict in outcome.verdicts if verdict.reason in ("one_miss", "settled_otherwise")):
