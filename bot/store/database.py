@@ -41,7 +41,7 @@ async def _connect_writer(path: Path, plan: Plan) -> Connection:
 
 
 def _connect_reader(path: Path) -> View:
-    connection: View = sqlite3.connect(path, check_same_thread=False, **OPTIONS)  # only `Reader` uses it
+    connection: View = sqlite3.connect(path, **OPTIONS)
     connection.row_factory = sqlite3.Row
     connection.execute("PRAGMA query_only=ON")
     return connection

@@ -3,65 +3,35 @@
 import asyncio
 import sqlite3
 from collections.abc import Callable
-from contextlib import suppress
-from queue import SimpleQueue
-from threading import Thread
-from typing import Any, Self, TypeVar
+from concurrent.futures import ThreadPoolExecutor
+from typing import Self, TypeVar
 
 T = TypeVar("T")
-Job = tuple[Callable[[sqlite3.Connection], Any], asyncio.Future[Any]]
 
 
 class Reader:
     """The thread takes each piece of work whole, in order, so any number can be under way with no lock.
 
     A lock passes to one waiter in each turn of the event loop, so on a busy bot its queue would grow by seconds.
-    An executor's two futures for each piece would cost more than most queries do.
     """
 
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        self._jobs, self._closed = SimpleQueue[Job | None](), False
-        Thread(target=_serve, args=(self._jobs, connection), name="reader", daemon=True).start()
+    def __init__(self, thread: ThreadPoolExecutor, connection: sqlite3.Connection) -> None:
+        self._thread, self._connection, self._closed = thread, connection, False
 
     @classmethod
     async def open(cls, connect: Callable[[], sqlite3.Connection]) -> Self:
-        return cls(await asyncio.to_thread(connect))
+        thread = ThreadPoolExecutor(1, "reader")
+        try:
+            return cls(thread, await asyncio.get_running_loop().run_in_executor(thread, connect))
+        except BaseException:
+            thread.shutdown(wait=False)
+            raise
 
     def run(self, work: Callable[[sqlite3.Connection], T]) -> asyncio.Future[T]:
-        if self._closed:
-            raise RuntimeError("the database is closed")
-        outcome: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        self._jobs.put((work, outcome))
-        return outcome
+        return asyncio.get_running_loop().run_in_executor(self._thread, work, self._connection)
 
     async def close(self) -> None:
         if not self._closed:
-            closing, self._closed = self.run(sqlite3.Connection.close), True
-            self._jobs.put(None)
+            self._closed, closing = True, self.run(sqlite3.Connection.close)
+            self._thread.shutdown(wait=False)
             await asyncio.shield(closing)
-
-
-def _serve(jobs: SimpleQueue[Job | None], connection: sqlite3.Connection) -> None:
-    while job := jobs.get():
-        if not job[1].cancelled():
-            _do(*job, connection)
-        del job  # or the last result would stay in memory
-
-
-def _do(work: Callable[[sqlite3.Connection], T], outcome: asyncio.Future[T], connection: sqlite3.Connection) -> None:
-    result = error = None
-    try:
-        result = work(connection)
-    except BaseException as raised:  # noqa: BLE001  (it is raised again where the work is awaited)
-        error = raised
-    with suppress(RuntimeError):  # the loop has closed, so nobody is waiting
-        outcome.get_loop().call_soon_threadsafe(_settle, outcome, result, error)
-
-
-def _settle(outcome: asyncio.Future[Any], result: object, error: BaseException | None) -> None:
-    if outcome.cancelled():
-        return
-    if error:
-        outcome.set_exception(error)
-    else:
-        outcome.set_result(result)
