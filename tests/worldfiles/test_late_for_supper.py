@@ -155,3 +155,27 @@ def test_beside_a_models_suggestions_the_way_on_is_the_plots_and_not_an_older_er
 
     own = choices.suggested(["Sing", "Dance", "Sleep"])
     assert choices.with_leads(words_for(), guest.world, guest.state, own)[-1].text == "Go to Weigh House"
+
+
+def test_the_pear_is_in_the_bag_from_the_tree_to_the_table():
+    guest = Guest().play("> Propped Orchard")
+    guest.do(Intent(do="talk", target="Osbert Nuttall"))
+    guest.play("Pick the one pear unbruised")
+    assert guest.has("First Pear") == 1
+
+    guest.play("> The Spare Chair", "Ask Ottoline to poach the pear")
+    assert (guest.has("First Pear"), guest.has("Poached Pear")) == (0, 1)
+
+    guest.play("> Propped Orchard", "Bring the dish to Osbert")
+    assert (guest.has("Poached Pear"), guest.has("Pruning Hook")) == (0, 1)
+
+
+@pytest.mark.parametrize("ended", [False, True])
+def test_cuthbert_is_told_who_holds_the_roof_only_while_they_hold_it(ended):
+    guest = Guest().play(*TO_THE_KEY, *TO_THE_LAMP)
+    while ended and not guest.ending and guest.state.turn < 40:
+        guest.do(guest.buttons[0].intent)
+    guest.go("Trestle Square")
+
+    assert bool(guest.ending) == ended
+    assert ("Tell Cuthbert who holds the roof" in guest.offered) != ended
