@@ -485,3 +485,12 @@ async def test_owning_up_to_one_secret_sum_leaves_another_secret(game):
     await game.act("Mira", "I own up", state_ops=[{"op": "share", "target": "Mira", "what": "secret2"}])
 
     assert (await game.hero("Mira")).secret_gold == 8
+
+
+async def test_a_visit_comes_with_a_next_step_that_is_elsewhere(game):
+    steps = '{ goal = "Call", do = "visit", target = "Cottage", text = "In." }, '
+    steps += '{ goal = "Tell Odo", do = "talk", target = "Odo", text = "Oh." }'
+    await opened(game, world=lighthouse(more=f'[[quests]]\nname = "News"\nsteps = [{steps}]'))
+    await game.act("Rhen", "I take Odo to the Cottage")
+
+    assert "stop short of it: Tell Odo" in game.model.last_prompt

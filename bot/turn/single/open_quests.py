@@ -113,13 +113,10 @@ class OpenQuests:
         """What follows a step, so that the prose neither runs on into the next nor invents the quest's reward."""
         quest = adventure.written(self._world, lead.quest)
         assert quest is not None
-        if following := quest.steps[lead.quest.step + 1 :]:
-            waits = (
-                lead.step.do not in ("visit", "bring")
-                and following[0].do != "achieve"
-                and not adventure.is_won(self._state, following[0])
-            )
-            return phrase("adventure.step.then", goal=following[0].goal) if waits else ""
+        if following := adventure.lead_of(self._world, self._state, lead.quest.but(step=lead.quest.step + 1)):
+            on_arrival = lead.step.do in ("visit", "bring") and following.place is lead.place  # see `begun_since`
+            by_itself = following.step.do == "achieve" or adventure.is_won(self._state, following.step)
+            return "" if on_arrival or by_itself else phrase("adventure.step.then", goal=following.step.goal)
         prize = reward_of(self._world, quest, "")
         return prize and phrase("adventure.step.last", reward=prize)
 
