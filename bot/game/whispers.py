@@ -91,8 +91,8 @@ def _ruled(world: World, state: State, story: Story, whisper: Whisper, rule: Rul
         op = whisper.ops[n]
         proposed = op.model_dump(exclude_defaults=True) if isinstance(op, ops.Op) else op
         refused = Verdict(op=proposed, verdict="refused", reason="not_unseen")
-        things = ", ".join(event.what for event in would.events if event.kind == "item_gained")
-        told = refused.but(verdict="clamped", reason="known_alone", details={"withheld": things} if things else {})
+        paid = any(event.kind in ("item_gained", "gold_gained") for event in would.events)
+        told = refused.but(verdict="clamped", reason="known_unpaid" if paid else "known_alone")
         verdicts.insert(n, told if learnt else refused)
     return outcome.but(events=tuple(events), verdicts=tuple(verdicts), checks=tuple(checks))
 

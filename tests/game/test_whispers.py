@@ -72,7 +72,7 @@ def test_a_find_that_the_plot_can_spare_is_the_finders_alone():
 def test_a_step_of_a_quest_is_heard_but_waits_to_be_taken_in_the_open():
     outcome = whisper({"op": "talk", "target": "Mira", "npcName": "Oda Finch"}, RING)
 
-    assert [verdict.reason for verdict in outcome.private["h2"].verdicts] == ["known_alone", ""]
+    assert [verdict.reason for verdict in outcome.private["h2"].verdicts] == ["known_unpaid", ""]
     assert [secret.text for secret in outcome.state.hero("h2").secrets] == ["Oda sighs."]
     assert outcome.state.quests == PAIR.quests
     assert not named("Brass Key", outcome.state.hero("h2").bag)

@@ -520,3 +520,10 @@ async def test_a_hero_sees_their_own_secret_money_in_the_party_list(game):
 
     shown = [plain_text(await game.do(name, heroes.party)) for name in ("Mira", "Rhen")]
     assert ["Gold 22" in each for each in shown] == [True, False]
+
+
+async def test_a_whisperer_is_told_in_time_that_they_cannot_travel_unseen(game):
+    await game.open("Rhen", "Mira")
+
+    assert "cannot go elsewhere" in plain_text(await game.do("Mira", whispers.whisper, "I slip off to the inn"))
+    assert "cannot go elsewhere" not in plain_text(await game.act("Mira", "I walk to the inn"))

@@ -258,3 +258,11 @@ async def test_the_price_of_a_heros_own_roll_is_not_blamed_on_a_friend_who_names
 
     hero = await game.hero("Rhen")
     assert hero.max_hp - hero.hp == lost
+
+
+async def test_one_of_two_like_things_may_go_by_another_name(game):
+    bun = {"op": "add_item", "item": {"name": "Sinker"}}
+    await play(game, claim("gains", "doughnut", 1), claim("gains", "sinker", 1), ops=[bun, bun])
+
+    bag = (await game.hero("Rhen")).bag
+    assert (named("Sinker", bag).qty, named("doughnut", bag)) == (2, None)

@@ -494,3 +494,23 @@ async def test_a_visit_comes_with_a_next_step_that_is_elsewhere(game):
     await game.act("Rhen", "I take Odo to the Cottage")
 
     assert "stop short of it: Tell Odo" in game.model.last_prompt
+
+
+async def test_a_gift_that_begins_an_errand_comes_with_its_delivery(game):
+    errand = '[[quests]]\nname = "Oil"\nwhen.has = "Oil Can"\n'
+    errand += 'steps = [{ goal = "Carry it", do = "bring", target = "Cottage", thing = "Oil Can", text = "Glug." }]'
+    await opened(game, world=lighthouse(('then.learn = "Oily Boots"', 'then.gain = "Oil Can"'), more=errand))
+    await game.act("Rhen", "I ask Odo")
+
+    assert "gets to Cottage in this same turn, tell this too: Glug." in asked(game)
+
+
+async def test_money_that_a_whisper_cannot_take_earns_a_retelling(game):
+    await opened(
+        game, "Mira", world=lighthouse(('then.learn = "Oily Boots"', 'then.learn = "Oily Boots"\nthen.gold = 5'))
+    )
+    await game.do("Mira", whispers.whisper, "eavesdrop")
+    ask = {"op": "reveal_clue", "clue": "topic1", "target": "Mira", "private": True}
+    await game.act("Rhen", "wait", state_ops=[ask], whispers=[{"target": "Mira", "text": "You pocket five."}])
+
+    assert "nothing was taken" in game.model.last_prompt

@@ -1,6 +1,7 @@
 """What follows from a passage's claims: an op for each change that had none, and a fault for what cannot be so."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import assert_never
 
@@ -42,11 +43,23 @@ def _names(claim: Claim, event: Event) -> bool:
     return bool(event.what and matching(claim.what, [ItemSpec(name=event.what)]))
 
 
+def _accounted_for(events: Sequence[Event], claims: Iterable[Claim]) -> set[int]:
+    """The events that claims name, by identity. A hero may get a thing twice, and a claim of one covers only one."""
+    found = set()
+    for claim in claims:
+        counted = Counter[tuple[str, str]]()
+        for event in (event for event in events if _names(claim, event)):
+            if counted[event.kind, event.who] < max(1, claim.amount):
+                found.add(id(event))
+            counted[event.kind, event.who] += max(1, event.amount)
+    return found
+
+
 class _Reading:
     def __init__(self, brief: Brief, outcome: Outcome, claims: list[Claim]) -> None:
         self._brief, self._before, self._after = brief, brief.state, outcome.state
         self._events, self._checks, self._claims = outcome.events, outcome.checks, claims
-        self._claimed = [event for event in outcome.events if any(_names(claim, event) for claim in claims)]
+        self._claimed = _accounted_for(outcome.events, claims)
         self._handed_over: list[str] = []
         refused = (v.op for v in outcome.verdicts if v.verdict == "refused" and isinstance(v.op, dict))
         self._refused = [str(op.get("itemName", "")) for op in refused]  # things that the referee would not let go
@@ -115,8 +128,9 @@ class _Reading:
         events += self._transfers(claim, hero, "item_given", "item_taken" if gains else "item_left")
         if any(_names(claim, event) for event in events):
             return None
-        if not matching(claim.what, hero.bag, Fit.MAYBE) and (spare := [e for e in events if e not in self._claimed]):
-            self._claimed.append(spare[0])
+        spare = [event for event in events if id(event) not in self._claimed]
+        if spare and not matching(claim.what, hero.bag, Fit.MAYBE):
+            self._claimed.add(id(spare[0]))
             return None
         return self._gain(claim, hero) if gains else self._loss(claim, hero)
 

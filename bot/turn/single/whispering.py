@@ -107,13 +107,11 @@ def open_claims(claims: list[Claim], found: Sequence[Fault]) -> list[Claim]:
 
 
 def shortfalls(brief: Brief, story: Story, outcome: Outcome) -> Iterator[Fault]:
-    """These earn a retelling too, but the table is never told of them. A clue that is only learnt is none."""
+    """These earn a retelling too, but the table is never told of them."""
     for whisper in story.whispers:
         if whisper.act and not whisper.text:
             yield Fault("unanswered", brief.state.name_of(whisper.hero))
-        own = outcome.private[whisper.hero]
-        told = (each for each in own.verdicts if each.reason != "known_alone" or each.details)
-        yield from faults.refusals(own.but(verdicts=tuple(told)))
+        yield from faults.refusals(outcome.private[whisper.hero])
 
 
 def discreet(brief: Brief, story: Story, outcome: Outcome, proposal: Proposal, found: Sequence[Fault]) -> Proposal:
