@@ -269,7 +269,8 @@ def _receipt(table: Table, action: Action, earlier: list[Action]) -> Block:
     words = table.words
     label = words("whisper.declared" if action.secret else "reply.declared", name=table.name_of(action.hero))
     lines = [Line(label=label, text=action.typed)]
-    lines += readings.read_as(table, action) or [Line(text=words("whisper.limits"), style="aside")] * action.secret
+    read = readings.read_as(table, action)
+    lines += read if read or not action.secret else [Line(text=words("whisper.limits"), style="aside")]
     replaced = (old.typed if action.secret else old.text for old in earlier)  # a reply to a chat message is public
     lines += [Line(text=words("reply.replaces", text=text), style="aside") for text in replaced]
     waiting = [table.name_of(hero) for hero in awaited(table, in_fight(table, action.hero)) if hero not in acted(table)]
