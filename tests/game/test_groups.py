@@ -155,3 +155,14 @@ def test_a_hero_who_travels_may_fetch_a_thing_by_a_detour_and_one_who_stays_may_
 
     assert held(turn(left, fetch, move("Old Mill")), "Iron Sword") == 1
     assert verdicts(turn(left, fetch)) == ["not_here"]
+
+
+def test_help_that_arrives_in_the_same_turn_counts_for_the_roll():
+    pump, aid = (
+        {"op": "attempt", "target": "Rhen", "challenge": "challenge1"},
+        {"op": "help", "target": "Mira", "whom": "Rhen"},
+    )
+    alone, helped = turn(APART, pump, aid), turn(APART, send("Mira", "Green"), aid, pump, send("Rhen", "Heron Ford"))
+
+    assert (verdicts(alone), verdicts(helped)) == (["applied", "not_here"], ["applied"] * 4)
+    assert helped.checks[0].bonus > alone.checks[0].bonus

@@ -514,3 +514,4 @@ async def test_money_that_a_whisper_cannot_take_earns_a_retelling(game):
     await game.act("Rhen", "wait", state_ops=[ask], whispers=[{"target": "Mira", "text": "You pocket five."}])
 
     assert "nothing was taken" in game.model.last_prompt
+    assert "stays where it is: clue2" in game.model.last_prompt

@@ -34,14 +34,14 @@ def named_in(state: State, names: str) -> tuple[str, ...]:
     found: list[str] = []
     for part in filter(None, map(str.strip, LIST_MARKS.split(names))):
         exact = matching(part, state.heroes, Fit.SAME)
-        whole = [hero for hero in state.heroes if _holds_whole(part, hero.name) or _holds_whole(part, hero.id)]
+        whole = [hero for hero in state.heroes if holds_whole(part, hero.name) or holds_whole(part, hero.id)]
         likely = [hero for hero in state.heroes if is_named_in(part, hero.name)]
         person = not exact and not whole and matching(part, state.npcs, Fit.SURE)
         found += (hero.id for hero in exact or whole or (likely if len(likely) == 1 and not person else ()))
     return tuple(dict.fromkeys(found))
 
 
-def _holds_whole(text: str, name: str) -> bool:
+def holds_whole(text: str, name: str) -> bool:
     letter = rf"(?!{UNSPACED})\w"
     return bool(re.search(rf"(?<!{letter}){re.escape(name)}(?!{letter})", text, re.IGNORECASE))
 

@@ -42,7 +42,7 @@ def _sent_by(referee: Referee, op: MoveTo) -> tuple[str, ...]:
         if not (able := tuple(hero for hero in named if hero in story.present)):
             raise RefusalError("hero_away", name=state.name_of(named[0]))
         return able
-    bound = _ways(referee)
+    bound = ways(referee)
     free = [hero for hero in story.present if bound.get(hero) in (None, key(op.location_name))]
     found = groups.groups_of(state, free)
     if len(found) < 2 or key(op.target) in WHOLE_PARTY:
@@ -56,7 +56,7 @@ def _sent_by(referee: Referee, op: MoveTo) -> tuple[str, ...]:
     return tuple(hero for group in meant for hero in group.heroes)
 
 
-def _ways(referee: Referee) -> dict[str, str]:
+def ways(referee: Referee) -> dict[str, str]:
     """Where the turn's ops send each hero whom they name."""
     named = (op for op in referee.journeys[::-1] if key(op.target) not in UNNAMED)
     return {hero: key(op.location_name) for op in named for hero in groups.named_in(referee.start, op.target)}
@@ -64,7 +64,7 @@ def _ways(referee: Referee) -> dict[str, str]:
 
 def _company(referee: Referee, op: MoveTo, origin: str) -> list[str]:
     """Those at a place who go the same way. So does anyone with no plan, if no other way or staying has more heroes."""
-    story, way, bound = referee.story, key(op.location_name), _ways(referee)
+    story, way, bound = referee.story, key(op.location_name), ways(referee)
     there = [hero for hero in story.present if referee.start.place_of(hero) == origin]
     adrift = [hero for hero in there if hero not in bound and _has_no_plan(story, hero)]
     wanted = Counter(bound.get(hero, "") for hero in there if hero not in adrift)

@@ -11,7 +11,7 @@ from bot.game.heroes import abilities_of
 from bot.game.items import Bag, Stack
 from bot.game.names import words_of
 from bot.game.party import aid
-from bot.game.party.groups import groups_of
+from bot.game.party.groups import groups_of, holds_whole
 from bot.game.plot import adventure, pacing
 from bot.game.state import Hero, Holder, Npc, State
 from bot.game.world import World
@@ -98,7 +98,8 @@ class Snapshot:
     def _interest(self, name: str) -> int:
         """How plainly the players have mentioned something."""
         shared = len(self._words.intersection(words_of(name))) if self._words else 0
-        return 10 * (name.casefold() in self._text) + shared
+        is_named = name.casefold() in self._text and holds_whole(self._text, name.casefold())
+        return 10 * is_named + shared
 
     def _places(self, present: Container[str]) -> Iterator[str]:
         state = self._state
