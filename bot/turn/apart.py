@@ -99,7 +99,8 @@ def _places_told(state: State, groups: Sequence[Group], scene: Scene, start: str
     """The place of each paragraph or, if any is in doubt, of none: a wrong heading is worse than no heading.
 
     A paragraph is about the place whose heroes it names. Of several, it is about the only one whose action no other
-    paragraph answers. One that names no hero goes on from the last, or from `start`, unless it turns to another place.
+    paragraph answers, or that it speaks of. One that names no hero goes on from the last, or from `start`, unless it
+    turns to another place.
     """
 
     def naming(text: str) -> set[str]:
@@ -114,7 +115,7 @@ def _places_told(state: State, groups: Sequence[Group], scene: Scene, start: str
     unanswered = acting.difference(*(found for found in subjects if len(found) == 1))
     for text, found in zip(scene.paragraphs, subjects, strict=True):
         if found:
-            own = found if len(found) == 1 else found & unanswered
+            own = found if len(found) == 1 else (found & unanswered) | {at for at in found if touches(text, at)}
         else:
             own = {last, *(group.place for group in groups if last and touches(text, group.place))}
         if len(own) != 1:

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from bot.asking.prompt import in_turn
 from bot.game import people, places
 from bot.game.changes import Intent
-from bot.game.names import is_named_in, key, one_line, tokens
+from bot.game.names import is_named_in, key, named, one_line, tokens
 from bot.game.party.upkeep import turns_until_rest
 from bot.game.plot import adventure, outline
 from bot.game.scene import Choice
@@ -117,9 +117,14 @@ def with_leads(words: Words, world: World, state: State, suggestions: Sequence[C
     own = distinct([*verdicts, *islice(_mixed(state, [questions]), 1)])
     plotted = outline.branches(world) and state.ending == "ahead" and not questions
     offers = _unrepeated(_offers(words, world, state, near=0)) if plotted else ()
-    onward = [*islice((choice for choice in offers if choice not in own), 1)]
+    onward = [*islice((choice for choice in offers if choice not in own and not _takes_back_a_gift(state, choice)), 1)]
     room = (MOST if len(verdicts) < 2 else FEWEST + len(verdicts)) - len(onward)
     return [*distinct([*onward, *own, *suggestions])[len(onward) :][:room], *onward]
+
+
+def _takes_back_a_gift(state: State, choice: Choice) -> bool:
+    wanted = choice.intent.target if choice.intent and choice.intent.do == "take" else ""
+    return bool(wanted) and any(named(wanted, npc.bag) for npc in people.nearby(state))
 
 
 def from_world(words: Words, world: World, state: State, present: Sequence[str] = ()) -> list[Choice]:

@@ -51,6 +51,7 @@ async def test_a_scene_is_grouped_by_place_and_each_place_has_its_buttons(game):
         (["Rhen leans.", "Mira ducks in.", f"In {SQUARE}, a lantern gutters."], [""] * 3),
         (["Rhen leans.", "Mira ducks in.", "Cuthbert chews his napkin."], [""] * 3),
         (["Rhen leans.", "Mira ducks in.", "Rhen hears a bell. So does Mira."], [""] * 3),
+        ([f"With Rhen's coin, Mira drinks at {INN}.", "Rhen leans, and thinks of Mira.", "Mira sings."], [""] * 3),
         (["Rhen leans, while Mira ducks in."], [""]),
     ],
 )

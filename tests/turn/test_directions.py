@@ -515,3 +515,16 @@ async def test_money_that_a_whisper_cannot_take_earns_a_retelling(game):
 
     assert "nothing was taken" in game.model.last_prompt
     assert "stays where it is: clue2" in game.model.last_prompt
+
+
+@pytest.mark.parametrize(("to", "offered"), [("Jetty", True), ("Odo", False)])
+async def test_code_offers_to_pick_up_what_was_dropped_and_not_what_was_given(game, to, offered):
+    await opened(game, world=lighthouse(more='[[epilogues]]\nwhen.has = "Brass Key"\ntext = "Kept."'))
+    await game.act("Rhen", "look", state_ops=[{"op": "search"}, {"op": "reveal_clue", "clue": "topic1"}])
+    await game.act("Rhen", "part with it", state_ops=[hand("Brass Key", "Rhen", to)])
+
+    labels = []
+    for _ in range(4):
+        await game.act("Rhen", "wait")
+        labels += [choice.text for choice in (await game.table()).story.record.scene.choices]
+    assert ("Pick up Brass Key" in labels) is offered

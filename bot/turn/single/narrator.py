@@ -92,7 +92,7 @@ class SingleNarrator:
                 again = _retelling_prompt(prompt, drafts[0]).fitted(tokens)
                 proposal = await client.ask(again, request, read_proposal, source="repair", retry=False)
                 drafts.append(await self._weigh(brief, proposal, client, patience, drafts[0].claims))
-        best = min(drafts[::-1], key=lambda draft: (draft.is_banned, len(draft.faults)))  # a retelling knew of them
+        best = min(drafts, key=lambda draft: (draft.is_banned, len(draft.faults)))  # on a tie, what players have read
         return _publish(brief, prompt, drafts, best)
 
     async def _weigh(
