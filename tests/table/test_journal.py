@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.table.cards.journal import page_card
 from bot.text.card import plain_text
 from tests.game.valley import hand, lose, move, npc
 from tests.table.test_accusing import game_for, opened
@@ -142,3 +143,11 @@ async def test_a_thing_that_is_left_at_its_place_on_the_way_has_been_brought(gam
 
     scene = await shown_after(game, hand("Brass Key", "Rhen", "Cottage"), move("Sea Cave"))
     assert ("Quest completed: Feed the Gull" in scene, "left there" in await journal(game)) == (True, False)
+
+
+async def test_no_step_is_next_once_the_story_has_reached_its_end(game):
+    await opened(game, world=lighthouse(more=ERRAND.format(name="Tide", padding="")))
+    table = await game.table()
+
+    pages = [plain_text(page_card(table, table.state.but(ending=ending), 1)) for ending in ("ahead", "due")]
+    assert ["Next:" in page for page in pages] == [True, False]

@@ -29,7 +29,7 @@ def _quest(table: Table, state: State, quest: QuestEntry) -> list[Line]:
     about = [quest.description, quest.giver and words("journal.giver", name=quest.giver)]
     lines = [Line(label=f"{quest.name}:", text=" ".join(filter(None, about)))]
     lines += [Line(text=quest.note, style="quote")] if quest.note else []
-    if lead:
+    if lead and state.ending != "due":  # or the epilogue is about to close it
         goal, where = next_step(words, lead), _whereabouts(state, lead)
         lines.append(Line(text=words("journal.next_at" if where else "journal.next", goal=goal, place=where)))
     return lines

@@ -98,7 +98,7 @@ def offerings(world: World, state: State, place: Place) -> Iterator[tuple[Condit
     yield from _finds_and_challenges(world, place)
     if foes := places.danger(state, place):
         yield foes, phrase("adventure.danger", name=foes.name, text=foes.text, enemies=", ".join(foes.enemies))
-        yield from [(foes, phrase("adventure.unforceable"))] * (not foes.forceable)
+        yield from [(foes, phrase("adventure.unforceable", name=foes.name))] * (not foes.forceable)
 
 
 @once_each_part

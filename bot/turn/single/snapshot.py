@@ -127,7 +127,7 @@ class Snapshot:
                 yield _say(
                     "barred" if is_so(state, way.when) else "shut", place=way.name, needs=way.needs, why=way.barred
                 )
-                yield "" if way.forceable else phrase("adventure.unforceable")
+                yield "" if way.forceable else phrase("adventure.unforceable", name=way.name)
             elif (danger := places.danger(state, way)) and danger.ambush and not places.visited(state, way):
                 yield _say("ambush", place=way.name)
         near = {way.name for way in ways}
