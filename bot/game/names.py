@@ -10,6 +10,7 @@ from typing import Protocol, TypeVar
 from bot.game.refusal import RefusalError
 
 MAX_NAME = 60
+RETOLD = 0.7  # of a text's words, in another that tells it
 MAX_OPTIONS = 5  # that a refusal lists
 ARTICLES = frozenset({"the", "a", "an", "my", "our", "some"})
 # Only at the start of a name, and not in `key`, since stored flags are made with that.
@@ -222,6 +223,10 @@ def share_in(text: str, name: str) -> float:
     """How much of a name a text has, word by word, in the singular or the plural."""
     own = set(tokens(name))
     return (len(own) - sum(map(_forms_in(text).isdisjoint, map(_singulars, own)))) / max(1, len(own))
+
+
+def retells(text: str, original: str) -> bool:
+    return share_in(text, original) >= RETOLD
 
 
 @lru_cache(maxsize=64)

@@ -16,7 +16,7 @@ from bot.game.conditions import fact
 from bot.game.events import Event, Outcome, Verdict
 from bot.game.facts import facts_of
 from bot.game.ledger import Ledger
-from bot.game.names import one_line, share_in
+from bot.game.names import one_line, retells
 from bot.game.plot import adventure, outline, quests
 from bot.game.plot.hero_mark import with_names
 from bot.game.refusal import RefusalError
@@ -27,7 +27,6 @@ K = TypeVar("K", bound=Known)
 Rule = Callable[[Ledger, Story], None]
 
 MAX_SECRET = 700  # characters
-RETOLD = 0.7  # of the words of the world's own text, in a whisper that has told it
 LEARNT = ("clue_found", "clue_learned", "said", "told")  # events whose words a hero can carry away
 OWN_FLAGS = ("idea", "robbed", "earned")  # no condition tests these
 GIFTS = ("item_given", "gold_given")
@@ -143,7 +142,7 @@ def _kept_quiet(world: World, before: State, outcome: Outcome, whisper: Whisper)
     for hero in state.heroes:
         state = state.with_(hero.but(secret_gold=hero.secret_gold + hero.gold - before.hero(hero.id).gold))
     heard = (event.what for event in outcome.events if event.kind in LEARNT)
-    learnt = dict.fromkeys((whisper.text, *(each for each in heard if share_in(whisper.text, each) < RETOLD)))
+    learnt = dict.fromkeys((whisper.text, *(each for each in heard if not retells(whisper.text, each))))
     taught = {event.whom for event in outcome.events if event.kind == "clue_learned"}
     clues = [found.id for found in after.clues if found not in before.clues]
     clues += [clue_id for clue_id, clue in adventure.named_clues(world).items() if clue.name in taught]

@@ -84,11 +84,8 @@ def known_clues(
 
 @once_each_part
 def clues_in(world: World, within: Place | Quest | None) -> tuple[Clue, ...]:
+    """A place's finds, or a quest's steps."""
     return tuple(clue for clue in clues(world) if clue.within is within)
-
-
-def finds_at(world: World, place: Place | None) -> tuple[Clue, ...]:
-    return clues_in(world, place)
 
 
 def is_found(state: State, clue: Clue) -> bool:
@@ -97,7 +94,7 @@ def is_found(state: State, clue: Clue) -> bool:
 
 def unfound(world: World, state: State, place: Place | None = None) -> list[Clue]:
     """The finds that are to be had at a place, or where the party stands."""
-    finds = finds_at(world, place or places.here(world, state))
+    finds = clues_in(world, place or places.here(world, state))
     return [clue for clue in finds if not is_found(state, clue) and is_so(state, clue.source.when)]
 
 

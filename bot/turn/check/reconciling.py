@@ -143,7 +143,7 @@ class _Reading:
             if held := matching(claim.what, holder.bag, Fit.SURE):
                 self._handed_over.append(held[0].id)
                 return MoveItem(op="move_item", item_name=held[0].id, giver=holder.id, to=hero.id, qty=qty)
-        for clue in adventure.finds_at(world, places.here(world, state)):
+        for clue in adventure.clues_in(world, places.here(world, state)):
             if same_name(clue.source.item, claim.what) and not adventure.is_found(self._after, clue):
                 return RevealClue(op="reveal_clue", target=hero.id, clue=clue.id)
         return None if has_it else AddItem(op="add_item", target=hero.id, item=ItemSpec(name=claim.what, qty=qty))

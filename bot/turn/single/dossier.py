@@ -8,13 +8,12 @@ from bot.game import people, places
 from bot.game.conditions import Then
 from bot.game.items import Item
 from bot.game.memo import once_each_part
-from bot.game.names import named, share_in
+from bot.game.names import named, retells
 from bot.game.plot import adventure
 from bot.game.state import Npc, State
 from bot.game.world import Companion, Conditional, Person, Place, Reward, World
 from bot.text.tokens import estimate_tokens
 
-TOLD_SHARE = 0.7  # of a clue's words, in a text that tells it
 NO_EFFECT, NO_REWARD = Then(), Reward()
 
 
@@ -56,7 +55,7 @@ def reward_of(world: World, prize: Conditional, text: str) -> str:
     parts += [phrase(f"adventure.effect.{'move' if move.to else 'leave'}", **vars(move)) for move in then.move]
     what = ", ".join(str(part) for part in parts if part)
     taught = (clue.text for name in then.learn if (clue := named(name, world.clues)))
-    untold = " ".join(clue for clue in taught if share_in(text, clue) < TOLD_SHARE)
+    untold = " ".join(clue for clue in taught if not retells(text, clue))
     return (
         f"{untold and phrase('adventure.shows', text=untold)} {what and phrase('adventure.reward', what=what)}".strip()
     )
@@ -104,7 +103,7 @@ def offerings(world: World, state: State, place: Place) -> Iterator[tuple[Condit
 @once_each_part
 def _finds_and_challenges(world: World, place: Place) -> list[tuple[Conditional, str]]:
     lines: list[tuple[Conditional, str]] = []
-    for clue_id, find, _ in adventure.finds_at(world, place):
+    for clue_id, find, _ in adventure.clues_in(world, place):
         reward = reward_of(world, find, find.text)
         lines.append((find, phrase("adventure.find", id=clue_id, text=find.text, reward=reward)))
     for trial_id, trial in adventure.challenges_at(world, place):

@@ -63,7 +63,8 @@ def _topic(world: World, each: NumberedTopic) -> str:
     about = each.topic.name or next(iter(each.topic.asks), "")
     reward = reward_of(world, each.topic, each.topic.says)
     line = _say("topic", id=each.id, name=each.speaker, about=about, says=each.topic.says, reward=reward)
-    given = each.topic.then.gain if each.topic.then else ()
+    if not (given := each.topic.then.gain if each.topic.then else ()):
+        return line
     errands = (step for quest in world.quests for step in quest.steps[:1] if step.do == "bring" and step.thing in given)
     return " ".join([line, *(_say("errand", **vars(s), reward=reward_of(world, s, s.text)) for s in errands)])
 

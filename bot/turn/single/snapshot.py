@@ -116,7 +116,7 @@ class Snapshot:
         yield " ".join([_say("place", place=here.name), *filter(None, [company]), *self._belongings(here, "lying")])
         place = places.here(world, state)
         yield "" if place or here.description else _say("undescribed", place=here.name)
-        spent = [clue.id for clue in adventure.finds_at(world, place) if adventure.is_found(state, clue)]
+        spent = [clue.id for clue in adventure.clues_in(world, place) if adventure.is_found(state, clue)]
         spent += [trial.id for trial in adventure.challenges_at(world, place) if adventure.is_passed(state, trial)]
         yield _say("spent", ids=", ".join(spent)) if spent else ""
         ways = places.ways(world, state)

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from bot.game.conditions import MAX_MISTAKES, Then, When, fact
 from bot.game.names import key, named
+from bot.game.places import neighbours
 from bot.game.plot import outline, topics
 from bot.game.world import Clock, Conclusion, Conditional, Place, Quest, Reward, Stage, Step, World
 
@@ -61,13 +62,7 @@ def step_done(quest: Quest, number: int) -> str:
 
 def _links(world: World) -> dict[str, list[str]]:
     """Each place's neighbours in the order of the file, which is how the game picks between ways of one length."""
-    order = {key(place.name): number for number, place in enumerate(world.places)}
-    linked: dict[str, set[str]] = defaultdict(set)
-    for place in world.places:
-        for link in filter(order.__contains__, map(key, place.links)):
-            linked[key(place.name)].add(link)
-            linked[link].add(key(place.name))
-    return {at: sorted(linked[at], key=order.__getitem__) for at in ("", *order)}
+    return {"": []} | {key(place.name): [key(way.name) for way in neighbours(world, place)] for place in world.places}
 
 
 class Rulebook:
