@@ -333,7 +333,14 @@ then.learn = "Oily Boots"
 """
 
 
-@pytest.mark.parametrize("ops", [(ask(1), move("Cottage")), (move("Cottage"), move("Jetty"), ask(1))])
+@pytest.mark.parametrize(
+    "ops",
+    [
+        (ask(1), move("Cottage")),
+        (move("Cottage"), move("Jetty"), ask(1)),
+        (ask(1), npc("Odo", alive=False), move("Cottage")),
+    ],
+)
 def test_a_step_is_done_once_its_person_has_told_its_clue_and_is_not_told_again(ops):
     story = Tale(more=WITNESS)
 

@@ -106,14 +106,17 @@ def _take_effect(book: Ledger, heroes: Sequence[str]) -> bool:
 def _count_a_step(book: Ledger, heroes: Sequence[str]) -> bool:
     state = book.state
 
-    def is_met(step: Step) -> bool:
+    def is_met(lead: Lead) -> bool:
+        step = lead.step
+        if isinstance(own := lead.clue.source, Step) and topics.is_answered(book.world, state, own):
+            return True  # even if whoever answered has died since
         if step.thing and any(named(step.thing, holder.bag) for holder in adventure.recipients(state, step)):
             return True
         if step.do in ("visit", "bring"):
             return key(step.target) == key(state.place) and not adventure.bearer_elsewhere(state, step)
-        return step.do == "achieve" or adventure.is_won(state, step) or topics.is_answered(book.world, state, step)
+        return step.do == "achieve" or adventure.is_won(state, step)
 
-    lead = next((lead for lead in adventure.leads(book.world, state) if lead.ready and is_met(lead.step)), None)
+    lead = next((lead for lead in adventure.leads(book.world, state) if lead.ready and is_met(lead)), None)
     if lead:
         advance(book, lead, heroes)
     return lead is not None
