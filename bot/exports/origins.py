@@ -145,7 +145,7 @@ async def _carried(
     old = await store.tables.by_id(begin.origin)
     if old is None or old.campaign.guild_id != table.campaign.guild_id:
         return {}
-    copied = set(facts_of(State(heroes=begin.heroes, npcs=begin.npcs, canon=begin.canon)))
+    copied = set(facts_of(State(**{name: value for name, value in begin if name in State.model_fields})))
     kept = [
         f for f in facts if (f in copied and f.about != "chapter") or (f.about == "bond" and begin.bond is not None)
     ]

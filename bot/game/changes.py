@@ -9,7 +9,7 @@ from bot.game.dice import Skill
 from bot.game.fight import Move
 from bot.game.frozen import Frozen
 from bot.game.items import Stack
-from bot.game.state import Hero, Npc, QuestEntry
+from bot.game.state import Ally, Hero, Npc, QuestEntry, Site
 
 Phase = Literal["opening", "round", "aftermath", "epilogue"]
 Doing = Literal[
@@ -82,6 +82,11 @@ class Begin(Frozen):
     npcs: tuple[Npc, ...] = ()
     canon: tuple[Fact, ...] = ()
     origin: str = ""  # the campaign that these came from
+    # Only a sequel has these.
+    companion: Ally | None = None
+    sites: tuple[Site, ...] = ()
+    quests: tuple[QuestEntry, ...] = ()
+    news: str = ""
 
 
 class Enlist(Frozen):

@@ -24,7 +24,6 @@ from bot.game.checks import aids_in, check_for
 from bot.game.dice import SKILLS, Dice
 from bot.game.events import Outcome
 from bot.game.heroes import training_of
-from bot.game.items import Bag
 from bot.game.ledger import Ledger
 from bot.game.names import Fit, key, matching, named
 from bot.game.party import aid, groups, roster, succession, upkeep
@@ -32,7 +31,7 @@ from bot.game.plot import adventure, continuing, effects, endings, outline, paci
 from bot.game.plot.hero_mark import with_names
 from bot.game.referee.judging import judge
 from bot.game.refusal import RefusalError
-from bot.game.state import MAX_ACTIVE_QUESTS, Ally, State
+from bot.game.state import MAX_ACTIVE_QUESTS, Ally, H, State
 from bot.game.world import World
 
 SPOTLIT = frozenset({"item_gained", "damaged", "gold_gained", "passed", "talked", "clue_found", "concluded"})
@@ -89,7 +88,7 @@ def carried_over(world: World, state: State, into: World, origin: str, sequel: b
     )
     if not same:
         return Begin(heroes=rested, origin=origin)
-    stays = sequel or people.companion(world, state) is world.companion
+    stays = people.companion(world, state) is world.companion
     bond = state.companion.bond if state.companion and stays else None
     spent = outline.indispensable(into)  # or the new story could be over as it opens
     rested = tuple(h.but(bag=tuple(s for s in h.bag if key(s.name) not in spent)) for h in rested)
@@ -100,31 +99,40 @@ def carried_over(world: World, state: State, into: World, origin: str, sequel: b
 
 def _begin(book: Ledger, change: Begin) -> None:
     world = book.world
-    companion = Ally(name=world.companion.name) if world.companion else None
+    companion = change.companion or (Ally(name=world.companion.name) if world.companion else None)
     if companion and change.bond is not None:
         companion = companion.but(bond=change.bond)
-    book.state = State(companion=companion, canon=change.canon)
+    book.state = State(companion=companion, canon=change.canon, news=change.news)
     _carry_in(book, change)
     for secret in world.secrets:
         if any(fact.text == secret.text for fact in change.canon):
             book.set_flag("secret", secret.name)
     if world.places:
-        people.arrive(book, places.every_site(world, State())[0])
+        people.arrive(book, book.state.site("place1") or places.every_site(world, State())[0])
 
 
 def _carry_in(book: Ledger, change: Begin) -> None:
-    """Heroes and people from another campaign get this one's ids, and the world's own people go home."""
+    """All that comes from another campaign gets this one's ids. Unless the places come too, people go home."""
 
-    def renumbered(bag: Bag) -> Bag:
-        return tuple(stack.but(id=book.new_id("thing")) for stack in bag)
+    def renumbered(holder: H, **anew: object) -> H:
+        return holder.but(bag=tuple(stack.but(id=book.new_id("thing")) for stack in holder.bag), **anew)
 
-    book.update(heroes=tuple(hero.but(place="", bag=renumbered(hero.bag)) for hero in change.heroes))
+    ids = {site.id: places.id_of(book.world, site.name) or book.new_id("place") for site in change.sites}
+    had_a_map = any(places.written(book.world, new) for new in ids.values())
+    ways_in = ids if had_a_map else {"": "place1"}
+    book.update(
+        heroes=tuple(renumbered(hero, place="") for hero in change.heroes),
+        companion=book.state.companion and renumbered(book.state.companion),
+        sites=tuple(renumbered(site, id=ids[site.id], near=ways_in.get(site.near, "")) for site in change.sites),
+        quests=tuple(quest.but(id=book.new_id("quest")) for quest in change.quests),
+    )
     written = people.everyone(book.world, book.state) if change.npcs else []
     for npc in change.npcs:
         own = named(npc.name, written)
-        anew = {"id": own.id, "place": own.place} if own else {"id": book.new_id("person"), "place": ""}
+        at_home = {"place": own.place if own else "", "hiding": False, "bought": ()}
+        where = {"place": ids.get(npc.place, "")} if ids else at_home
         bring = people.meet if npc.met else people.admit
-        bring(book, npc.but(**anew, hiding=False, bag=renumbered(npc.bag), bought=()))
+        bring(book, renumbered(npc, id=own.id if own else book.new_id("person"), **where))
     book.events.clear()
 
 
@@ -133,6 +141,9 @@ def _story(book: Ledger, story: Story, seed: int) -> None:
     before, world = book.state, book.world
     book.update(turn=before.turn + 1, beat=before.beat + 1, fight=before.fight if story.is_beside_a_fight else None)
     if story.phase == "opening":
+        if before.news:
+            book.note("announced", what=before.news)
+            book.update(news="")
         for quest in [quest for quest in world.quests if not quest.giver and not quest.when][:MAX_ACTIVE_QUESTS]:
             if not adventure.is_begun(book.state, quest):
                 quest_log.take_up(book, adventure.entry_for(world, quest))

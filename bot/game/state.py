@@ -205,6 +205,7 @@ class State(Frozen):
     credits: dict[str, str] = {}  # noqa: RUF012  the hero who made each fact so, for the world's epilogues
     ticks: dict[str, int] = {}  # noqa: RUF012  by the ids of the world's clocks
     forgotten: tuple[Forgotten, ...] = ()
+    news: str = ""  # what has changed since the last story, until a sequel's opening has told it
     fight: Fight | None = None
     ending: Literal["ahead", "due", "told"] = "ahead"
     home: Home | None = Field(default=None, exclude=True)  # set by `seen_from` alone, and never stored

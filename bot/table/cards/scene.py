@@ -23,12 +23,14 @@ def draft_card(table: Table, scene: Scene, status: str = "") -> Card:
 
 
 def past_card(table: Table, turn: Turn) -> Card:
-    return mode_of(table).card(table, turn)
+    """Only the newest scene of a live campaign offers a sequel."""
+    card = mode_of(table).card(table, turn)
+    return card.but(rows=tuple(tuple(each for each in row if each.verb != "sequel") for row in card.rows))
 
 
 def scene_card(table: Table, turn: Turn) -> Card:
     """The newest scene, with how its round stands."""
-    card = past_card(table, turn)
+    card = mode_of(table).card(table, turn) if table.campaign.live else past_card(table, turn)
     if plays_each_command(table) and not table.campaign.paused:
         hero = whose_turn(table)
         return card.but(status=table.words("cave.turn", name=table.name_of(hero))) if hero and card.rows else card

@@ -26,7 +26,7 @@ from bot.table.runner import RoundRunner
 from bot.table.seats import Visitor
 from bot.table.world_library import Playable, WorldLibrary
 from bot.text.card import Button, Card
-from bot.worldfiles.generating.sequels import sequel_to
+from bot.worldfiles.generating.sequels import carried_into, sequel_to
 from bot.worldfiles.generating.writing import Writer
 from bot.worldfiles.library import DEFAULT_WORLD
 
@@ -160,7 +160,8 @@ async def _start_successor(
     table = editor.new(_new_campaign(visitor, chosen, old.campaign.language), chosen.world, old.server)
     options, carried = old.campaign.options, Begin()
     if mode != "fresh" and not old.classic and not table.classic:
-        carried = carried_over(old.world, old.state, chosen.world, old.campaign.id, sequel=mode == "sequel")
+        carry = carried_into if mode == "sequel" else carried_over
+        carried = carry(old.world, old.state, chosen.world, old.campaign.id)
     table.campaign.options = options if mode != "fresh" else Options(**options.model_dump(include=TABLE_HABITS))
     tree.apply_change(table, carried)
     table.seats = [seat.model_copy(update={"joining": None, "lingering": False}) for seat in old.seats]
@@ -239,6 +240,6 @@ async def _next_world(library: WorldLibrary, visitor: Visitor, table: Table, nam
 
 def _archive(table: TableEdit) -> None:
     if table.campaign.live:
+        table.campaign.live = False
         rounds.abandon(table)
         rounds.show_scene(table)
-    table.campaign.live = False

@@ -55,7 +55,7 @@ def skeleton_of(seed: int, kind: Kind | None = None) -> Skeleton:
     homes |= zip(housed, [*dice.sample(SITES, len(SITES)), *dice.sample(SITES, 2)], strict=True)
     fields: Fields = {"places": _map(dice, trail=kind == "expedition")}
     for person in PEOPLE:
-        _merge(fields, _read("person", dice, {"ME": person, "HOME": homes[person]}))
+        _merge(fields, _read("person", dice, {"ME": person}))
     for suspect in LOCALS if kind == "mystery" else ():
         _merge(fields, _read("suspect", dice, {"ME": suspect}))
     for name in dict.fromkeys((plot, kind, "common")):
