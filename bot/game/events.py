@@ -21,7 +21,8 @@ StoryKind = Literal[
     "went", "companion_went", "rejoined", "ran_to_fight",
     "told", "said", "tried", "found_nothing", "talked", "passed", "stumbled",
     "edge_gained", "way_opened", "slipped_past", "helped", "ability_used", "ability_aided",
-    "announced", "clue_learned", "clue_repeated", "traced", "concluded", "mistaken", "denied", "unproven", "npc_sent",
+    "announced", "step_announced", "stage_announced",
+    "clue_learned", "clue_repeated", "traced", "concluded", "mistaken", "denied", "unproven", "npc_sent",
     "clock_shown", "clock_hastened", "clock_delayed", "stage_reached", "companion_joined", "companion_left",
     "story_won", "story_lost", "secret_shared", "thing_shown",
     "searched", "waited", "overruled", "unmarked",  # only in older turns
@@ -35,6 +36,7 @@ FightKind = Literal[
     "rolled", "flee_rolled", "prop_used", "trick_stale", "wind_up_broken", "scared", "taunted", "covered",
     "rallied", "aided", "helper_joined", "help_refused", "foe_fled", "foe_yielded", "ran_off", "cut_off",
 ]  # fmt: skip
+ANNOUNCED = ("announced", "step_announced", "stage_announced")  # the world's words, for what no narrator sees coming
 
 
 class Event(Known):

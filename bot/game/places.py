@@ -115,22 +115,24 @@ def route(world: World, state: State, goal: Place) -> list[Place]:
     return [goal]
 
 
-def in_reach(world: World, state: State, unknown: int = 0) -> list[Place]:
+def in_reach(world: World, state: State, past_new_ones: bool = False) -> list[Place]:
     """The places that one journey reaches, nearest first.
 
-    It passes only through open ones: those that the party knows, and so many `unknown` ones where nothing would happen.
+    It passes only through open ones that the party knows or, if it may go `past_new_ones`, where nothing would happen.
     """
-    waiting, reached = deque((way, unknown) for way in ways(world, state)), dict[str, Place]()
-    spare: dict[str, int] = {}
+    waiting, reached, start = deque(ways(world, state)), dict[str, Place](), state.place
     while waiting:
-        place, left = waiting.popleft()
-        if spare.get(place.name, -1) < left and place.name != state.place and is_open(state, place):
-            reached[place.name], spare[place.name] = place, left
-            if visited(state, place):
-                waiting += ((way, left) for way in neighbours(world, place))
-            elif left and not (place.then or danger(state, place)):
-                waiting += ((way, left - 1) for way in neighbours(world, place))
+        place = waiting.popleft()
+        if place.name not in reached and place.name != start and is_open(state, place):
+            reached[place.name] = place
+            if visited(state, place) or (past_new_ones and not is_eventful(state, place)):
+                waiting += neighbours(world, place)
     return [*reached.values()]
+
+
+def is_eventful(state: State, place: Place) -> bool:
+    """Whether something waits there for the first hero to arrive."""
+    return not visited(state, place) and bool(place.then or danger(state, place))
 
 
 def first_stop(world: World, state: State, goal: Place) -> Place:

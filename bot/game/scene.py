@@ -19,6 +19,7 @@ class Speech(Frozen):
 
     speaker: str = ""  # a name, or a hero's id
     text: str
+    title: str = ""  # what a passage is about, where the story does not lead up to it
     post: str = ""  # the key of the message that showed a hero's words as they were said
     at: str = ""  # the id of the place where a passage belongs, if the heroes stand apart
 

@@ -1,10 +1,12 @@
 """How a story's finished turn looks, in the channel and in exports."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from bot.game.changes import Story
 from bot.game.events import Check
 from bot.game.memo import once_each
+from bot.game.party.groups import Group
 from bot.game.plot import clocks
 from bot.game.scene import Scene, Speech
 from bot.game.state import State
@@ -35,7 +37,7 @@ def story_blocks(words: Words, state: State, scene: Scene) -> list[Block]:
     own = [Speech(speaker=ally.name, text=scene.companion_line)] if ally and scene.companion_line else []
     for passage in (*own, *scene.passages) if scene.companion_first else (*scene.passages, *own):
         spoken = _told(passage.text).but(label=f"{passage.speaker}:", style="quote")
-        blocks.append(block(spoken if passage.speaker else _told(passage.text)))
+        blocks.append(block(spoken if passage.speaker else _told(passage.text).but(label=passage.title)))
     return [part for part in blocks if part.lines]
 
 
@@ -47,6 +49,11 @@ def _roll(words: Words, check: Check) -> str:
     sums = f"{check.roll} {'−' if check.bonus < 0 else '+'} {abs(check.bonus)} = {check.roll + check.bonus}"
     named = {"skill": words(f"skill.{check.skill}"), "result": words(f"result.{check.result}")}
     return words("scene.roll", roll=sums if check.bonus else check.roll, **named)
+
+
+def titled_places(words: Words, state: State, groups: Sequence[Group]) -> list[str]:
+    places = [state.name_of(group.place) for group in groups] or [state.place]
+    return places if len(places) <= TITLED else [words("scene.apart", count=len(places))]
 
 
 def told_card(table: Table, turn: Turn) -> Card:
@@ -72,6 +79,7 @@ def _told_card(table: Table, turn: Turn) -> Card:
     # The title or the headings say where the heroes have gone.
     events = (e for e in turn.record.events if e.kind not in ("moved", "went") or e.what != state.place)
     events = (e for e in events if not (e.kind == "went" and scene.groups))
+    events = (e for e in events if not (e.kind == "secret_revealed" and any(each.title for each in scene.passages)))
     listed: list[Line | str] = [*by_hero(words, state, events), *(words("scene.ruling", text=r) for r in scene.rulings)]
     phase = turn.record.change.phase if isinstance(turn.record.change, Story) else "round"
     for timer in clocks.shown(table.world, state):
@@ -79,10 +87,9 @@ def _told_card(table: Table, turn: Turn) -> Card:
     if phase == "opening":
         footer = f"{footer} · {words('scene.how_to_join')}"
     titles = {"opening": table.world.name, "epilogue": words("scene.the_end", world=table.world.name)}
-    places = [state.name_of(group.place) for group in scene.groups] or [state.place]
-    places = places if len(places) <= TITLED else [words("scene.apart", count=len(places))]
     return Card(
-        title=" · ".join(filter(None, (titles.get(phase), *places))) or table.world.name,
+        title=" · ".join(filter(None, (titles.get(phase), *titled_places(words, state, scene.groups))))
+        or table.world.name,
         blocks=(*story_blocks(words, state, scene), block(*listed)),
         footer=footer,
         tone="story",

@@ -83,7 +83,8 @@ def _rows_by_place(words: Words, turn_id: str, scene: Scene) -> list[tuple[Butto
         Button(label=label_of(words, scene, choice), verb="choose", ref=turn_id, arg=str(n), style="main")
         for n, choice in enumerate(scene.choices)
     ]
-    rows = [tuple(row) for _, row in groupby(buttons, lambda button: scene.choices[int(button.arg)].at)]
+    places = groupby(buttons, lambda button: scene.choices[int(button.arg)].at)
+    rows = [row for _, own in places for row in in_rows([*own])]
     if len(buttons) <= CHOICE_ROWS:
         return [(button,) for button in buttons]
     return rows if len(rows) <= CHOICE_ROWS else [*in_rows(buttons)]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from bot.game.events import Event
 from bot.game.plot.adventure import Lead
+from bot.game.scene import Speech
 from bot.game.state import State
 from bot.game.view import CHANNEL, view_of
 from bot.text.catalogue import Words
@@ -13,6 +14,8 @@ MERGED = frozenset({"xp_gained", "gold_gained", "level_gained"})  # often the sa
 POINTERS = ("quest_stepped", "quest_rerouted")  # to the next step of the quest in `who`
 BOND = {"bond_raised": 1, "bond_lowered": -1}
 QUEST_ENDS = ("quest_completed", "quest_failed")
+GAIN_OR_LOSS = {"item_gained": 1, "item_lost": -1}
+TITLED = ("step_announced", "stage_announced", "secret_revealed")  # by their `who`
 
 
 def describe(words: Words, state: State, event: Event, who: str = "") -> str:
@@ -36,6 +39,12 @@ def describe(words: Words, state: State, event: Event, who: str = "") -> str:
 def _is_known_to_be_there(state: State, move: Event) -> bool:
     seen = view_of(state).state.npcs
     return any(npc.id == move.who and npc.place and state.name_of(npc.place) == move.what for npc in seen)
+
+
+def passage_of(words: Words, event: Event) -> Speech:
+    """An event's text, as the world wrote it."""
+    titled = event.kind in TITLED and event.who
+    return Speech(text=event.what, title=words(f"title.{event.kind}", name=event.who) if titled else "")
 
 
 def next_step(words: Words, lead: Lead) -> str:
@@ -66,6 +75,9 @@ def _is_needless(event: Event, events: Sequence[Event], n: int) -> bool:
         return any((other.kind, other.who) == ("marked", event.who) for other in events)
     if event.kind == "quest_begun":
         return any(other.kind in QUEST_ENDS and other.what == event.what for other in events)
+    if event.kind in GAIN_OR_LOSS:  # as of a meal that is bought for a friend
+        same = (other for other in events if (other.who, other.what) == (event.who, event.what))
+        return not sum(GAIN_OR_LOSS.get(other.kind, 0) * other.amount for other in same)
     if event.kind == "npc_moved":
         return any((other.kind, other.who) == ("npc_met", event.who) for other in events)
     return event.kind in POINTERS and any(_overtakes(later, event.who) for later in events[n + 1 :])

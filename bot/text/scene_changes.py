@@ -1,7 +1,7 @@
 """A scene's changes as a phone shows them best: the big news, then a line for each hero, then the rest."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from bot.game.events import Event
 from bot.game.state import State
@@ -33,8 +33,10 @@ def by_hero(words: Words, state: State, events: Iterable[Event], viewer: str = C
     members = {member.id for member in state.members}
     personal = [event for event in seen if event.kind in PERSONAL and _subject(state, event) in members]
     news = sorted((event for event in seen if event.kind in NEWS), key=lambda event: NEWS.index(event.kind))
-    rest = [event for event in seen if event not in personal and event not in news]
-    return [*_lines(words, state, news), *_heroes(words, state, personal), *_lines(words, state, rest)]
+    begun = {event.what for event in news if event.kind == "quest_begun" and not event.whom}
+    firsts = {event.who: event for event in seen if event.kind == "quest_stepped" and event.who in begun}
+    rest = [event for event in seen if event not in (*personal, *news, *firsts.values())]
+    return [*_lines(words, state, news, firsts), *_heroes(words, state, personal), *_lines(words, state, rest, {})]
 
 
 def _subject(state: State, event: Event) -> str:
@@ -43,12 +45,16 @@ def _subject(state: State, event: Event) -> str:
     return event.whom if passes else event.who
 
 
-def _lines(words: Words, state: State, events: Sequence[Event]) -> list[Line]:
-    def joined(event: Event) -> Event:
-        names = dict.fromkeys(other.what for other in events if other.kind == event.kind)
-        return event.but(what=words.listed(names)) if event.kind in LISTED else event
+def _lines(words: Words, state: State, events: Sequence[Event], firsts: Mapping[str, Event]) -> list[Line]:
+    """`firsts` are the first steps of quests that begin, by the quests' names."""
 
-    return [Line(text=text) for text in dict.fromkeys(describe(words, state, joined(e)) for e in events) if text]
+    def worded(event: Event) -> str:
+        if event.kind == "quest_begun" and event.what in firsts:
+            return words("change.quest_begun", name=event.what, goal=firsts[event.what].what)
+        names = dict.fromkeys(other.what for other in events if other.kind == event.kind)
+        return describe(words, state, event.but(what=words.listed(names)) if event.kind in LISTED else event)
+
+    return [Line(text=text) for text in dict.fromkeys(map(worded, events)) if text]
 
 
 def _heroes(words: Words, state: State, events: Sequence[Event]) -> list[Line]:

@@ -14,6 +14,8 @@ from bot.turn import choices, leads
 from bot.turn.brief import Brief
 
 MOST_CHOICES = 16  # in all, on four rows
+MOST_BUTTONS = 20  # with a decision's
+QUOTED = re.compile(r'"[^"]*"|[“„][^“”]*[”“]|«[^»]*»|「[^」]*」')
 FOR_WHOM = re.compile(r"([^:：]{1,100})[:：]\s*(\S.*)")
 
 
@@ -26,9 +28,11 @@ def grouped(brief: Brief, outcome: Outcome, scene: Scene, suggested: Sequence[Ch
     free = [group for group in groups if not state.seen_from(group.place).fighting and state.ending != "due"]
     ideas = None if suggested is None else [*_addressed(state, suggested, free)]
     judges = _judges(brief.world, state, free, by_code=ideas is None)
-    offered = (
+    offered = [
         choice for group in free for choice in _offer(brief, state, group, ideas, _share(len(free)), group is judges)
-    )
+    ]
+    if free and len(decision := _decision(brief.world, state)) <= MOST_BUTTONS - len(offered):
+        offered += decision
     stages = {state.place_of(hero) for hero in brief.story.present}
     only = stages.pop() if len(stages) == 1 else ""
     told_at = scene.told_at or _places_told(state, groups, scene, only)
@@ -45,6 +49,13 @@ def _judges(world: World, state: State, groups: Sequence[Group], by_code: bool) 
     return next((group for group in groups if anywhere or group.place == accused[0].place), None)
 
 
+def _decision(world: World, state: State) -> list[Choice]:
+    """Rival plans and theories, which are nobody's place's own. Suspects would stay on show for turn after turn."""
+    rivals = leads.verdicts(world, state)
+    plans = {each.name for each in conclusions.offered(world, state) if not each.accuses}
+    return [choice for choice in rivals if choice.text in plans] if len(rivals) > 1 else []
+
+
 def _share(groups: int) -> int:
     return choices.MOST if groups == 1 else min(choices.FEWEST, MOST_CHOICES // groups)
 
@@ -54,8 +65,7 @@ def _offer(
 ) -> list[Choice]:
     """What can be done on the spot, and then a way on. The way to friends has a button of its own, which takes no turn.
 
-    There is no room for rival conclusions, which are shown all together or not at all. A lone one is the same
-    everywhere, so only one group `concludes`.
+    Rival conclusions belong to no one place. A lone one is the same everywhere, so only one group `concludes`.
     """
     words, world, seen = brief.words, brief.world, state.seen_from(group.place)
     friends = {state.seen_by(hero).place for hero in brief.story.playing}
@@ -100,7 +110,7 @@ def _places_told(state: State, groups: Sequence[Group], scene: Scene, start: str
 
     A paragraph is about the place whose heroes it names. Of several, it is about the only one whose action no other
     paragraph answers, or that it speaks of. One that names no hero goes on from the last, or from `start`, unless it
-    turns to another place.
+    turns to another place. Who or what is only spoken of does not count.
     """
 
     def naming(text: str) -> set[str]:
@@ -110,10 +120,11 @@ def _places_told(state: State, groups: Sequence[Group], scene: Scene, start: str
         there = (npc for npc in state.npcs if npc.place == place)
         return share_in(text, state.name_of(place)) == 1 or any(is_named_in(text, npc.name) for npc in there)
 
-    subjects, last, places = [*map(naming, scene.paragraphs)], start, []
+    paragraphs = [QUOTED.sub(" ", text) for text in scene.paragraphs]
+    subjects, last, places = [*map(naming, paragraphs)], start, []
     acting = {state.place_of(hero) for act in scene.acts for hero in act.heroes}
     unanswered = acting.difference(*(found for found in subjects if len(found) == 1))
-    for text, found in zip(scene.paragraphs, subjects, strict=True):
+    for text, found in zip(paragraphs, subjects, strict=True):
         if found:
             own = found if len(found) == 1 else (found & unanswered) | {at for at in found if touches(text, at)}
         else:

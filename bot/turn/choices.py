@@ -40,9 +40,12 @@ def _unrepeated(choices: Iterable[Choice]) -> Iterator[Choice]:
 
 
 def _is_same(one: Choice, other: Choice) -> bool:
-    """A model's suggestion repeats one of code's if either has all of the other's words, or it names the place
-    that it goes to. So does one that opens as a search does, one that opens and ends as code's does with one word
-    apart, and one that takes half its words, and its last, from code's, unless it is put to someone else.
+    """Whether `other` repeats `one`. A model's suggestion repeats one of code's choices if:
+
+    - either has all of the other's words;
+    - it names the place that code's goes to, or ends on that kind of place;
+    - it opens as a search or a question does, or opens and ends alike with one word apart;
+    - it takes half its words, and its last, from code's, and is not put to someone else.
     """
     if key(one.text) == key(other.text):
         return True
@@ -57,10 +60,20 @@ def _is_same(one: Choice, other: Choice) -> bool:
     shared = len(set(words) & set(own))
     if shared == len(set(words)) or shared == len(set(own)) > 1 or (do == "search" and words[0] == own[0]):
         return True
+    if (do == "go" and other.text.endswith(f" {words[-1]}")) or (
+        do == "ask" and _opens_alike(one.text, other.text, target)
+    ):
+        return True
     if words[:2] == own[:2] and shared > 2 and shared >= min(len(words), len(own)) - 1 and words[-1][:4] == own[-1][:4]:
         return True
     reworded = own[-1] in words and 2 * shared >= max(4, len(own))
     return reworded and (do not in ("ask", "talk") or is_named_in(other.text, target))
+
+
+def _opens_alike(one: str, other: str, name: str) -> bool:
+    """With the same word, and then the same person."""
+    opening = tokens(one)[:2]
+    return opening == tokens(other)[:2] and opening[-1] in tokens(name)
 
 
 def suggested(texts: Iterable[str]) -> list[Choice]:

@@ -147,7 +147,7 @@ def test_a_stage_changes_people_and_shuts_a_way_that_can_still_be_left():
     before = story.turn(move("Sea Cave")).state
     fog = story.turn()
 
-    assert [e.what for e in fog.events if e.kind == "announced"] == [story.world.clocks[0].stages[0].text]
+    assert [e.what for e in fog.events if e.kind == "stage_announced"] == [story.world.clocks[0].stages[0].text]
     hidden = apply(story.world, fog.state, retraction(story.world, before, fog.state, fog.events, "Foe"), 1).state
     assert named("Wick", hidden.npcs).place == "place1"
     assert "npc_met" in kinds(story.turn(move("Jetty")))

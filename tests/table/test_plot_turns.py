@@ -7,7 +7,10 @@ from bot.game.names import named
 from bot.game.plot import adventure
 from bot.table.commands import heroes, history, lobby, play
 from bot.text.card import plain_text
+from bot.turn.guided import GuidedNarrator
 from bot.worldfiles.library import bundled_worlds
+from tests.game.valley import move
+from tests.table.shorthand import everyone_acts
 from tests.table.test_accusing import CONFESSION, game_for, opened
 from tests.turn.listeners import say, scene
 from tests.worldfiles.lighthouse import lighthouse
@@ -91,6 +94,28 @@ async def test_rival_conclusions_are_shown_together_beside_other_things_to_do(ga
     assert f"The party tries {rivals[-1].lower()}." in game.text
 
 
+@pytest.mark.parametrize("count", [2, 7, 10])
+async def test_a_split_party_has_buttons_for_a_decision_and_anyone_may_press_them(game, count):
+    await opened(game, "Mira", world=lighthouse(more=plans(count)))
+    await split_up(game)
+    rows = game.cards[-1].rows
+
+    assert len({button.label for row in rows for button in row if button.label.startswith("Plan")}) == count
+    assert (len(rows) <= 5, max(map(len, rows)) <= 5) == (True, True)
+    await game.press("Rhen", "Pass")
+    await game.press("Mira", "Plan 1")
+    assert "The party tries plan 1." in game.text
+
+
+async def split_up(game):
+    if isinstance(game.narrator, GuidedNarrator):
+        await say(game, "wait")
+        await say(game, "go Cottage", name="Mira")
+    else:
+        await everyone_acts(game, "Rhen", "Mira", state_ops=[move("Cottage") | {"target": "Mira"}])
+    assert len((await scene(game)).groups) == 2
+
+
 async def test_of_plans_that_rule_each_other_out_the_most_chosen_stands(game):
     await opened(game, "Mira", "Tam", world=lighthouse(more=plans(2)))
     for name, label in (("Rhen", "Plan 0"), ("Mira", "Plan 1"), ("Tam", "Plan 1")):
@@ -168,3 +193,25 @@ async def test_the_game_master_is_told_a_pressed_step_however_many_quests_are_op
 
         assert '"It was the Kelp," says Odo.' in single.model.last_prompt
         assert "- - " not in single.model.last_prompt
+
+
+FEAT = """
+[[quests]]
+name = "Witness"
+steps = [{ goal = "Learn what Odo saw", do = "achieve", when.knows = "Oily Boots", text = "So that is that." }]
+
+[[secrets]]
+name = "The tern"
+hint = "A bird."
+text = "The tern was a gull."
+chapter = 1
+"""
+
+
+async def test_the_worlds_own_words_say_what_they_are_about_and_stand_once(game):
+    await opened(game, world=lighthouse(CAUGHT, more=FEAT))
+    await catch_wick(game)
+    told = "\n".join(map(plain_text, game.cards))
+
+    assert [told.count(text) for text in ("✅ Learn what Odo saw: So that is that.", "So that is that.")] == [1, 1]
+    assert [told.count(text) for text in ("🔓 The tern: The tern was a gull.", "The tern")] == [1, 2]

@@ -2,6 +2,8 @@
 
 import pytest
 
+from bot.game.scene import Scene
+from bot.table.cards.scene import draft_card
 from bot.table.commands import book, heroes, history, safety_card, whispers
 from bot.text.card import plain_text
 from bot.turn.single import SingleNarrator
@@ -52,6 +54,8 @@ async def test_a_scene_is_grouped_by_place_and_each_place_has_its_buttons(game):
         (["Rhen leans.", "Mira ducks in.", "Cuthbert chews his napkin."], [""] * 3),
         (["Rhen leans.", "Mira ducks in.", "Rhen hears a bell. So does Mira."], [""] * 3),
         ([f"With Rhen's coin, Mira drinks at {INN}.", "Rhen leans, and thinks of Mira.", "Mira sings."], [""] * 3),
+        (["Rhen leans.", f'"Try Mira, at {INN}," says the reeve.', "Mira ducks in."], [SQUARE, SQUARE, INN]),
+        (["Mira ducks in.", "„Wo ist Rhen?“", "Rhen leans."], [INN, INN, SQUARE]),
         (["Rhen leans, while Mira ducks in."], [""]),
     ],
 )
@@ -62,6 +66,14 @@ async def test_a_paragraph_is_under_its_own_place_or_the_scene_has_no_headings(g
     at = [next(n for n, each in enumerate(card.blocks) if text in str(each.lines)) for text in told]
     assert [next((card.blocks[n].heading[2:] for n in starts[::-1] if n <= own), "") for own in at] == headings
     assert len(starts) == len(set(headings) - {""})
+
+
+async def test_a_scene_that_is_being_written_is_titled_with_every_place(game):
+    await part(game, "Rhen", "Mira")
+
+    table = await game.table()
+    table.round.present = ("h2", "h1")
+    assert draft_card(table, Scene()).title == f"{SQUARE} · {INN}"
 
 
 async def test_a_whisperer_has_no_heading_and_is_listed_as_everyone_is(game):

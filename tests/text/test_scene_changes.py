@@ -109,3 +109,17 @@ async def test_a_removed_mark_has_a_line_in_its_own_words_unless_it_was_a_secret
 
     assert ("Trestle Square · No longer noted: The pump is choked with sand." in game.text) != secret
     assert ("choked" in game.text) != secret
+
+
+def test_a_new_quest_and_its_first_step_share_a_line():
+    assert listed(
+        event("quest_begun", what="Supper"),
+        event("quest_stepped", "Supper", what="Find a pot"),
+        event("quest_stepped", "Bed", what="Find a quilt"),
+    ) == ["📜 New quest: Supper · Next: Find a pot", "📜 Bed · Next: Find a quilt"]
+
+
+@pytest.mark.parametrize(("got", "line"), [(1, "Rhen: −4 gold"), (2, "Rhen: gets Pie ×2, parts with Pie, −4 gold")])
+def test_a_thing_that_is_got_and_parted_with_at_once_is_not_listed(got, line):
+    gains = [event("item_gained", "h1", 1, what="Pie")] * got
+    assert listed(event("gold_spent", "h1", 4), *gains, event("item_lost", "h1", 1, what="Pie")) == [line]

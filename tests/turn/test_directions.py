@@ -13,6 +13,7 @@ from tests.table.test_plot_turns import CAUGHT, catch_wick
 from tests.worldfiles.lighthouse import lighthouse
 
 ATTIC = '[[places]]\nname = "Net Loft"\nlinks = ["Sea Cave"]\n[[places]]\nname = "Eyrie"\nlinks = ["Net Loft"]'
+WAITING = ('links = ["Jetty"]', 'links = ["Jetty"]\nthen.xp = 1')  # at the Sea Cave
 CRAB = """
 [[enemies]]
 name = "Crab"
@@ -36,7 +37,7 @@ async def game(tmp_path):
     [
         ("I go to the Sea Cave", "for Sea Cave, one move_to takes it all the way"),
         ("off to the loft", "for Net Loft, one move_to takes it all the way"),
-        ("up to the eyrie", "for Eyrie, one move_to takes it as far as Sea Cave"),
+        ("up to the eyrie", "for Eyrie, one move_to takes it all the way"),
         ("I climb to the Lamp Room", "as far as Jetty, since Lamp Room is barred. The door is locked."),
     ],
 )
@@ -207,13 +208,13 @@ async def test_a_place_called_by_its_kind_or_its_keeper_is_briefed_with_its_find
 
 
 async def test_a_step_is_given_if_one_journey_reaches_it_whatever_the_player_calls_the_place(game):
-    await opened(game, world=lighthouse(more=f"{BAKERY}{ATTIC}\n{errand(1, 'Crust Corner')}{errand(2, 'Eyrie')}"))
+    await opened(game, world=lighthouse(more=f"{BAKERY}{ATTIC}\n{errand(1, 'Crust Corner')}{errand(2, 'Lamp Room')}"))
     await game.act("Rhen", "walk", state_ops=[move("Cottage")])
     await game.act("Rhen", "voy a la panadería")
 
     prompt = game.model.last_prompt
     assert ("Secret 1." in prompt, "Secret 2." in prompt) == (True, False)
-    assert "Errand 2, at Eyrie, which nobody can reach" in prompt
+    assert "Errand 2, at Lamp Room, which nobody can reach" in prompt
 
 
 async def test_every_open_quest_has_its_next_step_however_long_the_others_are(game):
@@ -233,7 +234,7 @@ async def test_a_delivery_is_told_only_if_its_bearer_arrives(game):
 
 async def test_a_clue_that_the_game_master_was_not_shown_is_told_as_written(game):
     visits = errand(1, "Eyrie", "visit") + errand(2, "Cottage", "visit")
-    await opened(game, world=lighthouse(more=f'{ATTIC}\n{visits}[companion]\nname = "Pip"\nrole = "a tern"'))
+    await opened(game, world=lighthouse(WAITING, more=f'{ATTIC}\n{visits}[companion]\nname = "Pip"\nrole = "a tern"'))
     await game.act("Rhen", "walk", state_ops=[move("Cottage")])
     await game.act("Rhen", "run", state_ops=[move("Eyrie")], companion_line="Slow down.")
 
@@ -410,6 +411,13 @@ async def test_a_journey_does_not_slip_past_a_new_place_where_something_waits(ga
     await game.act("Rhen", "off to the loft")
 
     assert "as far as Sea Cave" in asked(game)
+
+
+async def test_a_journey_goes_as_far_as_the_first_place_where_something_waits(game):
+    await opened(game, world=lighthouse(more=ATTIC.replace('["Sea Cave"]', '["Sea Cave"]\nthen.xp = 1')))
+    await game.act("Rhen", "up to the eyrie")
+
+    assert "as far as Net Loft" in asked(game)
 
 
 async def test_what_one_hero_hears_in_secret_and_another_openly_needs_no_retelling(game):

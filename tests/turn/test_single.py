@@ -99,6 +99,9 @@ def test_a_preview_is_always_the_beginning_of_the_narrative(narrative, escaped):
         ("Offer to take the canary his supper", "ask", "Stavros Mink", "Offer to take the bird his supper", True),
         ("Ask Wen about the Voice Claim", "talk", "Wen Okonedo", "Ask Wen about the cello", False),
         ("Go to Trim Room", "go", "Trim Room", "Go to the Voice Room", False),
+        ("Go to Transmitter Roof", "go", "Transmitter Roof", "Follow the wire to the roof", True),
+        ("Ask Fenwick what his figures show", "ask", "Fenwick Quoit", "Ask Fenwick about himself", True),
+        ("Ask about the figures", "ask", "Fenwick Quoit", "Ask about a bed for the night", False),
     ],
 )
 def test_a_suggestion_that_rewords_one_of_codes_choices_is_left_out(own, do, target, idea, repeats):

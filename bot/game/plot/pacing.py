@@ -45,9 +45,10 @@ def _next_stage(book: Ledger, heroes: Sequence[str]) -> bool:
         if (stage := timer.coming) and stage.at <= timer.ticks:
             book.set_flag("stage", stage.name)
             book.update(hooked=book.state.turn)
+            known = clocks.is_known(book.state, timer)
             if stage.text:
-                book.note("announced", what=stage.text)
-            if clocks.is_known(book.state, timer):
+                book.note("stage_announced", timer.name * known, stage.text)
+            if known:
                 book.note("stage_reached", timer.name, stage.name)
             effects.bring_about(book, stage.then, heroes, everywhere=True)
             return True

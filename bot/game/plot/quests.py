@@ -78,7 +78,8 @@ def advance(book: Ledger, lead: Lead, heroes: Sequence[str]) -> None:
         book.set_flag("done", lead.step.goal)
         book.credit("done", lead.step.goal, next(iter(heroes), ""))
     if lead.step.do == "achieve":  # no narrator can see it coming
-        book.note("announced", what=adventure.text_of(lead.clue, book.state.name_of(next(iter(heroes), ""))))
+        text = adventure.text_of(lead.clue, book.state.name_of(next(iter(heroes), "")))
+        book.note("step_announced", lead.step.goal, text)
     discover(book, lead.clue, heroes, lead.dead)
     if following := adventure.lead_of(book.world, book.state, quest):
         quest_log.point_to(book, following)

@@ -1,7 +1,8 @@
 """A story turn's message: while it is written, while it is current, and afterwards."""
 
+from bot.game.party.groups import groups_of
 from bot.game.scene import Scene
-from bot.modes.cards import story_blocks
+from bot.modes.cards import story_blocks, titled_places
 from bot.modes.lookup import mode_of
 from bot.store.records import Turn
 from bot.store.table import Table
@@ -13,8 +14,9 @@ def draft_card(table: Table, scene: Scene, status: str = "") -> Card:
     blocks = story_blocks(table.words, table.state, scene)
     if scene.rulings:
         blocks.append(block(*(table.words("scene.ruling", text=ruling) for ruling in scene.rulings)))
+    heroes = filter(table.state.has_hero, table.round.present)
     return Card(
-        title=table.state.seen_by(next(iter(table.round.present), "")).place or table.world.name,
+        title=" · ".join(titled_places(table.words, table.state, groups_of(table.state, heroes))) or table.world.name,
         blocks=tuple(blocks),
         status=status or table.words("scene.writing"),
         tone="story",

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.game.events import Event, Outcome
+from bot.game.events import ANNOUNCED, Event, Outcome
 from bot.turn.brief import Brief
 from bot.turn.guided.planning import PlannedStep
 
-FOR_ALL = ("announced", "told", "secret_revealed")  # unless they are a hero's or a person's
+FOR_ALL = (*ANNOUNCED, "told", "secret_revealed")  # unless they are a hero's or a person's
 AT_THE_FIGHT = ("ambushed", "fight_begun")
 
 

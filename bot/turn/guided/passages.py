@@ -2,17 +2,18 @@
 
 from bot.game import people, places
 from bot.game.dice import Dice
-from bot.game.events import Outcome
+from bot.game.events import ANNOUNCED, Outcome
 from bot.game.plot import pacing
 from bot.game.scene import Speech
 from bot.game.state import COMPANION
 from bot.game.view import view_of
+from bot.text.events import passage_of
 from bot.turn.brief import Brief
 from bot.turn.guided.beats import WRITTEN, has_news_before_leaving
 from bot.turn.guided.planning import PlannedStep, carried_out
 from bot.turn.listening.answers import traces
 
-SHOWN = frozenset({"told", "said", "ambushed", "secret_revealed", "announced", *WRITTEN})
+SHOWN = frozenset({"told", "said", "ambushed", "secret_revealed", *ANNOUNCED, *WRITTEN})
 
 
 def passages_of(brief: Brief, outcome: Outcome, deeds: list[PlannedStep]) -> tuple[Speech, ...]:
@@ -40,13 +41,15 @@ def passages_of(brief: Brief, outcome: Outcome, deeds: list[PlannedStep]) -> tup
         elif event.kind == "clue_found" and event.whom:
             passages += [Speech(text=brief.words("scene.pieced", name=event.whom)), Speech(text=event.what)]
         elif event.kind in SHOWN and event.who != COMPANION:
-            passages.append(Speech(speaker=state.name_of(event.who) if event.kind == "said" else "", text=event.what))
+            speaker = state.name_of(event.who) if event.kind == "said" else ""
+            passages.append(passage_of(brief.words, event).but(speaker=speaker))
     passages += (Speech(text=deed.intent.answer) for deed in answered if deed.intent.do == "question")
     overlooked = not brief.unseen and pacing.overlooked(brief.state, brief.story.present)
     if overlooked and overlooked not in brief.story.acting and brief.story.acts and state.ally and not state.fight:
         nudge = brief.words("scene.nudge", companion=state.ally.name, hero=state.name_of(overlooked))
         passages.append(Speech(text=nudge))
-    return tuple(dict.fromkeys(passage for passage in passages if passage.text))
+    titled = {passage.text for passage in passages if passage.title}  # a step's text is also its clue's
+    return tuple(dict.fromkeys(each for each in passages if each.text and (each.title or each.text not in titled)))
 
 
 def companion_line(brief: Brief, outcome: Outcome) -> str:

@@ -15,7 +15,6 @@ from bot.game.world import Place, World
 from bot.turn.brief import Brief
 from bot.turn.outdated import outdated
 from bot.turn.single.dossier import residents
-from bot.turn.single.open_quests import PASSED_BY
 
 MOST_GOALS = 3
 SHORTEST_WORD = 3  # bytes
@@ -86,14 +85,14 @@ def _meant_by(brief: Brief, text: str) -> list[Place]:
 
 def reach(brief: Brief, goal: Place) -> tuple[Place | None, Place | None]:
     """Where one move toward a place ends, if the party can set out, and any barred place that ends it."""
-    if goal in places.in_reach(brief.world, brief.state, PASSED_BY):
+    if goal in places.in_reach(brief.world, brief.state, past_new_ones=True):
         return goal, None
     stop = None
     for place in places.route(brief.world, brief.state, goal):
         if not places.is_open(brief.state, place):
             return stop, place
         stop = place
-        if not places.visited(brief.state, place):
+        if places.is_eventful(brief.state, place):
             break
     return stop, None
 

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import dropwhile
 
 from bot.asking.model_client import ModelClient
 from bot.asking.prompt import Prompt, fixed
 from bot.asking.prompts import phrase
 from bot.game import whispers
 from bot.game.changes import Story
-from bot.game.events import Outcome
+from bot.game.events import ANNOUNCED, Outcome
 from bot.game.names import share_in
 from bot.game.plot import adventure
 from bot.game.scene import Scene, Speech
@@ -17,6 +18,7 @@ from bot.game.view import view_of
 from bot.llm.chat import Ending, ModelError, Request
 from bot.store.records import NarratorName
 from bot.store.table import Judged
+from bot.text.events import passage_of
 from bot.turn import apart, choices
 from bot.turn.brief import Brief, Preview, Telling
 from bot.turn.check import faults
@@ -33,7 +35,7 @@ OPS_TOKENS = 900  # room for all that follows the narrative
 WHISPER_TOKENS = 200
 TOKENS_A_WORD = 3  # generous, for languages that cost more than English
 AFTER_THE_PROSE = Ending('",', 200)  # from the end of the first string: three choices, and the other fields' names
-SHOWN_AS_WRITTEN = ("ambushed", "secret_revealed", "announced")  # the game master cannot have told these
+SHOWN_AS_WRITTEN = ("ambushed", "secret_revealed", *ANNOUNCED)  # the game master cannot have told these
 
 
 @dataclass(frozen=True)
@@ -171,14 +173,15 @@ def _passages(brief: Brief, prompt: Prompt, outcome: Outcome) -> Iterator[Speech
         if not any(clue.source.text in section.text or text in section.text for section in prompt.sections):
             unread.add(text)
     events = view_of(outcome.state, outcome.events).events
-    texts = (event.what for event in events if event.kind in SHOWN_AS_WRITTEN or event.what in unread)
-    return (Speech(text=text) for text in dict.fromkeys(texts) if text)
+    shown: dict[str, Speech] = {}
+    for event in (event for event in events if event.kind in SHOWN_AS_WRITTEN or event.what in unread):
+        shown.setdefault(event.what, passage_of(brief.words, event))
+    return (passage for passage in shown.values() if passage.text)
 
 
 def _is_overtaken(choice: str, outcome: Outcome) -> bool:
     """Whether a choice names a thing that the plot has just handed over, in words that the model never saw."""
-    kinds = [event.kind for event in outcome.events]
-    since = outcome.events[kinds.index("announced") :] if "announced" in kinds else ()
+    since = dropwhile(lambda event: event.kind not in ANNOUNCED, outcome.events)
     return any(event.kind == "item_gained" and share_in(choice, event.what) == 1 for event in since)
 
 

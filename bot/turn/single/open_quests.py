@@ -15,8 +15,6 @@ from bot.game.world import World
 from bot.text.tokens import estimate_tokens
 from bot.turn.single.dossier import reward_of
 
-PASSED_BY = 1  # new places that a typed journey may go through, on its way to somewhere else
-
 
 class Distance(IntEnum):
     """From a quest's next step to the nearest hero."""
@@ -66,7 +64,7 @@ class OpenQuests:
         for side in map(state.seen_from, {state.at, *(state.place_of(hero.id) for hero in state.heroes)}):
             found += [(Distance.HERE, around.name)] if (around := places.region(world, side)) else []
             ways = {way.name for way in places.ways(world, side)}
-            for place in places.in_reach(world, side, PASSED_BY):
+            for place in places.in_reach(world, side, past_new_ones=True):
                 found.append((Distance.NEXT_DOOR if place.name in ways else Distance.ONE_JOURNEY, place.name))
         return {name: distance for distance, name in sorted(found, reverse=True)}
 

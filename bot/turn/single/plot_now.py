@@ -195,8 +195,7 @@ def directions(brief: Brief) -> Iterator[str]:
     for event in outcome.events:
         if event.kind in ("said", "concluded", "mistaken", "denied", "unproven"):
             yield phrase(f"adventure.settled.{event.kind}", who=brief.state.name_of(event.who), what=event.what)
-    steps = {event.what for event in outcome.events if event.kind == "clue_found"}
-    if text := " ".join(e.what for e in outcome.events if e.kind == "announced" and (e.who or e.what in steps)):
+    if text := " ".join(event.what for event in outcome.events if event.kind in ("announced", "step_announced")):
         yield _follows(brief.state, text)
     if things := ", ".join(event.what for event in outcome.events if event.kind == "item_gained"):
         yield phrase("adventure.settled.gained", things=things)
