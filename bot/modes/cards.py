@@ -15,9 +15,10 @@ from bot.store.records import Turn
 from bot.store.table import Table
 from bot.text.card import Block, Card, Line, block
 from bot.text.catalogue import Words
+from bot.text.events import TITLED
 from bot.text.scene_changes import by_hero
 
-TITLED = 2  # places that a title names, at most
+PLACES_IN_A_TITLE = 2
 
 
 def story_blocks(words: Words, state: State, scene: Scene) -> list[Block]:
@@ -53,7 +54,7 @@ def _roll(words: Words, check: Check) -> str:
 
 def titled_places(words: Words, state: State, groups: Sequence[Group]) -> list[str]:
     places = [state.name_of(group.place) for group in groups] or [state.place]
-    return places if len(places) <= TITLED else [words("scene.apart", count=len(places))]
+    return places if len(places) <= PLACES_IN_A_TITLE else [words("scene.apart", count=len(places))]
 
 
 def told_card(table: Table, turn: Turn) -> Card:
@@ -79,7 +80,7 @@ def _told_card(table: Table, turn: Turn) -> Card:
     # The title or the headings say where the heroes have gone.
     events = (e for e in turn.record.events if e.kind not in ("moved", "went") or e.what != state.place)
     events = (e for e in events if not (e.kind == "went" and scene.groups))
-    events = (e for e in events if not (e.kind == "secret_revealed" and any(each.title for each in scene.passages)))
+    events = (e for e in events if not (e.kind in TITLED and any(each.title for each in scene.passages)))
     listed: list[Line | str] = [*by_hero(words, state, events), *(words("scene.ruling", text=r) for r in scene.rulings)]
     phase = turn.record.change.phase if isinstance(turn.record.change, Story) else "round"
     for timer in clocks.shown(table.world, state):

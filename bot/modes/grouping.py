@@ -38,7 +38,8 @@ def by_place(words: Words, state: State, scene: Scene, told: Callable[[Scene], l
 
     def company(group: Group) -> str:
         line = "scene.group_fights" if state.seen_from(group.place).fighting else "scene.group"
-        return words(line, place=heading(group), names=words.listed(map(state.name_of, group.heroes)))
+        there = (*group.heroes, *([state.companion.id] if state.companion and group.place == state.at else []))
+        return words(line, place=heading(group), names=words.listed(map(state.name_of, there)))
 
     key = block(RULE, *(Line(text=company(group), style="aside") for group in scene.groups))
     if paragraphs and not any(places):

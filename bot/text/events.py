@@ -15,7 +15,7 @@ POINTERS = ("quest_stepped", "quest_rerouted")  # to the next step of the quest 
 BOND = {"bond_raised": 1, "bond_lowered": -1}
 QUEST_ENDS = ("quest_completed", "quest_failed")
 GAIN_OR_LOSS = {"item_gained": 1, "item_lost": -1}
-TITLED = ("step_announced", "stage_announced", "secret_revealed")  # by their `who`
+TITLED = ("step_announced", "stage_announced", "secret_revealed", "ambushed")  # by their `who`
 
 
 def describe(words: Words, state: State, event: Event, who: str = "") -> str:

@@ -10,7 +10,7 @@ from tests.table.test_plot_turns import ERRAND, journal
 from tests.worldfiles.lighthouse import lighthouse
 
 SEARCH, ASK_ODO = {"op": "search"}, {"op": "reveal_clue", "clue": "topic1"}
-CLUE = "A clue goes into /journal"
+CLUE = "Noted in /journal"
 HUNCH = """
 [[quests]]
 name = "Hunch"
@@ -41,7 +41,9 @@ async def test_a_find_that_teaches_only_what_is_known_goes_into_the_journal_in_i
 
     scene = await shown_after(game, SEARCH)
     assert ("Oil Can" in scene, CLUE in scene) == (True, True)
-    assert "Found at Sea Cave: Rhen finds a can of lamp oil" in await journal(game)
+    text = await journal(game)
+    order = ["Clues\n", "Oily Boots", "Found and done\n", "Found at Sea Cave: Rhen finds a can of lamp oil"]
+    assert sorted(order, key=text.index) == order
 
 
 async def test_a_topic_that_has_no_clue_to_show_for_it_goes_into_the_journal_once(game):

@@ -1,5 +1,7 @@
 """Splitting up at the table: grouped scenes, each place's buttons, and rounds beside a fight."""
 
+from itertools import permutations
+
 import pytest
 
 from bot.game.scene import Scene
@@ -11,6 +13,7 @@ from tests.table.shorthand import OGRE, everyone_acts, fight_it_out, refused, sh
 from tests.turn.listeners import guided_game, say
 
 SQUARE, INN, LANE = "Trestle Square", "The Spare Chair", "Crock Lane"
+WAYS = {"Rhen": LANE, "Mira": LANE, "Tam": "Weigh House"}
 TO_THE_INN = {"op": "move_to", "target": "Mira", "locationName": INN}
 
 
@@ -82,7 +85,7 @@ async def test_a_whisperer_has_no_heading_and_is_listed_as_everyone_is(game):
     await game.act("Rhen", "whistle", narrative="Rhen whistles.", companion_line="Flat, duck.")
     [card] = showing(game, "Rhen whistles.")
     assert [each.heading for each in card.blocks if each.heading and each.lines] == [f"🔴 {SQUARE}"]
-    order = ["Rhen whistles.", f"🔴 {SQUARE}: Rhen\n⭐ {INN}: Mira", "Flat, duck."]
+    order = ["Rhen whistles.", f"🔴 {SQUARE}: Rhen and Dimity Orrocks\n⭐ {INN}: Mira", "Flat, duck."]
     assert sorted(order, key=plain_text(card).index) == order
 
 
@@ -394,3 +397,13 @@ async def test_two_who_rejoin_at_once_do_not_pass_each_other(game):
 
     await game.press(host, "Rejoin", reply)
     assert await where(game) != met
+
+
+@pytest.mark.parametrize("order", [*permutations(range(3))])
+async def test_the_companion_goes_with_most_in_whatever_order_the_moves_come(game, order):
+    await part(game, "Rhen", "Mira", "Tam")
+    moves = [TO_THE_INN | {"target": who, "locationName": to} for who, to in WAYS.items()]
+    await everyone_acts(game, *WAYS, state_ops=[moves[n] for n in order])
+
+    assert (await game.state()).place == LANE
+    assert f"{LANE}: Rhen, Mira and Dimity Orrocks" in plain_text(game.cards[-1])

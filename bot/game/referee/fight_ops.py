@@ -31,7 +31,7 @@ def spring_ambush(referee: Referee) -> None:
     elif not book.state.fighting:
         book.update(done=tuple(each for each in book.state.done if each != waiting))
         people.put_off_meeting(book)
-        book.note("ambushed", what=encounter.text)
+        book.note("ambushed", encounter.name, encounter.text)
         groups.raise_alarm(book)
         combat.begin_encounter(book, encounter, present, referee.dice)
 

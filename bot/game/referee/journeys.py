@@ -89,12 +89,17 @@ def _travel(referee: Referee, going: list[str], site: Site) -> None:
     if not site.visited:
         book.note("discovered", site.id)
     heroes = tuple(hero.but(place=site.id) if hero.id in going else hero for hero in state.heroes)
-    book.state = state.but(heroes=heroes, at=site.id if _takes_the_companion(state, going, playing) else state.at)
+    state = state.but(heroes=heroes)
+    book.state = state if state.fighting else state.but(at=_companions_place(referee.start.whole, state, playing))
     people.visit(book, site)
     book.state = groups.gathered(book.state, playing)
 
 
-def _takes_the_companion(state: State, going: list[str], playing: tuple[str, ...]) -> bool:
-    """The companion goes with more than half of those beside them."""
-    beside = [hero for hero in playing if state.is_here(hero)]
-    return not state.fighting and 2 * sum(hero in going for hero in beside) > len(beside)
+def _companions_place(start: State, now: State, playing: tuple[str, ...]) -> str:
+    """With most of those who began the turn beside them, in whatever order the moves came.
+
+    On a tie they stay or, if that is not one of the tied, join the larger company.
+    """
+    own = Counter(now.place_of(hero) for hero in playing if start.is_here(hero))
+    everyone = Counter(map(now.place_of, playing))
+    return max(own, key=lambda place: (own[place], place == start.at, everyone[place]), default=now.at)

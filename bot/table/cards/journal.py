@@ -86,12 +86,16 @@ def _places(table: Table, state: State) -> list[Line]:
     return [*(Line(text=text) for text in around if text), *noted]
 
 
-def _clues(table: Table, state: State) -> list[Line]:
-    words = table.words
+def _clues(table: Table, state: State) -> Sections:
+    """A world that names its clues has its finds and steps apart, or they would bury the evidence."""
+    words, found = table.words, Sections(clues=[])
     known = adventure.known_clues(
         table.world, state, words("journal.someone"), lambda name: words("scene.pieced", name=name)
     )
-    return [Line(label=_origin(words, clue), text=text) for clue, text in known]
+    for clue, text in known:
+        section = "deeds" if table.world.clues and isinstance(clue, Clue) else "clues"
+        found.setdefault(section, []).append(Line(label=_origin(words, clue), text=text))
+    return found
 
 
 def _origin(words: Words, clue: Clue | NumberedTopic | None) -> str:
@@ -130,7 +134,7 @@ def sections(table: Table, state: State) -> Sections:
         **({"clocks": timers} if (timers := _clocks(table, state)) else {}),
         "places": _places(table, state),
         "people": [*_companion(words, state), *(_person(words, state, npc) for npc in people(state))],
-        "clues": _clues(table, state),
+        **_clues(table, state),
         **({"secrets": secrets} if secrets else {}),
         "canon": [Line(text=fact.text) for fact in state.canon if fact.text not in listed],
     }
