@@ -11,7 +11,7 @@ StoryKind = Literal[
     "joined", "renamed", "calling_changed", "retired", "took_over", "hero_died",
     "damaged", "healed", "mp_restored", "mp_lost",
     "item_gained", "item_lost", "item_used", "item_given", "gold_given", "equipped",
-    "item_left", "item_taken", "better_gear", "marked", "mark_removed", "clue_found", "quest_rerouted",
+    "item_left", "item_taken", "item_gone", "better_gear", "marked", "mark_removed", "clue_found", "quest_rerouted",
     "quest_orphaned", "discovered", "ambushed",
     "gold_gained", "gold_spent", "gold_lost", "xp_gained", "level_gained", "ability_learned", "rested",
     "quest_begun", "quest_noted", "quest_stepped", "quest_completed", "quest_failed",

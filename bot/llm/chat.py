@@ -65,6 +65,7 @@ class Request:
     queue: str = ""  # requests of different queues share the model fairly
     grammar: str = ""  # hold the reply to this GBNF, where the server can
     odds: bool = False  # ask how likely each token was, where the server can say
+    whole: bool = False  # ask for no stream, for a short reply that nobody watches and that has its own time limit
     # The reply may go unread for up to `lull` seconds at a time, while it is too far from its end to finish meanwhile.
     lull: float = 0
     ending: Ending = field(default_factory=Ending)

@@ -20,6 +20,7 @@ NAMED_BY = {
     "temperature": r"temperature",
     "stop": r"\bstop(\b|_)",
     "stream": r"^stream$|['\"`]stream['\"`]|streaming is not",
+    "whole": r"stream",
     "usage": r"stream_options|include_usage",
     "effort": r"reasoning|thinking",
     "template": r"chat_template|enable_thinking",
@@ -29,7 +30,7 @@ NAMED_BY = {
 # When an error names nothing: a part and how far to step it down, with what is least missed first.
 GUESSES = (
     ("odds", 1), ("effort", 1), ("template", 1), ("cache", 1), ("cache", 2), ("format", 1), ("temperature", 1),
-    ("stop", 1), ("effort", 2), ("format", 2), ("usage", 1), ("limit", 1),
+    ("stop", 1), ("effort", 2), ("format", 2), ("usage", 1), ("whole", 1), ("limit", 1),
 )  # fmt: skip
 BAD_VALUE = re.compile(r"too large|at most|less than|range|between", re.I)
 EFFORTS: list[Fields] = [{"reasoning_effort": "none"}, {"reasoning_effort": "low"}]
@@ -147,6 +148,8 @@ class Wording:
     def _parts(self) -> dict[str, Fields]:
         steps = self._steps | self._guess
         parts = {part: ladder[at] for part, ladder in self._ladders.items() if (at := steps.get(part, 0)) < len(ladder)}
+        if "whole" in parts:
+            parts.pop("stream", None)
         if "stream" not in parts:
             parts.pop("usage", None)
         return parts
@@ -169,6 +172,7 @@ def _ladders(provider: str, names: str, request: Request) -> dict[str, list[Fiel
     odds = request.odds and provider not in HOSTED  # most of those refuse, and their models can say when in doubt
     return {
         "stream": [] if odds else [{"stream": True}],  # a stream leaves out the odds of a token that shows no text
+        "whole": [{"stream": False}] if request.whole else [],  # some models only stream
         "odds": [{"logprobs": True, "top_logprobs": RIVALS}] if odds else [],
         "usage": [{"stream_options": {"include_usage": True}}],
         "limit": [{name: request.max_tokens} for name in limits],

@@ -30,7 +30,7 @@ def describe(words: Words, state: State, event: Event, who: str = "") -> str:
         what = words(f"status.{what}")
     elif event.kind == "corrected":
         whom = words(f"subject.{event.whom}")
-    elif event.kind in ("item_gained", "item_lost", "item_given", "item_left", "item_taken"):
+    elif event.kind in ("item_gained", "item_lost", "item_given", "item_left", "item_taken", "item_gone"):
         what = words.counted(what, event.amount)
     line = words(f"event.{kind}", who=who or state.name_of(event.who), whom=whom, what=what, amount=event.amount)
     return " ".join(line.split())

@@ -90,6 +90,7 @@ def _phrases(words: Words, state: State, events: Sequence[Event]) -> list[str]:
         what = words.counted(event.what, amount) if event.kind.startswith("item_") else event.what
         kind: str = "item_received" if event.kind == "item_given" and state.has_hero(event.whom) else event.kind
         kind = "reward" if event.kind == "gold_gained" and event.what else kind
+        kind = "item_sold" if event.kind == "item_lost" and any(npc.id == event.whom for npc in state.npcs) else kind
         who, whom = state.name_of(event.who), state.name_of(event.whom)
         phrases.append(words(f"change.{kind}", what=what, amount=amount, who=who, whom=whom))
     return [*dict.fromkeys(phrases)]

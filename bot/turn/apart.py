@@ -78,6 +78,7 @@ def _offer(
         without, last = [] if lone else rivals, []
     else:
         own = [idea for idea in ideas if idea.at == group.place and key(idea.text) != key(words("button.rejoin"))]
+        lone = [] if leads.is_old_news(world, seen) else lone
         led = choices.with_leads(words, world, seen, own)
         by_code = [each for each in led if each not in own]
         fresh = choices.distinct([*by_code, *rivals, *own])[len(choices.distinct([*by_code, *rivals])) :]

@@ -13,6 +13,8 @@ from bot.game.state import Npc, State
 from bot.game.world import Place, World
 from bot.text.catalogue import Words
 
+REMINDER = 3  # turns
+
 
 def verdicts(world: World, state: State) -> list[Choice]:
     """Each conclusion that has its evidence."""
@@ -21,13 +23,13 @@ def verdicts(world: World, state: State) -> list[Choice]:
 
 
 def is_old_news(world: World, state: State) -> bool:
-    """Whether all that is on offer accuses people who are elsewhere, of what the party knows already."""
+    """Whether all that is on offer accuses people of what the party knows already. To their face, it is not always."""
     return all(
         each.accuses
         and each.then
         and each.then.learn
         and not effects.is_news(state, each.then)
-        and not named(each.accuses, people.nearby(state))
+        and (state.turn % REMINDER or not named(each.accuses, people.nearby(state)))
         for each in conclusions.offered(world, state)
     )
 

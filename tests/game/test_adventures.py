@@ -214,6 +214,15 @@ def test_a_quest_whose_reason_has_passed_is_not_left_unfinished():
     assert [quest.name for quest in story.state.quests if quest.status == "unfinished"] == ["Open"]
 
 
+def test_a_quest_for_what_the_party_learnt_another_way_counts_as_done_at_the_end():
+    step = 'goal = "Call", do = "visit", target = "Cottage", text = "Hm.", then.learn = "Salvage Deal"'
+    story = Tale(more=f'[[quests]]\nname = "Moot"\nwhen.not.knows = "Salvage Deal"\nsteps = [{{ {step} }}]')
+    story.turns(SEARCH, move("Sea Cave"), SEARCH, move("Lamp Room"), COAX)
+    story.turn(phase="epilogue")
+
+    assert [quest.status for quest in story.state.quests if quest.name == "Moot"] == ["completed"]
+
+
 def test_the_model_cannot_make_or_destroy_what_the_plot_asks_for_or_skip_its_step():
     story = Tale()
     story.turns(SEARCH, move("Lamp Room"))

@@ -130,3 +130,17 @@ async def test_a_server_that_refuses_breakpoints_loses_only_them(server, connect
     refuse_when(server, lambda body: "cache" in str(body), message)
     await connect(model=name).complete(story(2))
     assert server.bodies[-1].keys() == server.bodies[0].keys() - {"prompt_cache_options"}
+
+
+async def test_a_reply_can_be_asked_for_whole(server, model):
+    await model.complete(ask(whole=True))
+    assert (server.bodies[0]["stream"], "stream_options" in server.bodies[0]) == (False, False)
+
+
+@pytest.mark.parametrize("message", ["This model only supports stream mode", "Invalid argument."])
+async def test_a_model_that_only_streams_is_not_asked_for_a_whole_reply_again(server, model, message):
+    refuse_when(server, lambda body: not body["stream"], message)
+    await model.complete(ask(whole=True))
+    asked = len(server.bodies)
+    await model.complete(ask(whole=True))
+    assert [body["stream"] for body in server.bodies[asked:]] == [True]

@@ -150,3 +150,11 @@ def test_any_prose_splits_into_short_passages_and_loses_nothing(prose):
     passages = split(prose)
     assert max(map(len, passages)) <= MAX_LENGTH
     assert "".join(passages).replace(" ", "") == prose.replace(" ", "")
+
+
+async def test_a_passage_that_another_holds_is_not_recalled_beside_it(game, recalled):
+    await game.open()
+    step = (await game.table()).world.quests[0].steps[0]
+    await game.act("Rhen", "ask", step.text, state_ops=[{"op": "talk", "npcName": step.target}])
+
+    assert (await recalled("had they overslept, grey as lard?")).count("grey as lard") == 1

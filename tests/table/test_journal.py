@@ -4,7 +4,7 @@ import pytest
 
 from bot.table.cards.journal import page_card
 from bot.text.card import plain_text
-from tests.game.valley import hand, lose, move, npc
+from tests.game.valley import gain, hand, lose, move, npc
 from tests.table.test_accusing import game_for, opened
 from tests.table.test_plot_turns import ERRAND, journal
 from tests.worldfiles.lighthouse import lighthouse
@@ -153,3 +153,15 @@ async def test_no_step_is_next_once_the_story_has_reached_its_end(game):
 
     pages = [plain_text(page_card(table, table.state.but(ending=ending), 1)) for ending in ("ahead", "due")]
     assert ["Next:" in page for page in pages] == [True, False]
+
+
+@pytest.mark.parametrize("keeper", ["Odo", "Jetty"])
+async def test_what_a_person_or_a_place_has_can_be_used_up_where_a_hero_sees_it(game, keeper):
+    await opened(game)
+    await shown_after(game, gain("Bun", qty=2), hand("Bun", "Rhen", keeper, 2))
+
+    assert f"{keeper} no longer has Bun" in await shown_after(game, lose("Bun", keeper), move("Cottage"))
+    game.model.will_reply(state_ops=[lose("Bun", keeper)])
+    await shown_after(game, lose("Bun", keeper))
+    text = await journal(game)
+    assert ("Bun" in text, "Bun ×2" in text) == (True, False)

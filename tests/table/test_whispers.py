@@ -481,6 +481,18 @@ async def test_only_the_whisperer_sees_how_a_whisper_changed_someones_regard(gam
     assert [view_of(state, viewer=hero).state.npcs[0].relationship for hero in ("", "h1", "h2")] == [0, 0, -8]
 
 
+async def test_owning_up_to_a_sum_does_not_give_away_a_friend_who_spent_as_much_unseen(game):
+    await whispered(game, state_ops=[gold(5, "Mira") | {"private": True}])
+    await game.do("Rhen", whispers.whisper, "feed the poor box")
+    alms = {"whispers": [{"target": "Rhen", "text": "It clinks."}], "state_ops": [gold(-5, "Rhen") | {"private": True}]}
+    await game.act("Mira", "wait", **alms)
+    await game.act("Mira", "come clean")
+    await game.act("Rhen", "listen", state_ops=[{"op": "share", "target": "Mira", "what": "gold"}])
+
+    state = await game.state()
+    assert [[hero.gold for hero in each.heroes] for each in (state, view_of(state).state)] == [[10, 20], [15, 20]]
+
+
 @pytest.mark.parametrize("what", ["secret1", "gold"])
 async def test_a_secret_gift_is_kept_from_the_prose_until_its_giver_owns_up(game, what):
     gift = {"op": "move_item", "itemName": "gold", "qty": 5, "from": "Mira", "to": "Rhen", "private": True}

@@ -7,7 +7,7 @@ from bot.game.world import Terms
 from bot.text.catalogue import words_for
 from bot.text.events import changes
 from bot.text.scene_changes import PERSONAL, by_hero
-from tests.game.valley import party
+from tests.game.valley import move, party
 from tests.table.shorthand import everyone_acts
 
 STATE = party("Rhen", "Mira", "Tam")
@@ -123,3 +123,10 @@ def test_a_new_quest_and_its_first_step_share_a_line():
 def test_a_thing_that_is_got_and_parted_with_at_once_is_not_listed(got, line):
     gains = [event("item_gained", "h1", 1, what="Pie")] * got
     assert listed(event("gold_spent", "h1", 4), *gains, event("item_lost", "h1", 1, what="Pie")) == [line]
+
+
+async def test_a_sale_says_who_bought_it(game):
+    await game.open()
+    await game.act("Rhen", "sell", state_ops=[move("Crock Lane"), {"op": "sell", "itemName": "Iron Sword"}])
+
+    assert "Rhen: sells Iron Sword to Hesper Clough, +" in game.text

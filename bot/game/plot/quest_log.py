@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from bot.game import people
+from bot.game.conditions import When
 from bot.game.facts import is_so
 from bot.game.ledger import Ledger
 from bot.game.names import key, named
@@ -38,11 +39,14 @@ def take_up_due(book: Ledger) -> bool:
 def close(book: Ledger) -> None:
     """The story has ended. The world's open quests are left unfinished, and only someone's errand can still begin.
 
-    One whose reason to begin has passed, as a call to accuse somebody has, is dropped.
+    One whose reason to begin has passed is dropped or, if the party has learnt all that it led to, counts as done.
     """
     for entry in adventure.active(book.state):
         if (quest := adventure.written(book.world, entry)) and is_so(book.state, quest.when):
             book.state = book.state.with_(entry.but(status="unfinished"))
+        elif quest and (last := quest.steps[-1].then) and last.learn and is_so(book.state, When(knows=last.learn)):
+            book.state = book.state.with_(entry.but(status="completed"))
+            book.note("quest_completed", what=quest.name)
         elif quest:
             book.set_flag("quest", quest.name)
             book.update(quests=tuple(other for other in book.state.quests if other.id != entry.id))

@@ -64,7 +64,8 @@ def _is_payment(state: State, entry: PendingOp) -> bool:
     if isinstance(entry.op, MoveItem):  # what is only put down buys nothing
         put_down = key(entry.op.to) == "here" or matching(entry.op.to, state.sites, Fit.SURE)
         return bool(entry.giver) and (bool(entry.taker) or not put_down)
-    if not entry.giver and isinstance(entry.op, OnHero) and matching(entry.op.target, state.npcs, Fit.SURE):
+    others = (*state.npcs, *state.sites)
+    if not entry.giver and isinstance(entry.op, OnHero) and matching(entry.op.target, others, Fit.SURE):
         return False  # a person pays from their own pocket
     return entry.name in PAYMENTS and not entry.follows
 

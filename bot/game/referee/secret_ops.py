@@ -49,10 +49,15 @@ def _tell(book: Ledger, hero: Hero, secret: Fact) -> None:
     _open_purse(book, hero, hero.secret_gold if len(hero.secrets) == 1 else secret.gold)
 
 
+def _was_passed_some(hero: Hero) -> bool:
+    """Whether their secret sum is not all of their own doing."""
+    return hero.secret_gold != sum(secret.gold for secret in hero.secrets)
+
+
 def _open_purse(book: Ledger, hero: Hero, amount: int) -> None:
     """So much of their secret money is now known, with that of any friend whose secret sum is the other side of it."""
     for each in book.state.heroes if amount and hero.secret_gold else ():
         if each.id == hero.id:
             book.change(each.id, secret_gold=each.secret_gold - amount)
-        elif each.secret_gold == -amount:
+        elif each.secret_gold == -amount and (_was_passed_some(each) or _was_passed_some(hero)):
             book.change(each.id, secret_gold=0)

@@ -89,8 +89,11 @@ def _check_is_not_taken(book: Ledger, who: str, name: str) -> None:
 
 
 def remove_item(referee: Referee, op: RemoveItem) -> None:
-    book, who = referee.book, referee.hero(op.target)
     check_positive(op.qty)
+    found = matching(op.target, referee.book.state.holders, Fit.SURE)
+    if len(found) == 1 and not isinstance(found[0], Hero):
+        return _use_up(referee, found[0], op)
+    book, who = referee.book, referee.hero(op.target)
     referee.check_may_lose(who, op.by, price=op.item_name)
     _check_is_not_taken(book, who, op.item_name)
     held = surely(op.item_name, book.state.hero(who).bag, "not_held")
@@ -101,6 +104,19 @@ def remove_item(referee: Referee, op: RemoveItem) -> None:
         return book.hand(who, taker, held, op.qty)
     book.take(who, held, op.qty)
     return book.note("item_lost", who, held.name, op.qty)
+
+
+def _use_up(referee: Referee, keeper: Holder, op: RemoveItem) -> None:
+    """What a person, a place or the companion has. People own more than is listed, and the plot's things last."""
+    book, held = referee.book, matching(op.item_name, keeper.bag, Fit.SURE)
+    if len(held) != 1 or key(held[0].name) in outline.indispensable(book.world):
+        raise RefusalError("nothing_to_do")
+    where = keeper.place if isinstance(keeper, Npc) else keeper.id if isinstance(keeper, Site) else book.state.whole.at
+    if not referee.is_at_hand(where):
+        raise RefusalError("not_here", name=keeper.name)
+    qty = min(op.qty, held[0].qty)
+    book.take(keeper.id, held[0], qty)
+    book.note("item_gone", keeper.id, held[0].name, qty, audience=held[0].audience)
 
 
 def holder_named(referee: Referee, name: str) -> Holder:

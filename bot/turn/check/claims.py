@@ -68,7 +68,7 @@ async def claims_in(
 
 
 async def _listed(passage: str, brief: Brief, client: ModelClient, background: bool) -> list[Claim]:
-    request = Request((), REPLY_TOKENS, temperature=0, schema=SHAPE, fast=True, background=background)
+    request = Request((), REPLY_TOKENS, temperature=0, schema=SHAPE, fast=True, background=background, whole=True)
     claims = await client.ask(prompt_for(passage, brief), request, read_claims, source="check", retry=False)
     return [claim for claim in claims if claim.stands_in(passage)]
 

@@ -192,13 +192,15 @@ def _scene(brief: Brief, prompt: Prompt, draft: Draft) -> Scene:
     ideas = choices.suggested([text for text in proposal.choices if not _is_overtaken(text, outcome)])
     suggestions = choices.with_leads(brief.words, brief.world, state, apart.unaddressed(state, ideas))
     noted = (brief.words(f"ruling.{fault.kind}", name=fault.subject) for fault in draft.faults)
+    concluding = any(event.kind == "announced" for event in outcome.events)  # which a remark would interrupt
+    speaks = state.companion and not brief.story.is_beside_a_fight and not concluding
     scene = Scene(
         acts=brief.story.acts,
         said=brief.said,
         checks=outcome.checks,
         narration=brief.framed(proposal.narrative) if brief.world.endings else proposal.narrative,
         passages=tuple(_passages(brief, prompt, outcome)),
-        companion_line=proposal.companion_line if state.companion and not brief.story.is_beside_a_fight else "",
+        companion_line=proposal.companion_line if speaks else "",
         companion_first=True,
         rulings=tuple(dict.fromkeys(filter(None, (*brief.rulings(outcome), *noted)))),
         choices=choices.conclusions_last(choices.offer(brief.words, brief.world, state, suggestions)),

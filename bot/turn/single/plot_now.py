@@ -15,14 +15,13 @@ from bot.game.state import Npc, State
 from bot.game.world import Conditional, Place, World
 from bot.text.catalogue import words_for
 from bot.turn.brief import Brief, aid_ops
-from bot.turn.single import journeys
+from bot.turn.single import journeys, replies
 from bot.turn.single.dossier import offerings, reward_of
 from bot.turn.single.open_quests import OpenQuests, offer_of
 from bot.turn.single.proposal import Proposal
 
 OPEN_TOKENS, AHEAD_TOKENS, CLUE_TOKENS = 750, 500, 400
 PLAN_NAMED = 1 / 3  # of its name's words. Rivals share some, so all of them are then given
-ANSWERS_AHEAD = 2  # of each person who is named
 
 
 def _say(line: str, /, **blanks: object) -> str:
@@ -120,9 +119,7 @@ def _ahead(brief: Brief, goal: Place, said: set[str], sought: list[Npc]) -> Iter
     lines.sort(key=lambda line: -_shared(said, line))
     lines[:0] = _opened_by_arrival(brief, goal)
     for person in filter(None, (people.written(world, npc) for npc in sought if npc.place == site)):
-        plain = (topic for topic in person.topics if not topic.refereed)
-        best = sorted(plain, key=lambda topic: -_shared(said, " ".join(topic.asks)))[:ANSWERS_AHEAD]
-        lines += [f"{phrase('adventure.topics', name=person.name)} {topic.says}" for topic in best]
+        lines += [replies.line_of(person, reply) for reply in replies.best_replies(person, brief.spoken)]
     yield from (_say("ahead", place=goal.name, line=line.removeprefix("- ")) for line in lines)
 
 

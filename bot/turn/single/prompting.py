@@ -2,10 +2,10 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import get_args
 
-from bot.asking.prompt import GAP, HISTORY, Prompt, Section, fixed, headed, within
+from bot.asking.prompt import GAP, HISTORY, Prompt, Section, clipped, fixed, headed, within
 from bot.asking.prompts import phrase
 from bot.game import people
 from bot.game.changes import Act
@@ -30,6 +30,7 @@ from bot.turn.single.background import Background
 from bot.turn.single.dossier import answers, dossier
 from bot.turn.single.journeys import Goals
 from bot.turn.single.open_quests import OpenQuests
+from bot.turn.single.replies import replies_to
 from bot.turn.single.snapshot import Snapshot, lasting
 from bot.worldfiles.lore import triggers
 
@@ -38,6 +39,7 @@ LONE_TOKENS, FURTHER_HERO_TOKENS = 6000, 600
 FURTHER_PLACE_TOKENS, PLACES_PAID_FOR = 1000, 3  # or the notes on a split party would crowd out the last scenes
 TOPIC_TOKENS = 1000  # of that, for what people say when asked. A smaller budget gives these up first
 COMPANION_SHARE = 0.3  # of the topics' room
+REPLY_SHARE = 0.45  # of the rest of it, once more, for the topics that this round asks about
 CONSTANT_LORE_TOKENS = 600
 # Of the budget less the topics' room, at most:
 ADVENTURE_SHARE, STATE_SHARE, CANON_SHARE, LORE_SHARE, NEWS_SHARE = 0.22, 0.14, 0.05, 0.04, 0.03
@@ -48,6 +50,7 @@ APART_ROOM = 1.5  # times the adventure's share, for all the places of heroes wh
 NAMED_SHARE = 0.9  # of the free room, for lore that the players named. The rest allows for its heading and bullets
 SUMMARY_ROOM = SUMMARY_TOKENS + 10
 ASKING_TOKENS = 130  # kept for each hero's sheet and action
+EPILOGUE_TOKENS = 400  # of its end, as an earlier turn. The start of the ending stands with the canon
 LENGTHS = {"short": 0.6, "normal": 1.0, "long": 1.7}
 PLACES_NAMED = 20
 ABILITIES_NAMED = 12
@@ -80,30 +83,26 @@ def build(brief: Brief, tokens: int) -> Prompt:
     shared, companions = tokens - topics - for_places, int(topics * COMPANION_SHARE) if state.companion else 0
     prompt = Prompt().then("system", *_system(brief, companions))
     standing = lasting(world, state, present, int(shared * CANON_SHARE))
-    sites = [state.seen_from(part.state.at) for part in brief.parts]
-    room = int(shared * ADVENTURE_SHARE * min(len(sites), APART_ROOM)) // len(sites)
-    notes = tuple(dossier(world, site, room, (topics - companions) // len(sites)) for site in sites)
     quests = OpenQuests(world, state)
     holdings = Snapshot(world, state, quests).holdings(present, int(shared * QUEST_SHARE))
     goals = [(part, journeys.goals(part)) for part in brief.parts]
     known = _known(brief, state, quests, shared, standing, holdings, goals)
     asked = _asked(brief, goals)
-    latest = [section for past in brief.history[-FEWEST_TURNS:] for section in _exchange(brief, past)]
-    free = tokens - prompt.tokens - _size([*standing, *notes, *holdings, *known, *asked, *latest]) - SUMMARY_ROOM
+    latest = _size(section for past in brief.history[-FEWEST_TURNS:] for section in _exchange(brief, past))
+    free = tokens - prompt.tokens - _size([*standing, *holdings, *known, *asked]) - latest - SUMMARY_ROOM
+    notes, replies = _notes(brief, state, shared, topics - companions, free - int(shared * LORE_SHARE), prompt)
+    known, free = [*known, replies], free - _size([*notes, replies])
     lore = Background(brief, _constant_lore(world), int(shared * LORE_SHARE), int(free * NAMED_SHARE))
     # History gets the same room however large the rest is this time, or its start would move about.
     now = _size([*holdings, *known, lore.section, *asked])
     lone = max(min(shared, LONE_TOKENS - TOPIC_TOKENS), shared - FURTHER_HERO_TOKENS * max(0, len(present) - 1))
     recall, usual = int(lone * RECALL_SHARE), int(lone * USUAL_SHARE) + ASKING_TOKENS * len(present)
     left = tokens - prompt.tokens - _size([*standing, *notes])
-    history = _history(brief, left - SUMMARY_ROOM - max(usual, now + recall // 2))
+    least = min(latest, left - now - SUMMARY_ROOM)  # the last scenes outrank recall
+    history = _history(brief, max(least, left - SUMMARY_ROOM - max(usual, now + recall // 2)))
     shown = [told.turn or 0 for _, told in history]
     left -= now + _size(section for exchange in history for section in exchange)
-    # Each follows the turn that last changed it, so that the next change spoils only the end of the prefix.
-    after = defaultdict[int | None, list[Section]](list)
-    for sections, kinds in ((notes, {"moved", "went"}), (holdings, CHANGE_HOLDINGS)):
-        changed = (past.number for past in brief.history if past.kinds & kinds and past.number in shown)
-        after[max(changed, default=None)] += sections
+    after = _by_last_change(brief, shown, notes, holdings)
     prompt = prompt.then("user", *standing, *after[None])
     if (summary := _summary(brief, min(shown, default=state.turn + 1))) and _size([summary]) <= left:
         prompt, left = prompt.then("user", summary), left - _size([summary])
@@ -112,6 +111,35 @@ def build(brief: Brief, tokens: int) -> Prompt:
     memories = brief.memories(min(recall, left), shown, _text([*standing, *holdings, *known, lore.section]))
     lore.widen(int((left - _size(memories)) * NAMED_SHARE))
     return prompt.then("user", *known, lore.section, *memories, *asked).fitted(tokens)
+
+
+def _notes(
+    brief: Brief, state: State, shared: int, topics: int, free: int, system: Prompt
+) -> tuple[list[Section], Section]:
+    """The adventure at each hero's place, and people's answers to this round, where that does not hold them.
+
+    Small talk that nobody has asked for gives way to the last scenes, and is out of date once the story has ended.
+    """
+    sites = [state.seen_from(part.state.at) for part in brief.parts]
+    room = int(shared * ADVENTURE_SHARE * min(len(sites), APART_ROOM)) // len(sites)
+    topics *= state.ending == "ahead" or not brief.world.endings
+    for talk in dict.fromkeys((topics, topics // 2, 0)):
+        notes = [dossier(brief.world, site, room, talk // len(sites)) for site in sites]
+        replies = replies_to(brief, _text([*system.sections, *notes]), int(topics * REPLY_SHARE))
+        if _size([*notes, replies]) <= free:
+            break
+    return notes, replies
+
+
+def _by_last_change(
+    brief: Brief, shown: Container[int], notes: Sequence[Section], holdings: Sequence[Section]
+) -> defaultdict[int | None, list[Section]]:
+    """Each follows the turn that last changed it, so that the next change spoils only the end of the prefix."""
+    after = defaultdict[int | None, list[Section]](list)
+    for sections, kinds in ((notes, {"moved", "went"}), (holdings, CHANGE_HOLDINGS)):
+        changed = (past.number for past in brief.history if past.kinds & kinds and past.number in shown)
+        after[max(changed, default=None)] += sections
+    return after
 
 
 def _as_it_stands(brief: Brief) -> State:
@@ -182,7 +210,8 @@ def _speeches(brief: Brief, said: Sequence[Speech]) -> list[str]:
 def _exchange(brief: Brief, past: Past) -> tuple[Section, Section]:
     scene = past.scene
     asked = [*_speeches(brief, scene.said), *(f"{brief.names(act.heroes)}: {act.text}" for act in scene.acts)]
-    told = {"narrative": " ".join([scene.narration, *(passage.text for passage in scene.passages)])}
+    prose = " ".join([scene.narration, *(passage.text for passage in scene.passages)])
+    told = {"narrative": clipped(prose, EPILOGUE_TOKENS, keep_end=True) if past.story.phase == "epilogue" else prose}
     if scene.companion_line:
         told["companion_line"] = scene.companion_line
     return (

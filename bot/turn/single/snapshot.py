@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterable, Iterator
 
-from bot.asking.prompt import Section, headed, within
+from bot.asking.prompt import Section, clipped, headed, within
 from bot.asking.prompts import phrase
 from bot.game import people, places
 from bot.game.audience import Fact, texts
@@ -12,7 +12,7 @@ from bot.game.items import Bag, Stack
 from bot.game.names import words_of
 from bot.game.party import aid
 from bot.game.party.groups import groups_of, holds_whole
-from bot.game.plot import adventure, pacing
+from bot.game.plot import adventure, endings, pacing
 from bot.game.state import Hero, Holder, Npc, State
 from bot.game.world import World
 from bot.text.tokens import estimate_tokens
@@ -23,6 +23,7 @@ BAG_SHOWN = 12
 ABSENT_SHOWN = 4
 DEAD_SHOWN = 12
 SITES_SHOWN = 6  # of those that the story invented
+ENDING_TOKENS = 200
 TELLING_WORD = 4  # letters
 
 
@@ -61,7 +62,14 @@ def lasting(world: World, state: State, present: Container[str], tokens: int) ->
         Section("heroes", headed(_say("heroes"), cast)),
         Section("world", "\n".join(hints)),
         Section("canon", canon, optional=True),
+        Section("canon", _ending(world, state), optional=True),
     )
+
+
+def _ending(world: World, state: State) -> str:
+    """Once it has been told. The world's notes on people and places still speak of the time before."""
+    text = endings.text_of(world, state) if state.ending == "told" and world.endings else ""
+    return text and _say("ended", text=clipped(text, ENDING_TOKENS))
 
 
 class Snapshot:
