@@ -12,7 +12,7 @@ from bot.game.changes import Story
 from bot.game.refusal import RefusalError
 from bot.llm.chat import ModelError
 from bot.memory import bard
-from bot.memory.history import BLOCK, as_told, cards_played, heading_of, hidden_since, scenes, summaries
+from bot.memory.history import BLOCK, as_told, cards_played, heading_of, hidden_since, scenes, summaries, summed_up_to
 from bot.monitoring.subject import working_on
 from bot.store import Store, StoreError
 from bot.store.edit import TableEdit
@@ -50,7 +50,7 @@ def _triggers_of(table: Table) -> _Triggers:
     campaign, state = table.campaign, table.state
     told = table.story.record.change if table.story else None
     last_page = isinstance(told, Story) and told.phase == "epilogue"
-    at_an_end = state.turn % BLOCK == 0 or state.turn == state.chapter_began or last_page
+    at_an_end = state.turn == summed_up_to(state.turn) or state.turn == state.chapter_began or last_page
     return _Triggers(campaign.story_id if at_an_end else "", cards_played(table), campaign.options.bard)
 
 
@@ -151,11 +151,11 @@ class BookWriter:
         return table
 
     async def _summarise(self, campaign_id: str) -> None:
-        """A block is summed up as soon as it is whole, so the summary is there before the block leaves the prompt."""
+        """Turns are summed up as soon as they are due, so the summary is there before they leave the prompt."""
         if self._small_model:
             return
         store, table = self._store, await self._table(campaign_id)
-        last = table.state.turn // BLOCK * BLOCK
+        last = summed_up_to(table.state.turn)
         before = next(iter(await summaries(store, table)), Summary("", 0, "", 0))
         if not table.campaign.live or before.last >= last:
             return

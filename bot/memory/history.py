@@ -16,7 +16,7 @@ from bot.store.table import Table
 from bot.text.catalogue import Words
 from bot.text.sentences import sentences
 
-BLOCK = 6  # earlier turns leave the prompt, and enter the summary, this many at a time
+BLOCK = 6  # earlier turns leave the prompt this many at a time, or half as many where room is short
 SUMMARIES_READ = 10
 
 
@@ -29,6 +29,11 @@ class Past:
     scene: Scene
     narrator: NarratorName = "single"
     kinds: frozenset[str] = frozenset()  # of its events
+
+
+def summed_up_to(turn: int) -> int:
+    """The last turn that a summary should cover by now: that of each half block, once the first block is whole."""
+    return turn - turn % (BLOCK // 2) if turn >= BLOCK else 0
 
 
 def recallable(text: str, number: int, state: State) -> str:

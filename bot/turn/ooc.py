@@ -17,7 +17,7 @@ async def answer(brief: Brief, client: ModelClient, known: str, question: str) -
     scenes = (" ".join([past.scene.narration, *(p.text for p in past.scene.passages)]) for past in brief.history[::-1])
     lately = within(scenes, LATELY_TOKENS)[::-1]
     seen = replace(brief, recalled=tuple(hit for hit in brief.recalled if hit.kind not in ("fact", "lore")))
-    summary = phrase("table.memory.summary", text=brief.summaries[0].text) if brief.summaries else ""
+    summary = phrase("table.memory.summary", **vars(brief.summaries[0])) if brief.summaries else ""
     system = Section("rules", phrase("table.ooc.system", premise=brief.world.premise), vital=True)
     prompt = Prompt().then("system", system, brief.house_rules())
     prompt = prompt.then(

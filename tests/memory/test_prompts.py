@@ -15,6 +15,7 @@ from bot.text.tokens import estimate_tokens
 from bot.turn.briefing import brief_for
 from bot.turn.single import SingleNarrator, prompting
 from tests.memory.playing import side_calls, walk
+from tests.turn.test_room import scene
 
 PADDING = "Rain " + "and more rain " * 60 + "falls."  # makes a turn as long as a real one
 
@@ -32,7 +33,7 @@ async def test_the_summary_follows_the_system_message_and_changes_only_when_turn
             await play_round(game)
             requests.append(game.model.turns[0].messages)
 
-    assert "The story so far: " in requests[-1][1].content
+    assert "The story so far, to turn " in requests[-1][1].content
     assert max(sum(estimate_tokens(m.content) for m in messages) for messages in requests) <= prompting.LONE_TOKENS
     for before, after in pairwise(requests):
         kept, now = ("".join(m.content for m in each).partition("THE ADVENTURE at")[2] for each in (before[:-1], after))
@@ -56,6 +57,17 @@ async def test_an_old_fact_is_recalled_with_its_turn_and_regenerate_sends_the_sa
 
     await walk(game, 2)
     assert "The story so far" in game.model.last_prompt
+
+
+async def test_with_room_for_two_scenes_at_most_one_turn_falls_between_them_and_the_summary(game):
+    await game.open()
+    gaps = []
+    for turn in range(2, 17):
+        await game.act("Rhen", "watch", narrative=scene(f"day{turn}x", 60))
+        if covered := re.search(r"so far, to turn (\d+)", prompt := game.model.last_prompt):
+            gaps.append(int(re.search(r"Wave day(\d+)x59 .*Wave day", prompt, re.DOTALL)[1]) - int(covered[1]) - 1)
+
+    assert gaps == [-1, 0, 1] * 3
 
 
 async def test_a_summary_loses_a_hidden_scene_and_a_struck_phrase(echoing):

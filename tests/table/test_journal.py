@@ -161,7 +161,7 @@ async def test_what_a_person_or_a_place_has_can_be_used_up_where_a_hero_sees_it(
     await shown_after(game, gain("Bun", qty=2), hand("Bun", "Rhen", keeper, 2))
 
     assert f"{keeper} no longer has Bun" in await shown_after(game, lose("Bun", keeper), move("Cottage"))
-    game.model.will_reply(state_ops=[lose("Bun", keeper)])
+    game.model.will_reply(state_ops=[lose("Bun", keeper)])  # the retelling
     await shown_after(game, lose("Bun", keeper))
     text = await journal(game)
     assert ("Bun" in text, "Bun ×2" in text) == (True, False)

@@ -8,7 +8,9 @@ from tests.worldfiles.lighthouse import lighthouse
 
 TOPIC = '[[people.topics]]\nasks = ["What of the {0}?"]\nsays = "The {0} is a long story. {1}"\n'
 BIRDS = [f"{colour}{bird}" for colour in ("red", "blue", "grey", "pied") for bird in ("tern", "gull", "auk", "skua")]
-GOSSIP = '[[people]]\nname = "Hob"\nplace = "Jetty"\n' + "".join(TOPIC.format(b, "So it goes, and so on. " * 12) for b in BIRDS)
+GOSSIP = '[[people]]\nname = "Hob"\nplace = "Jetty"\n' + "".join(
+    TOPIC.format(b, "So it goes, and so on. " * 12) for b in BIRDS
+)
 
 
 @pytest.fixture

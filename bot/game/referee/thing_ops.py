@@ -111,12 +111,18 @@ def _use_up(referee: Referee, keeper: Holder, op: RemoveItem) -> None:
     book, held = referee.book, matching(op.item_name, keeper.bag, Fit.SURE)
     if len(held) != 1 or key(held[0].name) in outline.indispensable(book.world):
         raise RefusalError("nothing_to_do")
-    where = keeper.place if isinstance(keeper, Npc) else keeper.id if isinstance(keeper, Site) else book.state.whole.at
-    if not referee.is_at_hand(where):
-        raise RefusalError("not_here", name=keeper.name)
+    _check_is_in_reach(referee, keeper)
     qty = min(op.qty, held[0].qty)
     book.take(keeper.id, held[0], qty)
     book.note("item_gone", keeper.id, held[0].name, qty, audience=held[0].audience)
+
+
+def _check_is_in_reach(referee: Referee, holder: Holder) -> None:
+    where = holder.place if isinstance(holder, Npc) else holder.id if isinstance(holder, Site) else ""
+    if where and not referee.is_at_hand(where) and all(stop.at != where for stop in referee.stops()):
+        raise RefusalError("not_here", name=holder.name)
+    if holder in referee.book.state.members and not referee.is_by(holder.id):
+        groups.require_at_hand(referee.book.state, holder.id)
 
 
 def holder_named(referee: Referee, name: str) -> Holder:
@@ -145,11 +151,7 @@ def move_item(referee: Referee, op: MoveItem) -> None:
     if giver.id == taker.id:
         raise RefusalError("nothing_to_do")
     for end in (giver, taker):
-        where = end.place if isinstance(end, Npc) else end.id if isinstance(end, Site) else ""
-        if where and not referee.is_at_hand(where) and all(stop.at != where for stop in referee.stops()):
-            raise RefusalError("not_here", name=end.name)
-        if end in book.state.members and not referee.is_by(end.id):
-            groups.require_at_hand(book.state, end.id)
+        _check_is_in_reach(referee, end)
     if isinstance(giver, Hero):
         referee.check_may_lose(giver.id, op.by, price=op.item_name, to=taker.id if isinstance(taker, Hero) else "")
     if is_money(book.world, op.item_name) and isinstance(giver, Hero) and isinstance(taker, Hero):

@@ -158,11 +158,12 @@ def _size(sections: Iterable[Section]) -> int:
 
 
 def _summary(brief: Brief, first_shown: int) -> Section | None:
-    """Of the turns that have left the prompt, so it changes only when more leave."""
-    summary = next((summary for summary in brief.summaries if summary.last < first_shown), None)
-    if summary is None or not summary.text:
+    """The oldest that covers every turn that has left the prompt, so it changes only when more leave, or the newest."""
+    enough = (summary for summary in brief.summaries[::-1] if summary.last >= first_shown - 1)
+    summary = next(enough, next(iter(brief.summaries), None))
+    if first_shown == 1 or summary is None or not summary.text:
         return None
-    return Section("summary", phrase("table.memory.summary", text=summary.text), summary.last, optional=True)
+    return Section("summary", phrase("table.memory.summary", **vars(summary)), summary.last, optional=True)
 
 
 def _constant_lore(world: World) -> list[str]:
