@@ -6,25 +6,26 @@ import logging
 from base64 import b64encode
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
-from functools import lru_cache, partial
-from http.cookiejar import CookieJar
+from functools import lru_cache
 from typing import Any
 from urllib.parse import SplitResult, quote, unquote, unquote_plus, urlsplit
 
+import aiohttp
 import httpx
+from httpx_aiohttp import HttpxAiohttpClient
 
 from bot.llm import faults
 from bot.llm.chat import ModelError
-from bot.llm.connections import IDLE_SECONDS, Connections
 from bot.llm.headers import secrets_in
 from bot.llm.redact import Redactor
 
 CONNECT_SECONDS = 10.0
+IDLE_SECONDS = 4.0  # for which a connection is kept. llama.cpp and uvicorn hang up after five
 LOOKUP_SECONDS = 20.0
 MAX_ERROR_BYTES = 64 * 1024
 MAX_LOOKUP_BYTES = 8 * 1024 * 1024
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
-HTTP_LOGGERS = ("httpx", "httpcore.connection", "httpcore.http11", "httpcore.proxy")  # they quote URLs and headers
+NO_CONNECTION = (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, httpx.InvalidURL)
 PROVIDERS = {
     "api.openai.com": "openai",
     "api.anthropic.com": "anthropic",
@@ -56,7 +57,7 @@ class Endpoint:
         self.shown = self.redactor.story(self._root + self._path) if parts.netloc else ""
         host = parts.hostname or ""
         self.provider = PROVIDERS.get(host) or USUAL_PORTS.get(parts.port or 0) or self.redactor.story(host)
-        self._connections: Connections | None = None
+        self._http: httpx.AsyncClient | None = None
         self._parsed = lru_cache(httpx.URL)
 
     def url(self, path: str, native: bool = False) -> str:
@@ -69,22 +70,28 @@ class Endpoint:
         """POST `body`, or GET without one. Network trouble, while reading too, becomes `ModelError`."""
         content = None if body is None else json.dumps(body, check_circular=False).encode()
         try:
-            async with (
-                self._connected().borrowed() as http,
-                http.stream("GET" if body is None else "POST", self._parsed(url), content=content) as response,
-            ):
-                try:
-                    yield response
-                finally:
-                    await response.aclose()
-                    response.stream = httpx.ByteStream(b"")  # its cycle would keep the prompt until a collection
-                    if _hangs_up(response):
-                        await http.aclose()
-        except (httpx.HTTPError, httpx.InvalidURL) as error:
+            response = await self._send("GET" if body is None else "POST", url, content)
+            try:
+                yield response
+            finally:
+                await response.aclose()
+                response.stream = httpx.ByteStream(b"")  # its cycle would keep the prompt until a collection
+        except (httpx.HTTPError, httpx.InvalidURL, aiohttp.ClientError) as error:
             why = self.redactor.error(str(error)) or type(error).__name__
-            if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout | httpx.ProxyError | httpx.InvalidURL):
+            if isinstance(error, NO_CONNECTION) and not _was_dropped(error):
                 raise ModelError("down", f"Nothing answers at {self.shown} ({why})") from None
             raise ModelError("busy", f"The connection to {self.shown} broke ({why})") from None
+
+    async def _send(self, method: str, url: str, content: bytes | None) -> httpx.Response:
+        """A kept connection may be closed just as it is used again, as llama.cpp's is after a stream."""
+        http = self._connected()
+        request = http.build_request(method, self._parsed(url), content=content)
+        try:
+            return await http.send(request, stream=True)
+        except httpx.ConnectError as error:
+            if not _was_dropped(error):
+                raise
+        return await http.send(request, stream=True)
 
     async def complaint(self, response: httpx.Response) -> faults.Complaint:
         return faults.from_response(response.status_code, response.headers, await _read(response, MAX_ERROR_BYTES))
@@ -117,15 +124,14 @@ class Endpoint:
         raise ModelError("no_model", f"The server at {self.shown} lists no model: load one, or set LLM_MODEL")
 
     async def close(self) -> None:
-        connections, self._connections = self._connections, None
-        if connections:
-            await connections.close()
-            for name in HTTP_LOGGERS:
-                logging.getLogger(name).removeFilter(self.redactor)
+        http, self._http = self._http, None
+        if http:
+            await http.aclose()
+            logging.getLogger("httpx").removeFilter(self.redactor)
 
-    def _connected(self) -> Connections:
-        if self._connections:
-            return self._connections
+    def _connected(self) -> httpx.AsyncClient:
+        if self._http:
+            return self._http
         if not self.shown:
             raise ModelError("rejected", "LLM_BASE_URL is not a web address: write it like http://localhost:11434/v1")
         if not (self._authorization.isascii() and self._authorization.isprintable()):
@@ -135,26 +141,22 @@ class Endpoint:
         headers.update(self._headers)
         trust_env = self._parts.hostname not in LOOPBACK  # a proxy cannot reach this machine's loopback
         try:
-            make = partial(
-                httpx.AsyncClient,
+            self._http = HttpxAiohttpClient(  # aiohttp reads a stream in C, and its pool stays quick when it is large
                 headers=headers,
-                cookies=CookieJar(),  # one for all the clients, since a gateway may route by a cookie
                 timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),  # callers set a deadline for the whole call
-                limits=httpx.Limits(keepalive_expiry=IDLE_SECONDS),
-                verify=httpx.create_ssl_context(trust_env=trust_env),  # which is slow to make, and large
+                limits=httpx.Limits(max_connections=None, keepalive_expiry=IDLE_SECONDS),  # the gate limits calls
                 trust_env=trust_env,
             )
-            self._connections = Connections(make)
         except (ImportError, ValueError, OSError):
             raise ModelError("rejected", "Cannot connect with these settings: check *_PROXY and SSL_CERT_*") from None
-        for name in HTTP_LOGGERS:
-            logging.getLogger(name).addFilter(self.redactor)
-        return self._connections
+        logging.getLogger("httpx").addFilter(self.redactor)  # it quotes URLs
+        return self._http
 
 
-def _hangs_up(response: httpx.Response) -> bool:
-    """llama.cpp promises to keep a connection, and then closes it after a stream, perhaps under the next call."""
-    return response.headers.get("server") == "llama.cpp" and "transfer-encoding" in response.headers
+def _was_dropped(error: Exception) -> bool:
+    """Whether a connection was made, and then closed by the other side."""
+    dropped = isinstance(error.__cause__, aiohttp.ServerDisconnectedError | OSError)
+    return dropped and not isinstance(error.__cause__, aiohttp.ClientConnectorError | TimeoutError)
 
 
 def _split(base_url: str) -> SplitResult:

@@ -38,7 +38,7 @@ async def test_calls_share_a_connection(server, model):
     assert server.requests[0].transport is server.requests[1].transport is not None
 
 
-async def test_a_call_after_a_llama_cpp_stream_does_not_meet_its_hanging_up(server, model):
+async def test_a_call_after_a_llama_cpp_stream_survives_its_hanging_up(server, model):
     async def answer_once(request):
         if [each.transport for each in server.requests].count(request.transport) > 1:
             request.transport.close()
@@ -49,7 +49,17 @@ async def test_a_call_after_a_llama_cpp_stream_does_not_meet_its_hanging_up(serv
 
     server.answers += [answer_once] * 3
     assert [(await model.complete(ask())).text for _ in range(3)] == ["Dawn comes."] * 3
-    assert len(server.requests) == 3
+
+
+async def test_a_server_that_always_hangs_up_is_asked_twice_and_is_not_called_absent(server, model):
+    async def hang_up(request):
+        request.transport.close()
+        return says("Dawn comes.")
+
+    server.answers += [hang_up] * 3
+    with pytest.raises(ModelError, match="busy"):
+        await model.complete(ask())
+    assert len(server.requests) == 2
 
 
 async def test_a_call_does_not_wait_for_another_and_both_connections_are_kept(server, model):

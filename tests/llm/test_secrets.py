@@ -15,7 +15,6 @@ def leaks(secret, text):
 
 async def everything_said(model, caplog):
     caplog.set_level(logging.DEBUG, "httpx")
-    caplog.set_level(logging.DEBUG, "httpcore")
     caplog.set_level(logging.DEBUG, "bot")
     with pytest.raises(ModelError) as caught:
         await model.complete(ask())
