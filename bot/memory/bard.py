@@ -36,7 +36,7 @@ def _scene(state: State, past: Past) -> str:
     lines += [phrase("book.tried", heroes=listed(map(state.name_of, act.heroes)), text=act.text) for act in scene.acts]
     told = [scene.narration, *(f"{p.speaker}: {p.text}" if p.speaker else p.text for p in scene.passages)]
     if scene.companion_line and state.companion:
-        told.append(f'{state.companion.name}: "{scene.companion_line}"')
+        told.insert(1 if scene.companion_first else len(told), f'{state.companion.name}: "{scene.companion_line}"')
     # A small model copies the actions out, and the guided narration tells each of them anyway.
     return "\n".join(filter(None, told if past.narrator == "guided" else lines + told))
 

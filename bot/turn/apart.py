@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from bot.game.events import Outcome
-from bot.game.names import Fit, is_named_in, key, matching, named, share_in
+from bot.game.names import Fit, is_named_in, matching, named, share_in
 from bot.game.party.groups import Group, groups_of
 from bot.game.plot import conclusions
 from bot.game.scene import Choice, Scene
@@ -77,7 +77,7 @@ def _offer(
         first = [*first[: choices.FEWEST - 1], *[each for each in first[choices.FEWEST - 1 :] if _goal(each)], *first]
         without, last = [] if lone else rivals, []
     else:
-        own = [idea for idea in ideas if idea.at == group.place and key(idea.text) != key(words("button.rejoin"))]
+        own = [idea for idea in ideas if idea.at == group.place and share_in(idea.text, words("button.rejoin")) < 1]
         lone = [] if leads.is_old_news(world, seen) else lone
         led = choices.with_leads(words, world, seen, own)
         by_code = [each for each in led if each not in own]

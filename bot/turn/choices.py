@@ -20,6 +20,7 @@ FEWEST, MOST = 3, 4
 FEWEST_APART = 2  # of a place whose choices a model suggests
 MOST_RIVALS = 10  # conclusions on show at once, which take two rows of buttons
 NEAR = 2  # places to walk through, beyond which an errand waits for the plot
+REMINDER = 3  # turns
 WEARY = 0.5  # of full HP
 MAX_CHOICE = 200
 FIELD_NAME = re.compile(r"[a-z]+(?:_[a-z]+)+")  # a small model runs on from the list into "state_ops"
@@ -112,7 +113,8 @@ def topped_up(
         Choice(text=words("choice.scout"), intent=Intent(do="try", skill="finesse")),
         Choice(text=words("choice.wait"), intent=Intent(do="wait")),
     ]
-    return tuple(distinct([*without, *first, *from_world(words, world, state), *plain])[len(without) :][:FEWEST])
+    own = (choice for choice in from_world(words, world, state) if not _takes_back_a_gift(state, choice))
+    return tuple(distinct([*without, *first, *own, *plain])[len(without) :][:FEWEST])
 
 
 def with_leads(words: Words, world: World, state: State, suggestions: Sequence[Choice]) -> list[Choice]:
@@ -124,7 +126,7 @@ def with_leads(words: Words, world: World, state: State, suggestions: Sequence[C
     verdicts, questions = leads.verdicts(world, state), leads.questions(words, world, state)
     if len(verdicts) == 1 and leads.is_old_news(world, state):
         verdicts = []
-    if state.ally and state.turn % leads.REMINDER:  # the companion's topics would otherwise be under every scene
+    if state.ally and state.turn % REMINDER:  # the companion's topics would otherwise be under every scene
         questions = [each for each in questions if each.intent and each.intent.target != state.ally.name]
     own = distinct([*verdicts, *islice(_mixed(state, [questions]), 1)])
     plotted = outline.branches(world) and state.ending == "ahead" and not questions

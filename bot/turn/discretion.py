@@ -77,6 +77,11 @@ class Discretion:
         news = [*(text for _, text in (*self._tried, *self._things)), *(each.text for each in self._whispers)]
         return self.gives_away(text) or not self._telling(_words(" ".join(news))).isdisjoint(_words(text))
 
+    def draws_on_a_secret(self, button: str, scene: str) -> bool:
+        """Whether it has a word that an earlier secret has too, and that neither the table nor its scene has used."""
+        unheard = self._telling(_words(button)).difference(_words(scene)) if self._told else set()
+        return not unheard.isdisjoint(_words(" ".join(self._told)) if unheard else ())
+
     def slips(self, prose: str) -> list[str]:
         spans = sentence_spans(prose) if self.has_secrets else ()
         return [prose[start:end] for start, end in spans if self.gives_away(prose[start:end])]

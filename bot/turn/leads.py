@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bot.game import people, places
+from bot.game import places
 from bot.game.changes import Intent
 from bot.game.conditions import fact
 from bot.game.facts import FRIENDLY, HOSTILE
@@ -13,8 +13,6 @@ from bot.game.state import Npc, State
 from bot.game.world import Place, World
 from bot.text.catalogue import Words
 
-REMINDER = 3  # turns
-
 
 def verdicts(world: World, state: State) -> list[Choice]:
     """Each conclusion that has its evidence."""
@@ -23,13 +21,9 @@ def verdicts(world: World, state: State) -> list[Choice]:
 
 
 def is_old_news(world: World, state: State) -> bool:
-    """Whether all that is on offer accuses people of what the party knows already. To their face, it is not always."""
+    """Whether all that is on offer accuses people of what the party knows already."""
     return all(
-        each.accuses
-        and each.then
-        and each.then.learn
-        and not effects.is_news(state, each.then)
-        and (state.turn % REMINDER or not named(each.accuses, people.nearby(state)))
+        each.accuses and each.then and each.then.learn and not effects.is_news(state, each.then)
         for each in conclusions.offered(world, state)
     )
 

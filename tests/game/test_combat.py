@@ -163,6 +163,13 @@ def test_wording_does_not_strengthen_a_stunt():
     assert grand.state.fight.deeds[0][:2] == ("h1", boast)
 
 
+def test_the_companion_fells_no_foe_before_a_hero_has_had_their_say():
+    for seed in SEEDS:
+        book = fight("Bard", enemies=(WOLF,), seed=seed, style="fierce")
+        change_foe(book, hp=1)
+        assert "rolled" in [event.kind for event in play(book, seed, h1=Move(kind="parley", words="peace"))]
+
+
 def test_parley_alone_seldom_works_but_wounded_foes_listen():
     def talked_down(hp):
         count = 0

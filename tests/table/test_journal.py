@@ -2,6 +2,9 @@
 
 import pytest
 
+from bot.game.audience import Fact
+from bot.game.plot.adventure import clues
+from bot.game.state import FoundClue
 from bot.table.cards.journal import page_card
 from bot.text.card import plain_text
 from tests.game.valley import gain, hand, lose, move, npc
@@ -42,6 +45,7 @@ async def test_a_find_that_teaches_only_what_is_known_goes_into_the_journal_in_i
     scene = await shown_after(game, SEARCH)
     assert ("Oil Can" in scene, CLUE in scene) == (True, True)
     text = await journal(game)
+    assert "(Taken: Oil Can.)" in text
     order = ["Clues\n", "Oily Boots", "Found and done\n", "Found at Sea Cave: Rhen finds a can of lamp oil"]
     assert sorted(order, key=text.index) == order
 
@@ -165,3 +169,17 @@ async def test_what_a_person_or_a_place_has_can_be_used_up_where_a_hero_sees_it(
     await shown_after(game, lose("Bun", keeper))
     text = await journal(game)
     assert ("Bun" in text, "Bun ×2" in text) == (True, False)
+
+
+async def test_every_page_of_a_journal_with_every_section_fits_discords_rows(game):
+    await opened(game)
+    await shown_after(game, SEARCH, ASK_ODO, move("Sea Cave"))
+    await shown_after(game, SEARCH)
+    table = await game.table()
+    long = tuple(Fact(text=f"Fact {n}. " + "So it went. " * 20) for n in range(40))
+    state = table.state.with_(table.state.heroes[0].but(secrets=long[:1])).but(canon=long)
+    state = state.but(clues=(*state.clues, FoundClue(id=next(c.id for c in clues(table.world) if not c.source.then))))
+
+    rows = [row for n in range(1, 6) for row in page_card(table, state, n).rows]
+    assert max(map(len, rows)) == 5
+    assert "Found and done" in {button.label for row in rows for button in row}

@@ -539,3 +539,13 @@ async def test_a_whisperer_is_told_in_time_that_they_cannot_travel_unseen(game):
 
     assert "cannot go elsewhere" in plain_text(await game.do("Mira", whispers.whisper, "I slip off to the inn"))
     assert "cannot go elsewhere" not in plain_text(await game.act("Mira", "I walk to the inn"))
+
+
+async def test_no_later_button_has_a_word_that_only_a_secret_has_used(game):
+    await whispered(game, whispers=[{"target": "Mira", "text": "A number is pencilled inside the drawer."}])
+    await game.act("Mira", "stretch")
+    choices = ["Ask about the pencilled number", "Open the drawer", "Dance a jig"]
+    await game.act("Rhen", "look", narrative="Mira stretches. Rhen sees a drawer.", choices=choices)
+
+    offered = {button.label for row in game.cards[-1].rows for button in row}
+    assert [choice in offered for choice in choices] == [False, True, True]

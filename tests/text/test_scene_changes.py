@@ -125,8 +125,9 @@ def test_a_thing_that_is_got_and_parted_with_at_once_is_not_listed(got, line):
     assert listed(event("gold_spent", "h1", 4), *gains, event("item_lost", "h1", 1, what="Pie")) == [line]
 
 
-async def test_a_sale_says_who_bought_it(game):
+@pytest.mark.parametrize(("by", "buyer"), [("", "Hesper Clough"), ("Zillah", "Zillah Capers")])
+async def test_a_sale_says_who_bought_it(game, by, buyer):
     await game.open()
-    await game.act("Rhen", "sell", state_ops=[move("Crock Lane"), {"op": "sell", "itemName": "Iron Sword"}])
+    await game.act("Rhen", "sell", state_ops=[move("Crock Lane"), {"op": "sell", "itemName": "Iron Sword", "by": by}])
 
-    assert "Rhen: sells Iron Sword to Hesper Clough, +" in game.text
+    assert f"Rhen: sells Iron Sword to {buyer}, +" in game.text

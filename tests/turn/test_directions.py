@@ -513,15 +513,15 @@ async def test_a_gift_that_begins_an_errand_comes_with_its_delivery(game):
     assert "gets to Cottage in this same turn, tell this too: Glug." in asked(game)
 
 
-async def test_money_that_a_whisper_cannot_take_earns_a_retelling(game):
+async def test_the_game_master_is_told_beforehand_of_money_that_a_whisper_cannot_take(game):
     await opened(
         game, "Mira", world=lighthouse(('then.learn = "Oily Boots"', 'then.learn = "Oily Boots"\nthen.gold = 5'))
     )
     await game.do("Mira", whispers.whisper, "eavesdrop")
     ask = {"op": "reveal_clue", "clue": "topic1", "target": "Mira", "private": True}
-    await game.act("Rhen", "wait", state_ops=[ask], whispers=[{"target": "Mira", "text": "You pocket five."}])
+    await game.act("Rhen", "wait", state_ops=[ask], whispers=[{"target": "Mira", "text": "You see coins."}])
 
-    assert "nothing was taken" in game.model.last_prompt
+    assert "disagrees" not in game.model.last_prompt
     assert "stays where it is: clue2" in game.model.last_prompt
 
 

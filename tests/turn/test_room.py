@@ -2,6 +2,8 @@
 
 import pytest
 
+from bot.game.plot import adventure
+from tests.game.valley import move, new_quest
 from tests.table.test_accusing import game_for, opened
 from tests.table.test_plot_turns import CAUGHT, catch_wick
 from tests.worldfiles.lighthouse import lighthouse
@@ -62,3 +64,41 @@ async def test_the_companion_does_not_interrupt_an_accusation(game):
     await game.act("Rhen", "name Wick", state_ops=[{"op": "accuse", "who": "Wick"}], companion_line="Say it, then.")
 
     assert ("Wet, this." in game.text, "Say it, then." in game.text) == (True, False)
+
+
+WORKSHOP = '[[places]]\nname = "Workshop"\nlinks = ["Jetty"]\n' + "".join(
+    f'[[places.challenges]]\nname = "{name}"\nskill = "wits"\nfailure = "No."\nsuccess = "{text * 12}"\n'
+    for name, text in [(f"Oil lathe {n}", "So the old people have a chance to go. ") for n in range(6)]
+    + [("Rebuild the failing cooler", "It hums, and frost forms on its pipes. ")]
+)
+ERRAND = """
+[[quests]]
+name = "Bait"
+giver = "Odo"
+steps = [{ goal = "Ask Wick for bait", do = "talk", target = "Wick", text = "Wick has lugworms." }]
+"""
+
+
+async def test_of_all_that_waits_where_a_hero_goes_what_they_name_is_given(game):
+    await opened(game, world=lighthouse(more=WORKSHOP))
+    await game.act("Rhen", "I go to the Workshop and rebuild the failing cooler, so the old people have a chance")
+
+    assert "frost forms" in game.model.last_prompt
+
+
+async def test_a_quest_can_be_given_to_one_hero_and_its_first_step_done_by_another(game):
+    await opened(game, "Mira", world=lighthouse(more=ERRAND))
+    await game.act("Rhen", "ask Odo for work")
+    await game.act("Mira", "wait")
+    assert "lugworms" not in game.model.last_prompt
+
+    await game.act("Rhen", "ask Odo for work")
+    step = next(clue.id for clue in adventure.clues((await game.table()).world) if clue.name == "Ask Wick for bait")
+    ops = [
+        new_quest("Bait"),
+        move("Cottage") | {"target": "Mira"},
+        {"op": "reveal_clue", "target": "Mira", "clue": step},
+    ]
+    await game.act("Mira", "go and ask Wick for bait", state_ops=ops)
+
+    assert ("lugworms" in game.model.last_prompt, "Quest completed: Bait" in game.text) == (True, True)

@@ -104,7 +104,8 @@ def _play(field: Battlefield, moves: dict[str, Move]) -> FightResult | None:
         return "fled"
     if ally := field.find(COMPANION):
         ally.defending = tactics.companion_defends(field, ally)
-    for fighter in sorted(field.everyone, key=lambda one: -one.stance.initiative):
+    talking = any(move.kind == "parley" for move in moves.values())  # the companion lets a hero have their say first
+    for fighter in sorted(field.everyone, key=lambda one: (talking and one.id == COMPANION, -one.stance.initiative)):
         if fighter.hp and not field.decided and _take_turn(field, fighter, moves.get(fighter.id)):
             return "parleyed"
     helpers.helpers_act(field)

@@ -194,7 +194,8 @@ def trade(referee: Referee, op: Trade) -> None:
     dealers = [
         npc for npc in sellers if any(each.kind == held.item.kind for each in adventure.stock_of(book.world, npc))
     ]
-    buyer = min(sellers, key=lambda npc: (not is_named_in(said, npc.name), npc.place not in ends, npc not in dealers))
+    meant = matching(op.by, sellers, Fit.MAYBE) or sellers
+    buyer = min(meant, key=lambda npc: (not is_named_in(said, npc.name), npc.place not in ends, npc not in dealers))
     book.note("item_lost", who, held.name, op.qty, buyer.id)
     if held.item in buyer.bought or held.item not in adventure.stock_of(book.world, buyer):
         book.change(buyer.id, bought=(*buyer.bought, *[held.item] * op.qty)[-MAX_BOUGHT:])

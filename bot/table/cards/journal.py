@@ -11,7 +11,7 @@ from bot.game.plot.topics import NumberedTopic
 from bot.game.state import Holder, Npc, QuestEntry, State
 from bot.game.world import Step
 from bot.store.table import Table
-from bot.text.card import Button, Card, Line, block
+from bot.text.card import Button, Card, Line, block, in_rows
 from bot.text.catalogue import Words
 from bot.text.events import next_step
 
@@ -94,6 +94,8 @@ def _clues(table: Table, state: State) -> Sections:
     )
     for clue, text in known:
         section = "deeds" if table.world.clues and isinstance(clue, Clue) else "clues"
+        if isinstance(clue, Clue) and clue.source.item:  # or its text would still have the thing lying there
+            text = f"{text} {words('journal.yielded', item=clue.source.item)}"
         found.setdefault(section, []).append(Line(label=_origin(words, clue), text=text))
     return found
 
@@ -178,6 +180,6 @@ def page_card(table: Table, state: State, number: int) -> Card:
     starts = {name: next((n for n, page in enumerate(pages, 1) if name in page), 0) for name in whole}
     rows = (
         buttons({"back": number - 1, "forward": number + 1}),
-        buttons({name: page for name, page in starts.items() if name not in pages[number - 1]}),
+        *in_rows(buttons({name: page for name, page in starts.items() if name not in pages[number - 1]})),
     )
     return card.but(footer=words("journal.page", n=number, of=len(pages)), rows=tuple(filter(None, rows)))

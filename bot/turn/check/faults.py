@@ -17,7 +17,7 @@ UNIT = re.compile(rf"{UNSPACED}|(?:(?!{UNSPACED})\w)+")
 # No passage is the worse for one of these.
 HARMLESS = (
     "", "nothing_to_do", "already_equipped", "quest_known", "regard_limit", "threat_limit", "last_hp",
-    "settled_by_the_fight", "one_miss", "known_alone",
+    "settled_by_the_fight", "one_miss", "known_alone", "known_unpaid",
 )  # fmt: skip
 
 

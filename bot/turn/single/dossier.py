@@ -1,6 +1,6 @@
 """The adventure as the game master needs it at one place. It seldom changes while the party is there."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from bot.asking.prompt import Section, within
 from bot.asking.prompts import phrase
@@ -17,8 +17,13 @@ from bot.text.tokens import estimate_tokens
 NO_EFFECT, NO_REWARD = Then(), Reward()
 
 
-def dossier(world: World, state: State, tokens: int, topic_tokens: int) -> Section:
-    """Where room is short, the place itself comes first, and people's small talk comes last."""
+def dossier(
+    world: World, state: State, tokens: int, topic_tokens: int, goals: Container[Place] | None = None
+) -> Section:
+    """Where room is short, the place itself comes first, and people's small talk comes last.
+
+    Given the round's `goals`, it leaves out small talk altogether, and gives the other ways by name alone.
+    """
     here, place = state.here, places.here(world, state)
     if here is None:
         return Section("adventure", "")
@@ -27,8 +32,8 @@ def dossier(world: World, state: State, tokens: int, topic_tokens: int) -> Secti
         phrase("adventure.here", name=here.name, id=here.id, description=places.description_of(world, here)),
         *(_person(world, npc) for npc in present),
         *(text for part, text in (offerings(world, state, place) if place else ()) if not part.when),
-        *(_way(world, state, way) for way in places.ways(world, state)),
-        *filter(None, (_knowledge(world, npc) for npc in present)),
+        *(_way(world, state, way, goals is None or way in goals) for way in places.ways(world, state)),
+        *filter(None, (_knowledge(world, npc) for npc in present if goals is None)),
     ]
     speakers = [person for npc in present if (person := people.written(world, npc))]
     return Section("adventure", "\n".join([*within(lines, tokens), *answers(speakers, topic_tokens)]))
@@ -78,12 +83,12 @@ def _role(world: World, npc: Npc) -> str:
     return f"{npc.role} ({person.pronouns})" if person and person.pronouns else npc.role
 
 
+def manner(world: World, npc: Npc) -> str:
+    return phrase("adventure.person", name=npc.name, id=npc.id, role=_role(world, npc), mind=npc.mind)
+
+
 def _person(world: World, npc: Npc) -> str:
-    parts = [
-        phrase("adventure.person", name=npc.name, id=npc.id, role=_role(world, npc), mind=npc.mind),
-        npc.aim and phrase("adventure.aim", aim=npc.aim),
-        _wares(world, npc),
-    ]
+    parts = [manner(world, npc), npc.aim and phrase("adventure.aim", aim=npc.aim), _wares(world, npc)]
     return " ".join(filter(None, parts))
 
 
@@ -112,9 +117,9 @@ def _finds_and_challenges(world: World, place: Place) -> list[tuple[Conditional,
     return lines
 
 
-def _way(world: World, state: State, way: Place) -> str:
-    line = phrase("adventure.way", name=way.name, id=places.id_of(world, way.name), description=way.description)
-    return " ".join([line, *residents(world, state, way)])
+def _way(world: World, state: State, way: Place, in_full: bool) -> str:
+    line = phrase("adventure.way", name=way.name, id=places.id_of(world, way.name))
+    return " ".join([f"{line}:", way.description, *residents(world, state, way)]) if in_full else line
 
 
 def _cast_at(world: World, state: State, site: str) -> list[Npc]:

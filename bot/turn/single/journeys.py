@@ -74,7 +74,7 @@ def _meant_by(brief: Brief, text: str) -> list[Place]:
     for npc in sought(brief, text):
         if npc.place in known and (home := places.written(world, npc.place)):
             scored.append((1 if is_named_in(text, npc.name) else share_in(text, npc.role), home))
-    said = _pairs(text)
+    said = _pairs(text) if least < 1 else set()  # a place that is named outright is the one
     scored += [(PART_NAMED, place) for place in near if not said.isdisjoint(_sights(place))]
     if not scored:
         spotted = set(map(_landmarks(world).get, tokens(text)))

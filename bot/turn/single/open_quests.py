@@ -8,6 +8,7 @@ from itertools import takewhile
 from bot.asking.prompt import within
 from bot.asking.prompts import phrase
 from bot.game import places
+from bot.game.names import is_named_in, key
 from bot.game.plot import adventure
 from bot.game.plot.adventure import Lead
 from bot.game.state import QuestEntry, State
@@ -77,7 +78,7 @@ class OpenQuests:
     def _line(self, quest: QuestEntry, in_full: bool = True) -> str:
         lead = self._leads[quest.id]
         giver = quest.giver and phrase("adventure.state.giver", giver=quest.giver)
-        step = self._step(lead, in_full) if lead else ""
+        step = self.step(lead, in_full) if lead else ""
         return " ".join(filter(None, [f"{quest.name} ({quest.id}): {quest.description}", giver, quest.note, step]))
 
     def begun_since(self, before: State) -> Iterator[str]:
@@ -85,9 +86,9 @@ class OpenQuests:
         old = {lead.clue.id for lead in adventure.leads(self._world, before)}
         for lead in filter(None, self._leads.values()):
             if lead.clue.id not in old and lead.ready and lead.place and lead.place.name == self._state.place:
-                yield phrase("adventure.now.arrived", quest=lead.quest.name, step=self._step(lead, in_full=True))
+                yield phrase("adventure.now.arrived", quest=lead.quest.name, step=self.step(lead, in_full=True))
 
-    def _step(self, lead: Lead, in_full: bool) -> str:
+    def step(self, lead: Lead, in_full: bool) -> str:
         step, distance = lead.step, self._distance(lead.quest)
         if step.do == "achieve" or not lead.ready:
             how = "achieve" if step.do == "achieve" else "later"
@@ -119,12 +120,21 @@ class OpenQuests:
         return prize and phrase("adventure.step.last", reward=prize)
 
 
-def offer_of(world: World, state: State, giver: str) -> str:
-    """A quest that someone has to give. Its first steps may be done already, and are then told with it."""
+def offer_of(world: World, state: State, giver: str, spoken: str) -> str:
+    """A quest that someone has to give. Its first steps may be done already, and are then told with it.
+
+    So is the next, if what is `spoken` this round names the person or place that it is about.
+    """
     if not (quest := adventure.offered_by(world, state, giver)):
         return ""
     done = [*takewhile(lambda step: adventure.is_won(state, step), quest.steps)]
     known = (phrase("adventure.step.done", text=step.text) for step in done)
     told = " ".join([quest.offer or quest.description, *known])
-    following = (phrase("adventure.step.then", goal=step.goal) for step in quest.steps[len(done) :][:1])
-    return " ".join([phrase("adventure.state.offers", name=giver, quest=quest.name, offer=told), *following])
+    offer = phrase("adventure.state.offers", name=giver, quest=quest.name, offer=told)
+    if not (lead := adventure.lead_of(world, state, adventure.entry_for(world, quest).but(step=len(done)))):
+        return offer
+    elsewhere = lead.step.do in ("talk", "search") and key(lead.step.target) != key(giver)
+    if lead.ready and elsewhere and is_named_in(spoken, lead.step.target):
+        step = OpenQuests(world, state.but(quests=(lead.quest,))).step(lead, in_full=True)
+        return f"{offer} {phrase('adventure.now.arrived', quest=quest.name, step=step)}"
+    return f"{offer} {phrase('adventure.step.then', goal=lead.step.goal)}"

@@ -7,7 +7,7 @@ from bot.asking.prompts import phrase
 from bot.game import people, places
 from bot.game.audience import texts
 from bot.game.conditions import fact
-from bot.game.names import is_named_in, share_in, words_of
+from bot.game.names import is_named_in, share_in
 from bot.game.ops import Accuse, MoveTo, Op, RevealClue
 from bot.game.plot import adventure, clocks, conclusions, outline, pacing, topics
 from bot.game.plot.topics import NumberedTopic
@@ -16,11 +16,13 @@ from bot.game.world import Conditional, Place, World
 from bot.text.catalogue import words_for
 from bot.turn.brief import Brief, aid_ops
 from bot.turn.single import journeys, replies
-from bot.turn.single.dossier import offerings, reward_of
+from bot.turn.single.dossier import manner, offerings, reward_of
 from bot.turn.single.open_quests import OpenQuests, offer_of
 from bot.turn.single.proposal import Proposal
+from bot.turn.single.relevance import best_first
 
 OPEN_TOKENS, AHEAD_TOKENS, CLUE_TOKENS = 750, 500, 400
+FURTHER_GOAL_TOKENS = 120
 PLAN_NAMED = 1 / 3  # of its name's words. Rivals share some, so all of them are then given
 
 
@@ -29,19 +31,19 @@ def _say(line: str, /, **blanks: object) -> str:
 
 
 def sections(brief: Brief, goals: journeys.Goals) -> tuple[Section, ...]:
-    """Where room is short, what shares most words with the round's actions is kept."""
-    world, state, said = brief.world, brief.state, set(words_of(brief.spoken))
+    """Where room is short, what best fits the round's actions is kept."""
+    world, state = brief.world, brief.state
     asked = {act.intent.topic for act in brief.story.acts if act.intent}
-    at_hand = (_placed(brief, part.state, line) for part in brief.parts for line in _open(world, part.state, asked))
-    ranked = sorted(at_hand, key=lambda line: -_shared(said, line))
+    at_hand = (_placed(brief, part.state, line) for part in brief.parts for line in _open(part, asked, brief.spoken))
+    ranked = best_first(at_hand, brief.spoken)
     lines = [*_clocks(world, state), *_conclusions(world, state, brief.spoken), *within(ranked, OPEN_TOKENS)]
     ahead: list[Iterator[str]] = []
     peopled = {part.state.place for part in brief.parts}  # which are told already
     for part, meant in goals:
         reached = [goal for goal in meant if goal.name not in peopled and journeys.reach(part, goal)[0] is goal]
         sought = journeys.sought(part, "\n".join(journeys.typed(part))) if reached else []
-        ahead += [_ahead(part, goal, said, sought) for goal in reached]
-    lines += within(dict.fromkeys(in_turn(ahead)), AHEAD_TOKENS)
+        ahead += [_ahead(part, goal, sought, brief.spoken) for goal in reached]
+    lines += within(dict.fromkeys(in_turn(ahead)), AHEAD_TOKENS + FURTHER_GOAL_TOKENS * len(ahead[1:]))
     clues = adventure.named_clues(world)
     known = within((clues[found.id].text for found in state.clues[::-1] if found.id in clues), CLUE_TOKENS)
     return (
@@ -52,10 +54,6 @@ def sections(brief: Brief, goals: journeys.Goals) -> tuple[Section, ...]:
 
 def _placed(brief: Brief, state: State, line: str) -> str:
     return _say("apart", place=state.place, line=line.removeprefix("- ")) if len(brief.parts) > 1 else line
-
-
-def _shared(said: set[str], text: str) -> int:
-    return len(said.intersection(words_of(text)))
 
 
 def _topic(world: World, each: NumberedTopic) -> str:
@@ -85,9 +83,9 @@ def _left_at(world: World, state: State, place: Place) -> Iterator[tuple[Conditi
     return ((part, line) for part, line in offerings(world, state, place) if part in left)
 
 
-def _offers(world: World, state: State, site: str) -> list[str]:
+def _offers(world: World, state: State, site: str, spoken: str) -> list[str]:
     givers = (npc.name for npc in state.npcs if npc.alive and npc.place == site)
-    return [line for giver in givers if (line := offer_of(world, state, giver))]
+    return [line for giver in givers if (line := offer_of(world, state, giver, spoken))]
 
 
 def _opened_by_arrival(brief: Brief, goal: Place) -> Iterator[str]:
@@ -107,23 +105,28 @@ def _follows(state: State, text: str) -> str:
     return "\n".join([phrase("adventure.settled.follows", text=text), *marks])
 
 
-def _ahead(brief: Brief, goal: Place, said: set[str], sought: list[Npc]) -> Iterator[str]:
-    """What can be asked, found or tried where an action leads, so that going and doing take one turn."""
+def _ahead(brief: Brief, goal: Place, sought: list[Npc], spoken: str) -> Iterator[str]:
+    """What can be asked, found or tried where an action leads, so that going and doing take one turn.
+
+    `brief` is one group's, and `spoken` is what everyone typed.
+    """
     world, state = brief.world, brief.state
     peopled, at_hand = state.but(npcs=tuple(people.everyone(world, state))), topics.on_offer(world, state)
     site = places.id_of(world, goal.name)
     offered = (each for each in topics.on_offer(world, peopled, site) if each not in at_hand)
     lines = [_topic(world, each) for each in offered if _is_news(world, state, each)]
     lines += [line for _, line in _left_at(world, state, goal)]
-    lines += _offers(world, peopled, site)
-    lines.sort(key=lambda line: -_shared(said, line))
-    lines[:0] = _opened_by_arrival(brief, goal)
-    for person in filter(None, (people.written(world, npc) for npc in sought if npc.place == site)):
+    lines += _offers(world, peopled, site, spoken)
+    wanted = [npc for npc in sought if npc.place == site]
+    for person in filter(None, (people.written(world, npc) for npc in wanted)):
         lines += [replies.line_of(person, reply) for reply in replies.best_replies(person, brief.spoken)]
+    best, *others = best_first(lines, brief.spoken) or [""]
+    lines = [*filter(None, [*_opened_by_arrival(brief, goal), best]), *(manner(world, npc) for npc in wanted), *others]
     yield from (_say("ahead", place=goal.name, line=line.removeprefix("- ")) for line in lines)
 
 
-def _open(world: World, state: State, settled_topics: Container[str]) -> Iterator[str]:
+def _open(brief: Brief, settled_topics: Container[str], spoken: str) -> Iterator[str]:
+    world, state = brief.world, brief.state
     place = places.here(world, state)
     left = [text for part, text in (_left_at(world, state, place) if place else ()) if part.when]
     yield from left
@@ -134,7 +137,7 @@ def _open(world: World, state: State, settled_topics: Container[str]) -> Iterato
     for each in topics.on_offer(world, state):
         if _is_news(world, state, each) and each.id not in settled_topics:
             yield _topic(world, each)
-    yield from _offers(world, state, state.at)
+    yield from _offers(world, state, state.at, spoken)
     for each in topics.left_behind(world, state, state.place):
         yield _say("left", id=each.id, name=each.speaker, says=each.topic.says)
 

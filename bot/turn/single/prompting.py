@@ -13,11 +13,11 @@ from bot.game.checks import MAX_AIDS, aids_in, check_for
 from bot.game.dice import SKILLS
 from bot.game.items import Icon
 from bot.game.memo import once_each
-from bot.game.names import key
+from bot.game.names import key, named
 from bot.game.plot import adventure, pacing
 from bot.game.scene import Speech
 from bot.game.state import State
-from bot.game.world import Step, World
+from bot.game.world import Place, Step, World
 from bot.memory.bard import SUMMARY_TOKENS
 from bot.memory.history import BLOCK, Past
 from bot.text.catalogue import words_for
@@ -90,7 +90,10 @@ def build(brief: Brief, tokens: int) -> Prompt:
     asked = _asked(brief, goals)
     latest = _size(section for past in brief.history[-FEWEST_TURNS:] for section in _exchange(brief, past))
     free = tokens - prompt.tokens - _size([*standing, *holdings, *known, *asked]) - latest - SUMMARY_ROOM
-    notes, replies = _notes(brief, state, shared, topics - companions, free - int(shared * LORE_SHARE), prompt)
+    drafts = _notes(brief, state, goals, shared, topics - companions, _text(prompt.sections))
+    for notes, replies in drafts:
+        if _size([*notes, replies]) <= free - int(shared * LORE_SHARE):
+            break
     known, free = [*known, replies], free - _size([*notes, replies])
     lore = Background(brief, _constant_lore(world), int(shared * LORE_SHARE), int(free * NAMED_SHARE))
     # History gets the same room however large the rest is this time, or its start would move about.
@@ -114,21 +117,22 @@ def build(brief: Brief, tokens: int) -> Prompt:
 
 
 def _notes(
-    brief: Brief, state: State, shared: int, topics: int, free: int, system: Prompt
-) -> tuple[list[Section], Section]:
+    brief: Brief, state: State, goals: Goals, shared: int, topics: int, told: str
+) -> Iterator[tuple[list[Section], Section]]:
     """The adventure at each hero's place, and people's answers to this round, where that does not hold them.
 
-    Small talk that nobody has asked for gives way to the last scenes, and is out of date once the story has ended.
+    Each is shorter than the last, to make room for the last scenes. Small talk is out of date once the story has ended.
     """
     sites = [state.seen_from(part.state.at) for part in brief.parts]
     room = int(shared * ADVENTURE_SHARE * min(len(sites), APART_ROOM)) // len(sites)
-    topics *= state.ending == "ahead" or not brief.world.endings
-    for talk in dict.fromkeys((topics, topics // 2, 0)):
-        notes = [dossier(brief.world, site, room, talk // len(sites)) for site in sites]
-        replies = replies_to(brief, _text([*system.sections, *notes]), int(topics * REPLY_SHARE))
-        if _size([*notes, replies]) <= free:
-            break
-    return notes, replies
+    talk = topics if state.ending == "ahead" or not brief.world.endings else 0
+    forms: list[tuple[int, list[Place] | None]] = [(each, None) for each in dict.fromkeys((talk, talk // 2, 0))]
+    if topics:  # a budget with no room for them has none to spare in the adventure either
+        pressed = (named(act.intent.target, brief.world.places) for act in brief.story.acts if act.intent)
+        forms.append((0, [*filter(None, pressed), *(goal for _, meant in goals for goal in meant)]))
+    for tokens, ways in forms:
+        notes = [dossier(brief.world, site, room, tokens // len(sites), ways) for site in sites]
+        yield notes, replies_to(brief, told + _text(notes), int(talk * REPLY_SHARE))
 
 
 def _by_last_change(

@@ -5,25 +5,20 @@ from collections.abc import Iterator
 from bot.asking.prompt import Section, in_turn, within
 from bot.asking.prompts import phrase
 from bot.game import people
-from bot.game.names import is_named_in, words_of
-from bot.game.world import Companion, Person, Topic
+from bot.game.names import is_named_in
+from bot.game.world import Companion, Person
 from bot.turn.brief import Brief
 from bot.turn.single.journeys import typed
+from bot.turn.single.relevance import fits
 
 MOST = 2  # of one speaker
 
 
 def best_replies(speaker: Person | Companion, text: str) -> Iterator[str]:
-    """By the words that their sample questions share with the text. One that many of them have counts for less."""
-    said = set(words_of(text))
-    shared = [(said.intersection(words_of(" ".join(each.asks))), each) for each in speaker.topics if not each.refereed]
-
-    def fit(scored: tuple[set[str], Topic]) -> float:
-        return sum(1 / sum(word in words for words, _ in shared) for word in scored[0])
-
-    for words, topic in sorted(shared, key=fit, reverse=True)[:MOST]:
-        if words:
-            yield topic.says
+    """By their sample questions."""
+    plain = [topic for topic in speaker.topics if not topic.refereed]
+    scored = zip(fits((" ".join(topic.asks) for topic in plain), text), plain, strict=True)
+    return (topic.says for fit, topic in sorted(scored, key=lambda each: -each[0])[:MOST] if fit)
 
 
 def line_of(speaker: Person | Companion, reply: str) -> str:

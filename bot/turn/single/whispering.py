@@ -119,10 +119,11 @@ def discreet(brief: Brief, story: Story, outcome: Outcome, proposal: Proposal, f
     guard = Discretion(brief, story.whispers, outcome.state, outcome.events)
     prose = proposal.narrative
     slipped = [each for each in sentences(prose) if _is_quoted(each, found)] if found else []
+    prose = without(prose, slipped) or brief.words("whisper.quiet")
     return replace(
         proposal,
-        narrative=without(prose, slipped) or brief.words("whisper.quiet"),
-        choices=tuple(choice for choice in proposal.choices if not guard.hints_at(choice)),
+        narrative=prose,
+        choices=tuple(c for c in proposal.choices if not (guard.hints_at(c) or guard.draws_on_a_secret(c, prose))),
         companion_line="" if guard.hints_at(proposal.companion_line) else proposal.companion_line,
         image_prompt="" if guard.hints_at(proposal.image_prompt) else proposal.image_prompt,
     )
