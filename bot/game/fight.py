@@ -60,6 +60,7 @@ class Stance(Frozen):
     present: bool = True
     rounds: int = 0  # how many they were present for
     came_with: int = 1  # their HP on joining
+    late: bool = False  # they joined after it began
     tried: tuple[str, ...] = ()  # the tricks and props of their stunts
 
 

@@ -223,6 +223,7 @@ class Trade(OnThing):
 
 class UseItem(OnThing):
     op: Literal["use_item"]
+    on: MaybeName = ""  # a friend, for a remedy
     anyway: bool = False  # even if it would do no good
 
 

@@ -16,7 +16,7 @@ from bot.game.conditions import fact
 from bot.game.events import Event, Outcome, Verdict
 from bot.game.facts import facts_of
 from bot.game.ledger import Ledger
-from bot.game.names import one_line, retells
+from bot.game.names import matching, one_line, retells
 from bot.game.plot import adventure, outline, quests
 from bot.game.plot.hero_mark import with_names
 from bot.game.refusal import RefusalError
@@ -36,12 +36,19 @@ def is_open_by_nature(raw: Any) -> bool:
     """Whether everyone would see an op happen, whatever came of it."""
     with suppress(RefusalError):
         op = ops.read_op(raw)
-        if isinstance(op, ops.Attempt):
-            return bool(op.challenge)
         if isinstance(op, ops.UpdateNpc):
             return op.patch.alive is False
         shared_story = ops.MoveTo | ops.StartCombat | ops.Accuse | ops.UpdateQuest | ops.CompanionMood
         return isinstance(op, shared_story | ops.Share)
+    return False
+
+
+def _is_a_feat(world: World, raw: Any) -> bool:
+    """Whether an op tries one of the world's challenges that has no clue to show, and so nothing to keep secret."""
+    with suppress(RefusalError):
+        if isinstance(op := ops.read_op(raw), ops.Attempt) and op.challenge:
+            every = (each for place in world.places for each in adventure.challenges_at(world, place))
+            return not any(each.challenge.then and each.challenge.then.learn for each in matching(op.challenge, every))
     return False
 
 
@@ -74,7 +81,8 @@ def _ruled(world: World, state: State, story: Story, whisper: Whisper, rule: Rul
         scratch.events = [*with_names(scratch.events, scratch.state, own)]
         return scratch.close()
 
-    barred = {n: Outcome(state=state) for n, op in enumerate(whisper.ops) if is_open_by_nature(op)}
+    seen = (n for n, op in enumerate(whisper.ops) if is_open_by_nature(op) or _is_a_feat(world, op))
+    barred = dict.fromkeys(seen, Outcome(state=state))
     outcome = tried([op for n, op in enumerate(whisper.ops) if n not in barred])
     if _shared(world, outcome.state) != shared:
         alone = {n: tried([op]) for n, op in enumerate(whisper.ops) if n not in barred}

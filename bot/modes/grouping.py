@@ -27,8 +27,8 @@ def label_of(words: Words, scene: Scene, choice: Choice) -> str:
 def by_place(words: Words, state: State, scene: Scene, told: Callable[[Scene], list[Block]]) -> list[Block]:
     """`told` lays out a scene at one place. A narration that is all of a piece stays so.
 
-    A place with nothing to show has no heading. The key names every place alike, so it points at no whisperer,
-    and it closes the last heading.
+    A place with nothing to show has no heading. The key names every place alike, so it points at no whisperer.
+    A rule closes the last heading.
     """
     paragraphs = scene.paragraphs
     places = scene.told_at if len(scene.told_at) == len(paragraphs) else ("",) * len(paragraphs)
@@ -41,9 +41,9 @@ def by_place(words: Words, state: State, scene: Scene, told: Callable[[Scene], l
         there = (*group.heroes, *([state.companion.id] if state.companion and group.place == state.at else []))
         return words(line, place=heading(group), names=words.listed(map(state.name_of, there)))
 
-    key = block(RULE, *(Line(text=company(group), style="aside") for group in scene.groups))
+    key = [Line(text=company(group), style="aside") for group in scene.groups]
     if paragraphs and not any(places):
-        return [*told(scene.but(groups=())), key]
+        return [*told(scene.but(groups=())), block(RULE, *key)]
     last = scene.companion_first and not any(passage.at for passage in scene.passages)  # or it would follow them
     opening = next((n for n, place in enumerate(places) if place), 0)
     blocks = told(Scene(narration="\n\n".join(paragraphs[:opening])))
@@ -66,4 +66,4 @@ def by_place(words: Words, state: State, scene: Scene, told: Callable[[Scene], l
         companion_line=scene.companion_line if last else "",
         companion_first=True,
     )
-    return [*blocks, key, *told(rest)]
+    return [*blocks, block(RULE), *shared, block(*key)] if (shared := told(rest)) else [*blocks, block(RULE, *key)]

@@ -64,13 +64,19 @@ class StoryMode:
         return changes(table.words, turn.state, turn.record.events, viewer)
 
 
+def _button(turn_id: str, n: int, choice: Choice, label: str) -> Button:
+    """A conclusion's is red, as it is final."""
+    final = choice.intent and choice.intent.do == "accuse"
+    return Button(label=label, verb="choose", ref=turn_id, arg=str(n), style="danger" if final else "main")
+
+
 def _choice_rows(turn_id: str, choices: Sequence[Choice]) -> list[tuple[Button, ...]]:
     """A row for each, if there are enough. Otherwise rival conclusions share rows, and then two other choices do."""
     rows: list[tuple[Button, ...]] = []
     shared = [len(choices) > CHOICE_ROWS and bool(each.intent and each.intent.do == "accuse") for each in choices]
     for n, choice in enumerate(choices):
         beside = rows.pop() if n and shared[n] and shared[n - 1] and len(rows[-1]) < ROW else ()
-        rows.append((*beside, Button(label=choice.text, verb="choose", ref=turn_id, arg=str(n), style="main")))
+        rows.append((*beside, _button(turn_id, n, choice, choice.text)))
     if len(rows) <= CHOICE_ROWS:
         return rows
     last = max(n for n in range(1, len(rows)) if len(rows[n - 1]) == len(rows[n]) == 1)
@@ -79,10 +85,7 @@ def _choice_rows(turn_id: str, choices: Sequence[Choice]) -> list[tuple[Button, 
 
 def _rows_by_place(words: Words, turn_id: str, scene: Scene) -> list[tuple[Button, ...]]:
     """A row for each choice if there are enough, or else for each place. Past that, places share rows."""
-    buttons = [
-        Button(label=label_of(words, scene, choice), verb="choose", ref=turn_id, arg=str(n), style="main")
-        for n, choice in enumerate(scene.choices)
-    ]
+    buttons = [_button(turn_id, n, choice, label_of(words, scene, choice)) for n, choice in enumerate(scene.choices)]
     places = groupby(buttons, lambda button: scene.choices[int(button.arg)].at)
     rows = [row for _, own in places for row in in_rows([*own])]
     if len(buttons) <= CHOICE_ROWS:

@@ -7,8 +7,8 @@ from bot.game.events import Outcome
 from bot.game.names import Fit, is_named_in, matching, named, share_in
 from bot.game.party.groups import Group, groups_of
 from bot.game.plot import conclusions
-from bot.game.scene import Choice, Scene
-from bot.game.state import State
+from bot.game.scene import Choice, Scene, Speech
+from bot.game.state import COMPANION, State
 from bot.game.world import World
 from bot.turn import choices, leads
 from bot.turn.brief import Brief
@@ -36,10 +36,23 @@ def grouped(brief: Brief, outcome: Outcome, scene: Scene, suggested: Sequence[Ch
     stages = {state.place_of(hero) for hero in brief.story.present}
     only = stages.pop() if len(stages) == 1 else ""
     told_at = scene.told_at or _places_told(state, groups, scene, only)
-    scenes = {e.what: state.place_of(e.who) for e in outcome.events if e.kind == "announced" and state.has_hero(e.who)}
+    own = (e for e in outcome.events if e.kind in ("announced", "clue_found") and state.has_hero(e.who))
+    shared = {e.what for e in outcome.events if e.kind == "step_announced"}
+    scenes = {event.what: state.place_of(event.who) for event in own if event.what not in shared}
     scenes |= {event.what: state.at for event in outcome.events if event.kind == "ambushed"}
     passages = tuple(passage.but(at=scenes.get(passage.text, passage.at)) for passage in scene.passages)
-    return scene.but(groups=groups, told_at=told_at, passages=passages, choices=tuple(offered))
+    scene = scene.but(groups=groups, told_at=told_at, passages=passages, choices=tuple(offered))
+    return _with_alarm(brief, outcome, scene)
+
+
+def _with_alarm(brief: Brief, outcome: Outcome, scene: Scene) -> Scene:
+    """If a fight has called the companion away, their line is from where the prose left them, and then they run."""
+    state = outcome.state
+    if not state.companion or not any((e.kind, e.who) == ("ran_to_fight", COMPANION) for e in outcome.events):
+        return scene
+    line = [Speech(speaker=state.companion.name, text=scene.companion_line)] * bool(scene.companion_line)
+    run = Speech(text=brief.words("scene.alarm", name=state.companion.name, place=state.place))
+    return scene.but(passages=(*scene.passages, *line, run), companion_line="")
 
 
 def _judges(world: World, state: State, groups: Sequence[Group], by_code: bool) -> Group | None:
@@ -51,9 +64,8 @@ def _judges(world: World, state: State, groups: Sequence[Group], by_code: bool) 
 
 def _decision(world: World, state: State) -> list[Choice]:
     """Rival plans and theories, which are nobody's place's own. Suspects would stay on show for turn after turn."""
-    rivals = leads.verdicts(world, state)
     plans = {each.name for each in conclusions.offered(world, state) if not each.accuses}
-    return [choice for choice in rivals if choice.text in plans] if len(rivals) > 1 else []
+    return [choice for choice in leads.verdicts(world, state) if choice.text in plans] if len(plans) > 1 else []
 
 
 def _share(groups: int) -> int:

@@ -241,11 +241,11 @@ def test_with_nowhere_to_run_alone_flight_needs_a_majority_of_those_who_chose():
         assert book.state.hero("h1").xp == 0
 
 
-def test_a_newcomer_makes_foes_grow_and_leaving_restores_them():
+def test_a_newcomer_makes_foes_grow_by_half_a_share_and_leaving_restores_them():
     book = fight("Warden Warden", present=["h1"])
     before = book.state.fight.foes[0]
     assert "fight_joined" in kinds(play(book, h1=DEFEND, h2=DEFEND))
-    assert book.state.fight.foes[0].hp == pytest.approx(2 * before.hp, abs=1)
+    assert book.state.fight.foes[0].hp == pytest.approx(1.5 * before.hp, abs=1)
     book.change("h2", hp=26)
     assert "fight_left" in kinds(play(book, h1=DEFEND))
     assert book.state.fight.foes[0].hp == before.hp

@@ -444,3 +444,13 @@ def test_a_remedy_for_oneself_is_not_taken_for_a_friends_cure_that_has_its_own()
     outcome = turn(hurt, *ops, acts={"Rhen": "I drink my tonic and feed Mira the bun", "Mira": "sit"})
 
     assert [each.max_hp - each.hp for each in outcome.state.heroes] == [0, 2]
+
+
+@pytest.mark.parametrize("echo", [[], [by("heal", 12, "Mira")]])
+def test_a_remedy_goes_to_the_friend_whom_its_op_names_though_they_take_their_own_too(echo):
+    state = party("Rhen", "Mira")
+    state = state.but(heroes=tuple(each.but(hp=1, max_hp=40) for each in state.heroes))
+    tonic = {"op": "use_item", "itemName": "Healing Tonic"}
+    outcome = turn(state, tonic | {"target": "Rhen", "on": "Mira"}, tonic | {"target": "Mira", "on": ""}, *echo)
+
+    assert [each.hp for each in outcome.state.heroes] == [1, 25]

@@ -183,3 +183,17 @@ async def test_every_page_of_a_journal_with_every_section_fits_discords_rows(gam
     rows = [row for n in range(1, 6) for row in page_card(table, state, n).rows]
     assert max(map(len, rows)) == 5
     assert "Found and done" in {button.label for row in rows for button in row}
+
+
+async def test_a_challenge_is_no_longer_asked_for_once_its_clue_is_known_another_way(game):
+    name = next(each.name for place in lighthouse().places for each in place.challenges)
+    step = f'goal = "Coax it", do = "pass", target = "{name}", text = "Aha.", then.learn = "Oily Boots"'
+    await opened(game, world=lighthouse(more=f'[[quests]]\nname = "Hm"\nsteps = [{{ {step} }}]'))
+    assert "Next: Coax it" in await journal(game)
+
+    scene = await shown_after(game, ASK_ODO)
+    assert ("Quest completed: Hm" in scene, "Aha." in scene, "Next: Coax it" in await journal(game)) == (
+        True,
+        False,
+        False,
+    )

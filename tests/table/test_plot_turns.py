@@ -88,6 +88,7 @@ async def test_rival_conclusions_are_shown_together_beside_other_things_to_do(ga
     labels = [button.label for row in rows for button in row if button.verb == "choose"]
 
     rivals = [label for label in labels if label.startswith("Plan")]
+    assert [button.label for row in rows for button in row if button.style == "danger"] == rivals
     assert (len(set(rivals)), len(labels) - len(rivals)) == (min(count, 10), 3)
     assert (len(rows) <= 5, max(map(len, rows)) <= 5) == (True, True)
     await game.press("Rhen", rivals[-1])

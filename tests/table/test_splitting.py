@@ -9,6 +9,7 @@ from bot.table.cards.scene import draft_card
 from bot.table.commands import book, heroes, history, safety_card, whispers
 from bot.text.card import plain_text
 from bot.turn.single import SingleNarrator
+from tests.game.valley import hand, npc
 from tests.table.shorthand import OGRE, everyone_acts, fight_it_out, refused, showing, turn_number
 from tests.turn.listeners import guided_game, say
 
@@ -85,7 +86,7 @@ async def test_a_whisperer_has_no_heading_and_is_listed_as_everyone_is(game):
     await game.act("Rhen", "whistle", narrative="Rhen whistles.", companion_line="Flat, duck.")
     [card] = showing(game, "Rhen whistles.")
     assert [each.heading for each in card.blocks if each.heading and each.lines] == [f"🔴 {SQUARE}"]
-    order = ["Rhen whistles.", f"🔴 {SQUARE}: Rhen and Dimity Orrocks\n⭐ {INN}: Mira", "Flat, duck."]
+    order = ["Rhen whistles.", "┈", "Flat, duck.", f"🔴 {SQUARE}: Rhen and Dimity Orrocks\n⭐ {INN}: Mira"]
     assert sorted(order, key=plain_text(card).index) == order
 
 
@@ -407,3 +408,28 @@ async def test_the_companion_goes_with_most_in_whatever_order_the_moves_come(gam
 
     assert (await game.state()).place == LANE
     assert f"{LANE}: Rhen, Mira and Dimity Orrocks" in plain_text(game.cards[-1])
+
+
+@pytest.mark.parametrize("told", ["Mira ducks in.\n\nRhen leans.", "Mira ducks in, and Rhen leans."])
+async def test_the_companion_speaks_from_where_they_were_and_is_then_seen_to_run_to_a_fight(game, told):
+    ops = [TO_THE_INN, OGRE | {"target": "Mira"}]
+    await part(game, "Rhen", "Mira", state_ops=ops, narrative=told, companion_line="Quiet here.")
+    [card] = showing(game, "Rhen leans.")
+
+    order = ["Rhen leans.", "Quiet here.", f"runs all the way to {INN}", "Mira and Dimity Orrocks, in a fight"]
+    assert sorted(order, key=plain_text(card).index) == order
+
+
+async def test_a_thing_is_fetched_for_the_companion_where_they_go_while_a_friend_pays_elsewhere(game):
+    await part(game, "Rhen", "Mira", "Tam", state_ops=[TO_THE_INN, hand("Healing Tonic", "Mira", INN)])
+    ops = [
+        {"op": "move_to", "target": "Mira", "locationName": LANE},
+        {"op": "spend_gold", "target": "Mira", "amount": 3},
+        TO_THE_INN | {"target": "Rhen"},
+        npc("Dimity", location=INN),
+        hand("Healing Tonic", INN, "Dimity"),
+    ]
+    await everyone_acts(game, "Rhen", "Mira", "Tam", state_ops=ops)
+
+    state = await game.state()
+    assert ([s.name for s in state.companion.bag], state.heroes[1].gold) == (["Healing Tonic"], 12)

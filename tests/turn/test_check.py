@@ -266,3 +266,12 @@ async def test_one_of_two_like_things_may_go_by_another_name(game):
 
     bag = (await game.hero("Rhen")).bag
     assert (named("Sinker", bag).qty, named("doughnut", bag)) == (2, None)
+
+
+@pytest.mark.parametrize(("thing", "tellings"), [("crate", 1), ("crown", 2), ("Pit Key", 2)])
+async def test_scenery_from_the_last_scene_can_be_handed_over_but_no_thing_that_the_hero_lacks(game, thing, tellings):
+    await game.open()
+    await game.act("Rhen", "look", "Rhen shoulders a crate, and dreams of the Pit Key.")
+    await play(game, claim("loses", thing))
+
+    assert len(game.model.turns) == tellings

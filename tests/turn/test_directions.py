@@ -3,6 +3,7 @@
 import pytest
 
 from bot.game.changes import Correct
+from bot.game.plot import adventure
 from bot.store.memory.passages import passages_of
 from bot.table.commands import heroes, history, play, safety_card, whispers
 from bot.text.card import plain_text
@@ -513,13 +514,12 @@ async def test_a_gift_that_begins_an_errand_comes_with_its_delivery(game):
     assert "gets to Cottage in this same turn, tell this too: Glug." in asked(game)
 
 
-async def test_the_game_master_is_told_beforehand_of_money_that_a_whisper_cannot_take(game):
-    await opened(
-        game, "Mira", world=lighthouse(('then.learn = "Oily Boots"', 'then.learn = "Oily Boots"\nthen.gold = 5'))
-    )
-    await game.do("Mira", whispers.whisper, "eavesdrop")
-    ask = {"op": "reveal_clue", "clue": "topic1", "target": "Mira", "private": True}
-    await game.act("Rhen", "wait", state_ops=[ask], whispers=[{"target": "Mira", "text": "You see coins."}])
+async def test_the_game_master_is_told_beforehand_of_what_a_whisper_cannot_take(game):
+    await opened(game, "Mira")
+    await everyone_acts(game, "Rhen", "Mira", state_ops=[move("Sea Cave")])
+    await game.do("Mira", whispers.whisper, "rummage")
+    find = {"op": "reveal_clue", "clue": "clue2", "target": "Mira", "private": True}
+    await game.act("Rhen", "wait", state_ops=[find], whispers=[{"target": "Mira", "text": "You see a can."}])
 
     assert "disagrees" not in game.model.last_prompt
     assert "stays where it is: clue2" in game.model.last_prompt
@@ -536,3 +536,30 @@ async def test_code_offers_to_pick_up_what_was_dropped_and_not_what_was_given(ga
         await game.act("Rhen", "wait")
         labels += [choice.text for choice in (await game.table()).story.record.scene.choices]
     assert ("Pick up Brass Key" in labels) is offered
+
+
+LOG = """
+[[places]]
+name = "Office"
+links = ["Jetty"]
+challenges = [
+    { name = "Read the log", skill = "wits", success = "It is in code.", failure = "No.", then.learn = "Salvage Deal" },
+    { name = "Shift the safe", skill = "might", success = "It moves.", failure = "No." },
+]
+"""
+
+
+async def test_a_challenge_that_shows_a_clue_can_be_tried_unseen_and_moves_nothing(game):
+    await opened(game, "Mira", world=lighthouse(more=LOG))
+    await everyone_acts(game, "Rhen", "Mira", state_ops=[move("Office")])
+    await game.do("Mira", whispers.whisper, "read the log")
+    read = {"op": "attempt", "target": "Mira", "challenge": "Read the log"}
+    await game.act("Rhen", "wait", state_ops=[read], whispers=[{"target": "Mira", "text": "You puzzle it out."}])
+
+    table = await game.table()
+    log = adventure.challenges_at(table.world, table.world.places[-1])[0].id
+    assert f"for what they show and no more: {log}\n" in asked(game)
+    assert "disagrees" not in asked(game)
+    assert [table.world.clues[1].text in each.text for each in table.state.hero("h2").secrets] == [True]
+    assert (len(table.story.record.scene.private["h2"].checks), "Salvage Deal" in game.text) == (1, False)
+    assert not [flag for flag in table.state.done if flag.startswith(("pass", "knows"))]

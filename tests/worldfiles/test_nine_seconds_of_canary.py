@@ -140,7 +140,7 @@ def test_trusting_the_lieutenants_test_costs_time_and_the_front_page():
     rhen.follow_the_first_button(until=lambda: rhen.verdicts)
     before = rhen.state.ticks["clock1"]
 
-    rhen.press("Clear Lyman, who had it right")
+    rhen.press("Clear the one who said drowned")
     assert rhen.state.ticks["clock1"] == before + 10
     rhen.press("Accuse Lyman Purcell")
 

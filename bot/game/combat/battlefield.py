@@ -14,6 +14,7 @@ from bot.game.state import COMPANION, Hero
 from bot.game.world import Status
 
 USUAL_SPEED = 2
+LATECOMER = 0.5  # of a hero, as the foes reckon it, so that running to a friend's aid is a help
 COMPANION_HP = 22  # and 4 for each level
 
 
@@ -106,7 +107,9 @@ class Battlefield:
         book.update(fight=fight.but(foes=foes, stances=(*here, *gone)))
 
     def _fighter(self, who: str, hp: int, max_hp: int, attack: float, speed: int = USUAL_SPEED) -> Fighter:
-        stance = self.fight.stance(who) or Stance(id=who, initiative=self.dice.roll(20) + speed, came_with=max(1, hp))
+        stance = self.fight.stance(who) or Stance(
+            id=who, initiative=self.dice.roll(20) + speed, came_with=max(1, hp), late=self.fight.round > 0
+        )
         return Fighter(who, hp, max_hp, attack, stance, {held.status: held for held in stance.conditions})
 
     def _hero(self, hero: Hero) -> Fighter:
@@ -148,7 +151,8 @@ def _party(book: Ledger, fight: Fight, present: Sequence[str]) -> Party:
     for hero in book.state.heroes:
         stance = fight.stance(hero.id)
         spent = max(0.0, 1 - hero.hp / stance.came_with) if stance else 0.0
-        weight = 1.0 if hero.id in present else spent
+        late = stance.late if stance else fight.round > 0
+        weight = (1.0 if hero.id in present else spent) * (LATECOMER if late else 1)
         size += weight
         levels += weight * hero.level
     level = round(levels / size, 6) if size else 1.0

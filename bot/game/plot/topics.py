@@ -43,15 +43,22 @@ def only_teaches(then: Then | None) -> bool:
 
 
 def asked_by(step: Step) -> frozenset[str]:
-    """What a step would have its person tell, if it does nothing else that needs showing."""
-    only_talk = step.do == "talk" and only_teaches(step.then) and not step.item
-    return told(step.target, step.then) if only_talk else frozenset()
+    """What a step would have its person tell, or its challenge show, if it does nothing else that needs showing."""
+    if not step.then or not only_teaches(step.then) or step.item:
+        return frozenset()
+    if step.do == "pass":
+        return frozenset(fact("knows", clue) for clue in step.then.learn)
+    return told(step.target, step.then) if step.do == "talk" else frozenset()
 
 
 def is_answered(world: World, state: State, step: Step) -> bool:
-    """Whether a step's person has told all that it asks already, in their topics."""
+    """Whether the party has all that a step asks already: from its person's topics or, for a challenge, another way."""
+    if not (asked := asked_by(step)):
+        return False
+    if step.do == "pass":
+        return asked <= facts_of(state) and flag("pass", step.target) not in state.done
     heard = (clue for each in numbered(world) if is_heard(state, each) for clue in told(each.speaker, each.topic.then))
-    return bool(asked := asked_by(step)) and asked.issubset(heard)
+    return asked.issubset(heard)
 
 
 def on_offer(world: World, state: State, at: str | None = None) -> list[NumberedTopic]:

@@ -66,7 +66,9 @@ def _apply_all(referee: Referee, entries: Sequence[PendingOp]) -> None:
     others.sort(key=lambda entry: (entry.name != "buy", entry.name != "spend_gold", entry.name in late))
     others.sort(key=lambda entry: entry.name not in ("help", "use_ability"))
     escorts = [entry for entry in others if people_ops.moves_the_companion(book, entry.op)]  # after the heroes
-    for entry in [entry for entry in others if entry not in escorts and not _try(referee, entry)] + escorts:
+    failed = [entry for entry in others if entry not in escorts and not _try(referee, entry)]
+    failed = [entry for entry in (*failed, *escorts) if not _try(referee, entry)]
+    for entry in failed if escorts else ():  # it may have waited for the companion
         _try(referee, entry)
     referee.stand_with(referee.vantages()[0])
     for npc, spec in newcomers:

@@ -217,6 +217,12 @@ def _on_sale(name: str, stock: list[Item]) -> Item:
     return found[0]
 
 
+def _patient(referee: Referee, op: UseItem) -> str:
+    """A model may also name what a thing is put to use on."""
+    found = matching(op.on, referee.book.state.members, Fit.SURE) if op.on else []
+    return found[0].id if len(found) == 1 else ""
+
+
 def use_item(referee: Referee, op: UseItem) -> None:
     book, who = referee.book, referee.hero(op.target)
     held = surely(op.item_name, book.state.hero(who).bag, "not_held")
@@ -233,4 +239,4 @@ def use_item(referee: Referee, op: UseItem) -> None:
     elif op.anyway and held.item.usable:
         book.consume(who, held, who)
     else:
-        upkeep.use(book, Use(hero=who, item=held.id, on=referee.patients.get(who, "")))
+        upkeep.use(book, Use(hero=who, item=held.id, on=_patient(referee, op) or referee.patients.get(who, "")))

@@ -7,7 +7,7 @@ from typing import assert_never
 
 from bot.game import people, places
 from bot.game.events import Event, Outcome
-from bot.game.names import Fit, ends_alike, is_named_in, key, matching, same_name
+from bot.game.names import Fit, ends_alike, is_named_in, key, matching, same_name, share_in
 from bot.game.ops import AddItem, ByAmount, ItemSpec, MoveItem, MoveTo, NpcPatch, Op, RemoveItem, RevealClue, UpdateNpc
 from bot.game.party.roster import UNNAMED
 from bot.game.plot import adventure
@@ -20,6 +20,7 @@ from bot.turn.check.faults import Fault
 USUAL_WOUND, USUAL_HEALING = 2, 4  # where the passage gives no number
 # Outside a round nobody has acted, and the prose ranges over things that were settled before.
 CHECKED = {"opening": ("acts", "banned"), "aftermath": ("acts", "travels", "banned"), "epilogue": ("banned",)}
+LATELY = 2  # scenes, from which a hero may be carrying something that no op made a thing
 MONEY = {"gains": ("gold_gained",), "loses": ("gold_spent", "gold_lost")}
 
 
@@ -158,12 +159,23 @@ class _Reading:
         if held and (held[0].id in self._handed_over or any(matching(name, held, Fit.SURE) for name in self._refused)):
             return None
         gained = [c.what for c in self._claims if c.kind == "gains" and self._hero(c.who) is hero]
-        sold = self._of(hero, "gold_gained") or any(is_money(self._brief.world, what) for what in gained)
+        paid = [event for event in self._of(hero, "gold_gained") if not event.what]  # and not by a quest
+        sold = paid or any(is_money(self._brief.world, what) for what in gained)
         if held or sold or any(same_name(what, claim.what) for what in gained):
             name = held[0].id if held else claim.what
             return RemoveItem(op="remove_item", target=hero.id, item_name=name, qty=max(1, claim.amount))
         bought = self._of(hero, "gold_spent")  # and used up on the spot
-        return None if bought or matching(claim.what, hero.bag) else Fault("lacks", hero.name, claim.quote)
+        scenery = any(share_in(past.scene.narration, claim.what) == 1 for past in self._brief.history[-LATELY:])
+        return (
+            None
+            if bought or (scenery and not self._was_kept(claim)) or matching(claim.what, hero.bag)
+            else Fault("lacks", hero.name, claim.quote)
+        )
+
+    def _was_kept(self, claim: Claim) -> bool:
+        """Whether the game keeps track of such a thing, so that it is no mere scenery."""
+        held = (stack.item for holder in self._before.holders for stack in holder.bag)
+        return bool(matching(claim.what, (*self._brief.world.items, *held)))
 
     def _health(self, claim: Claim, hero: Hero) -> Op | None:
         if claim.kind == "healed":

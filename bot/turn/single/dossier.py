@@ -27,7 +27,7 @@ def dossier(
     here, place = state.here, places.here(world, state)
     if here is None:
         return Section("adventure", "")
-    present = _cast_at(world, state, here.id)
+    present = cast_at(world, state, here.id)
     lines = [
         phrase("adventure.here", name=here.name, id=here.id, description=places.description_of(world, here)),
         *(_person(world, npc) for npc in present),
@@ -122,13 +122,15 @@ def _way(world: World, state: State, way: Place, in_full: bool) -> str:
     return " ".join([f"{line}:", way.description, *residents(world, state, way)]) if in_full else line
 
 
-def _cast_at(world: World, state: State, site: str) -> list[Npc]:
+def cast_at(world: World, state: State, site: str) -> list[Npc]:
     cast = people.everyone(world, state)
     return [npc for npc in cast if npc.place == site and npc.alive and people.written(world, npc)]
 
 
 def residents(world: World, state: State, place: Place) -> Iterator[str]:
     """Whom heroes would find at a place, and what is on sale there."""
-    if cast := _cast_at(world, state, places.id_of(world, place.name)):
-        yield phrase("adventure.there", names="; ".join(", ".join(filter(None, (n.name, n.role))) for n in cast))
+    if cast := cast_at(world, state, places.id_of(world, place.name)):
+        yield phrase(
+            "adventure.there", names="; ".join(", ".join(filter(None, (n.name, _role(world, n)))) for n in cast)
+        )
         yield from filter(None, (_wares(world, npc) for npc in cast))

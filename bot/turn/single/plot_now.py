@@ -16,13 +16,14 @@ from bot.game.world import Conditional, Place, World
 from bot.text.catalogue import words_for
 from bot.turn.brief import Brief, aid_ops
 from bot.turn.single import journeys, replies
-from bot.turn.single.dossier import manner, offerings, reward_of
+from bot.turn.single.dossier import cast_at, manner, offerings, reward_of
 from bot.turn.single.open_quests import OpenQuests, offer_of
 from bot.turn.single.proposal import Proposal
 from bot.turn.single.relevance import best_first
 
 OPEN_TOKENS, AHEAD_TOKENS, CLUE_TOKENS = 750, 500, 400
 FURTHER_GOAL_TOKENS = 120
+MANNERS = 2  # of the people at a goal, if nobody there is named
 PLAN_NAMED = 1 / 3  # of its name's words. Rivals share some, so all of them are then given
 
 
@@ -121,7 +122,8 @@ def _ahead(brief: Brief, goal: Place, sought: list[Npc], spoken: str) -> Iterato
     for person in filter(None, (people.written(world, npc) for npc in wanted)):
         lines += [replies.line_of(person, reply) for reply in replies.best_replies(person, brief.spoken)]
     best, *others = best_first(lines, brief.spoken) or [""]
-    lines = [*filter(None, [*_opened_by_arrival(brief, goal), best]), *(manner(world, npc) for npc in wanted), *others]
+    manners = (manner(world, npc) for npc in wanted or cast_at(world, state, site)[:MANNERS])
+    lines = [*filter(None, [*_opened_by_arrival(brief, goal), best]), *manners, *others]
     yield from (_say("ahead", place=goal.name, line=line.removeprefix("- ")) for line in lines)
 
 

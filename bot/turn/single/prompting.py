@@ -316,9 +316,7 @@ def _whispered(brief: Brief) -> list[str]:
     lines = [_action(brief, whisper.act) for whisper in brief.story.whispers if whisper.act]
     if not lines:
         return []
-    left = (clue for place in brief.world.places for clue in adventure.unfound(brief.world, brief.state, place))
-    unpaid = [c.id for c in left if c.source.then and c.source.then.learn and (c.source.gold or c.source.item)]
-    return [phrase("whispers.actions"), *lines, *[phrase("whispers.unpaid", ids=", ".join(unpaid))] * bool(unpaid)]
+    return [phrase("whispers.actions"), *lines, *whispering.limits(brief)]
 
 
 def _journeys(goals: Goals) -> Iterator[str]:

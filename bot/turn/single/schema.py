@@ -23,7 +23,8 @@ def reply_schema(accuse: bool = False, idle: bool = False, whispers: bool = Fals
     ops = [
         record(op=amounts, target=TEXT, amount=WHOLE, by=TEXT),
         record(op=one_of("add_item"), target=TEXT, item=item),
-        record(op=one_of("remove_item", "use_item", "buy", "sell"), target=TEXT, itemName=TEXT, qty=WHOLE, by=TEXT),
+        record(op=one_of("remove_item", "buy", "sell"), target=TEXT, itemName=TEXT, qty=WHOLE, by=TEXT),
+        record(op=one_of("use_item"), target=TEXT, itemName=TEXT, on=TEXT),
         record(op=one_of("move_item"), itemName=TEXT, qty=WHOLE, **{"from": TEXT, "to": TEXT}, by=TEXT),
         record(op=one_of("mark"), on=TEXT, note=TEXT, remove=FLAG),
         record(op=one_of("reveal_clue"), target=TEXT, clue=TEXT),

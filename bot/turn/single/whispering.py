@@ -11,6 +11,7 @@ from bot.game.changes import Story, Whisper
 from bot.game.events import Outcome
 from bot.game.names import Fit, is_named_in, matching, words_of
 from bot.game.ops import read_npc
+from bot.game.plot import adventure
 from bot.game.referee.secret_ops import secrets_by_id
 from bot.game.scene import Scene
 from bot.text.sentences import sentences
@@ -37,6 +38,19 @@ def secrets(brief: Brief) -> Section:
     aged = sorted(aged_line for lines in own for aged_line in enumerate(lines[::-1]))
     lines = within((line for _, line in aged), SECRETS_TOKENS)[::-1]
     return Section("secrets", headed(phrase("whispers.known"), lines), optional=True)
+
+
+def limits(brief: Brief) -> Iterator[str]:
+    """Of the finds and challenges where whisperers stand, those that teach a clue. Unseen, they do nothing else."""
+    world = brief.world
+    sides = [brief.state.seen_by(whisper.hero) for whisper in brief.story.whispers if whisper.act]
+    finds = [(each.id, each.source) for side in sides for each in adventure.unfound(world, side)]
+    trials = [(each.id, each.challenge) for side in sides for each in adventure.open_challenges(world, side)]
+    teaching = {name: part for name, part in (*finds, *trials) if part.then and part.then.learn}
+    if allowed := ", ".join(name for name in dict(trials) if name in teaching):
+        yield phrase("whispers.challenges", ids=allowed)
+    if unpaid := ", ".join(name for name, part in teaching.items() if part.gold or part.item):
+        yield phrase("whispers.unpaid", ids=unpaid)
 
 
 def sorted_out(brief: Brief, proposal: Proposal) -> Story:

@@ -177,6 +177,8 @@ class Rulebook:
                 self._add(rule, *parts, queue=queue.get(rule.kind, ""), facts=facts)
 
     def _ways_to(self, step: Step, needs: Facts, done: str) -> Iterator[Rule]:
+        if asked := topics.asked_by(step):
+            yield Rule("go", id=done, needs=needs | asked)
         match step.do:
             case "visit" | "bring":
                 yield Rule("go", step.target, done, key(step.target), needs)
@@ -187,8 +189,6 @@ class Rulebook:
             case "achieve":
                 yield Rule("go", id=done, needs=needs)
             case "talk" | "give":
-                if asked := topics.asked_by(step):
-                    yield Rule("go", id=done, needs=needs | asked)
                 yield from self._meeting(step.do, step.target, needs, target=step.target, id=done)
                 yield Rule("search", id=done, place=self._home(step.target), needs=needs | {fact("dead", step.target)})
 
