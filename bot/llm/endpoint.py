@@ -9,6 +9,7 @@ from contextlib import asynccontextmanager
 from functools import lru_cache
 from typing import Any
 from urllib.parse import SplitResult, quote, unquote, unquote_plus, urlsplit
+from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 import httpx
@@ -76,7 +77,7 @@ class Endpoint:
             finally:
                 await response.aclose()
                 response.stream = httpx.ByteStream(b"")  # its cycle would keep the prompt until a collection
-        except (httpx.HTTPError, httpx.InvalidURL, aiohttp.ClientError) as error:
+        except (httpx.HTTPError, httpx.InvalidURL, aiohttp.ClientError, UnicodeEncodeError) as error:
             why = self.redactor.error(str(error)) or type(error).__name__
             if isinstance(error, NO_CONNECTION) and not _was_dropped(error):
                 raise ModelError("down", f"Nothing answers at {self.shown} ({why})") from None
@@ -89,7 +90,7 @@ class Endpoint:
         try:
             return await http.send(request, stream=True)
         except httpx.ConnectError as error:
-            if not _was_dropped(error):
+            if http.is_closed or not _was_dropped(error):
                 raise
         return await http.send(request, stream=True)
 
@@ -140,6 +141,8 @@ class Endpoint:
         headers = httpx.Headers({"Content-Type": "application/json", **credentials})
         headers.update(self._headers)
         trust_env = self._parts.hostname not in LOOPBACK  # a proxy cannot reach this machine's loopback
+        if trust_env and _is_behind_socks(self._parts):
+            raise ModelError("rejected", "A SOCKS proxy cannot be used: set HTTPS_PROXY to an HTTP one, or NO_PROXY")
         try:
             self._http = HttpxAiohttpClient(  # aiohttp reads a stream in C, and its pool stays quick when it is large
                 headers=headers,
@@ -151,6 +154,13 @@ class Endpoint:
             raise ModelError("rejected", "Cannot connect with these settings: check *_PROXY and SSL_CERT_*") from None
         logging.getLogger("httpx").addFilter(self.redactor)  # it quotes URLs
         return self._http
+
+
+def _is_behind_socks(address: SplitResult) -> bool:
+    """aiohttp would speak HTTP to such a proxy, and be hung up on."""
+    proxies = getproxies()
+    proxy = proxies.get(address.scheme) or proxies.get("all", "")
+    return proxy.lower().startswith("socks") and not proxy_bypass(address.netloc.rpartition("@")[2])
 
 
 def _was_dropped(error: Exception) -> bool:

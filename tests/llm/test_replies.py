@@ -265,3 +265,34 @@ async def test_a_rejection_for_another_reason_teaches_nothing(server, model):
     assert server.bodies[-1] == server.bodies[0]
     server.answers.append(refuses(400, "Roles must alternate"))
     assert (await failure(model, ask(schema=SCHEMA))).fault == "rejected"
+
+
+async def test_closing_the_model_under_a_call_fails_that_call_as_any_broken_connection_does(server, model):
+    async def close_meanwhile(request):
+        await model.close()
+        return says("Dawn comes.")
+
+    server.answers.append(close_meanwhile)
+    assert (await failure(model)).fault == "busy"
+
+
+async def test_a_status_line_that_is_not_utf_8_is_a_failure_like_any_other(server, model):
+    async def in_latin_1(request):
+        request.transport.write(b"HTTP/1.1 503 Surcharg\xe9\r\nContent-Length: 0\r\n\r\n")
+        request.transport.close()
+        return says("Dawn comes.")
+
+    server.answers.append(in_latin_1)
+    assert (await failure(model)).fault == "busy"
+
+
+async def test_a_socks_proxy_is_refused_by_name_unless_another_is_set_for_the_scheme(server, connect, monkeypatch):
+    for name in ("http_proxy", "no_proxy"):
+        monkeypatch.setenv(name, "")
+    monkeypatch.setenv("all_proxy", server.url.replace("http", "socks5").removesuffix("/v1"))
+    error = await failure(connect("http://model.invalid/v1"))
+    assert (error.fault, "SOCKS" in error.detail, server.requests) == ("rejected", True, [])
+
+    monkeypatch.setenv("http_proxy", server.url.removesuffix("/v1"))
+    await connect("http://model.invalid/v1").complete(ask())
+    assert [request.host for request in server.requests] == ["model.invalid"]
