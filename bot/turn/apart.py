@@ -40,6 +40,7 @@ def grouped(brief: Brief, outcome: Outcome, scene: Scene, suggested: Sequence[Ch
     shared = {e.what for e in outcome.events if e.kind == "step_announced"}
     scenes = {event.what: state.place_of(event.who) for event in own if event.what not in shared}
     scenes |= {event.what: state.at for event in outcome.events if event.kind == "ambushed"}
+    scenes |= {event.what: "" for event in outcome.events if event.kind in ("stage_announced", "secret_revealed")}
     passages = tuple(passage.but(at=scenes.get(passage.text, passage.at)) for passage in scene.passages)
     scene = scene.but(groups=groups, told_at=told_at, passages=passages, choices=tuple(offered))
     return _with_alarm(brief, outcome, scene)

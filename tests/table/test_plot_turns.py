@@ -216,3 +216,10 @@ async def test_the_worlds_own_words_say_what_they_are_about_and_stand_once(game)
 
     assert [told.count(text) for text in ("✅ Learn what Odo saw: So that is that.", "So that is that.")] == [1, 1]
     assert [told.count(text) for text in ("🔓 The tern: The tern was a gull.", "The tern")] == [1, 2]
+
+
+async def test_a_clocks_stage_stands_under_no_one_places_heading(guided):
+    await opened(guided, "Mira", world=lighthouse(("at = 12", "at = 1")))
+    await split_up(guided)
+
+    assert "⏳ The Boat: Fog rolls in" in plain_text(guided.cards[-1]).partition("┈")[2]
