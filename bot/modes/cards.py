@@ -77,9 +77,9 @@ def _told_card(table: Table, turn: Turn) -> Card:
     footer = words("scene.footer", turn=state.turn, chapter=state.chapter)
     if turn.id in table.hidden:
         return Card(blocks=(block(words("scene.hidden")),), footer=footer, tone="faded")
-    # The title or the headings say where the heroes have gone.
+    # The title, the headings or a passage say where the party has gone.
     events = (e for e in turn.record.events if e.kind not in ("moved", "went") or e.what != state.place)
-    events = (e for e in events if not (e.kind == "went" and scene.groups))
+    events = (e for e in events if not (e.kind in ("went", "ran_to_fight") and scene.groups))
     events = (e for e in events if not (e.kind in TITLED and any(each.title for each in scene.passages)))
     listed: list[Line | str] = [*by_hero(words, state, events), *(words("scene.ruling", text=r) for r in scene.rulings)]
     phase = turn.record.change.phase if isinstance(turn.record.change, Story) else "round"

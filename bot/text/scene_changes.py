@@ -23,6 +23,7 @@ PERSONAL = (
     "xp_gained",
 )  # fmt: skip
 LISTED = frozenset({"npc_met", "npc_warmed", "npc_cooled"})  # several people share a line
+MOVES = ("npc_moved", "npc_sent")  # as do those who go to one place
 FEWEST_ALIKE = 3  # heroes, for what they all get to be said once
 
 
@@ -51,6 +52,9 @@ def _lines(words: Words, state: State, events: Sequence[Event], firsts: Mapping[
     def worded(event: Event) -> str:
         if event.kind == "quest_begun" and event.what in firsts:
             return words("change.quest_begun", name=event.what, goal=firsts[event.what].what)
+        fellows = [e.who for e in events if e.kind in MOVES and e.what == event.what and describe(words, state, e)]
+        if event.kind in MOVES and event.who in fellows and len(company := dict.fromkeys(fellows)) > 1:
+            return words("change.people_moved", names=words.listed(map(state.name_of, company)), place=event.what)
         names = dict.fromkeys(other.what for other in events if other.kind == event.kind)
         return describe(words, state, event.but(what=words.listed(names)) if event.kind in LISTED else event)
 

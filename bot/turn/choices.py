@@ -131,16 +131,16 @@ def with_leads(words: Words, world: World, state: State, suggestions: Sequence[C
     own = distinct([*verdicts, *islice(_mixed(state, [questions]), 1)])
     plotted = outline.branches(world) and state.ending == "ahead" and not questions
     offers = _unrepeated(_offers(words, world, state, near=0)) if plotted else ()
-    fresh = (choice for choice in offers if choice not in own and not _is_vaguer(words, choice, suggestions))
+    fresh = (choice for choice in offers if choice not in own and not _is_vaguer(words, choice, [*own, *suggestions]))
     onward = [*islice((choice for choice in fresh if not _takes_back_a_gift(state, choice)), 1)]
     room = (MOST if len(verdicts) < 2 else FEWEST + len(verdicts)) - len(onward)
     return [*distinct([*onward, *own, *suggestions])[len(onward) :][:room], *onward]
 
 
-def _is_vaguer(words: Words, choice: Choice, suggestions: Sequence[Choice]) -> bool:
-    """Whether it only talks to someone whom a suggestion has something to say to."""
+def _is_vaguer(words: Words, choice: Choice, others: Sequence[Choice]) -> bool:
+    """Whether it only talks to someone whom another choice has something to say to."""
     name = choice.intent.target if choice.intent else ""
-    return choice == _talking(words, name) and any(is_named_in(each.text, name) for each in suggestions)
+    return choice == _talking(words, name) and any(is_named_in(each.text, name) for each in others)
 
 
 def _takes_back_a_gift(state: State, choice: Choice) -> bool:

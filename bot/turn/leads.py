@@ -10,22 +10,25 @@ from bot.game.names import key, named
 from bot.game.plot import adventure, conclusions, effects, outline, topics
 from bot.game.scene import Choice
 from bot.game.state import Npc, State
-from bot.game.world import Place, World
+from bot.game.world import Conclusion, Place, World
 from bot.text.catalogue import Words
 
 
 def verdicts(world: World, state: State) -> list[Choice]:
-    """Each conclusion that has its evidence."""
+    """Each conclusion that has its evidence. Old news is no rival to the others."""
     ready = conclusions.offered(world, state)
+    ready = [each for each in ready if not _is_known(state, each)] or ready
     return [Choice(text=each.name, intent=Intent(do="accuse", target=each.name)) for each in ready]
 
 
 def is_old_news(world: World, state: State) -> bool:
-    """Whether all that is on offer accuses people of what the party knows already."""
-    return all(
-        each.accuses and each.then and each.then.learn and not effects.is_news(state, each.then)
-        for each in conclusions.offered(world, state)
-    )
+    return all(_is_known(state, each) for each in conclusions.offered(world, state))
+
+
+def _is_known(state: State, conclusion: Conclusion) -> bool:
+    """Whether it accuses someone of what the party knows already."""
+    then = conclusion.then
+    return bool(conclusion.accuses and then and then.learn and not effects.is_news(state, then))
 
 
 def questions(words: Words, world: World, state: State, at: str | None = None) -> list[Choice]:

@@ -66,8 +66,11 @@ def _notes(state: State, moves: Mapping[str, Move], events: Sequence[Event], mos
     """What matters most, in the order that it happened. A player's own idea comes before all else."""
     kinds = phrases_under("fight.event")
     typed = [n for n, event in enumerate(events) if event.kind == "rolled" and event.who in moves]
-    others = (n for n, event in enumerate(events) if event.kind in kinds)
-    kept = [*typed[:MAX_TYPED], *sorted(others, key=lambda n: kinds.index(events[n].kind))][:most]
+    ranks = {n: kinds.index(event.kind) for n, event in enumerate(events) if event.kind in kinds}
+    for n in (n for n in [*ranks] if events[n].kind == "foe_fell"):  # or the fall would be put down to another's blow
+        if n - 1 in ranks and events[n - 1].whom == events[n].who:
+            ranks[n - 1] = ranks[n]
+    kept = [*typed[:MAX_TYPED], *sorted(ranks, key=lambda n: ranks[n])][:most]
     return "\n".join(_note(state, moves, events[n], events[n + 1 :]) for n in sorted(kept))
 
 

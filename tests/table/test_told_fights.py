@@ -223,3 +223,14 @@ async def test_the_notes_say_stays_down_only_of_a_fall_that_lasts(game, hp, fall
 
     notes = game.model.requests[-1].messages[-1].content.splitlines()
     assert ["stays down" in note for note in notes if "knocked down" in note] == stays
+
+
+async def test_the_notes_of_a_busy_round_keep_the_blow_that_fells_a_foe(game):
+    await start(game, "Rhen")
+    table = await game.table()
+    brief = await brief_for(game.store, table, table.head, Story(present=table.present))
+    misses = [Event(kind="missed", who="e1", whom="h1")] * 8
+    felling = [Event(kind="hit", who="companion", whom="e1"), Event(kind="foe_fell", who="e1")]
+    await tell_round(brief, {}, [*misses, *felling], game.parts.models.for_table(table, "fight"))
+
+    assert re.search(r"Dimity Orrocks hits .*\n.* falls", game.model.requests[-1].messages[-1].content)

@@ -7,7 +7,7 @@ from bot.game.world import Terms
 from bot.text.catalogue import words_for
 from bot.text.events import changes
 from bot.text.scene_changes import PERSONAL, by_hero
-from tests.game.valley import move, party
+from tests.game.valley import move, npc, party
 from tests.table.shorthand import everyone_acts
 
 STATE = party("Rhen", "Mira", "Tam")
@@ -131,3 +131,13 @@ async def test_a_sale_says_who_bought_it(game, by, buyer):
     await game.act("Rhen", "sell", state_ops=[move("Crock Lane"), {"op": "sell", "itemName": "Iron Sword", "by": by}])
 
     assert f"Rhen: sells Iron Sword to {buyer}, +" in game.text
+
+
+async def test_people_who_go_to_one_place_share_a_line_unless_one_goes_in_secret(game):
+    await game.open()
+    await game.act("Rhen", "walk", state_ops=[move("Crock Lane")])
+    goers = [npc(name, location="Weigh House", secret=name == "Cuthbert") for name in ("Hesper", "Cuthbert", "Zillah")]
+    await game.act("Rhen", "shout", state_ops=goers)
+
+    assert game.text.count("now at Weigh House") == 1
+    assert "🧭 Hesper Clough and Zillah Capers are now at Weigh House" in game.text

@@ -6,7 +6,7 @@ from bot.game.changes import Intent
 from bot.game.plot import adventure, endings
 from bot.game.world import Calling
 from bot.text.catalogue import words_for
-from bot.turn import choices
+from bot.turn import choices, leads
 from bot.worldfiles.library import bundled_worlds
 from tests.worldfiles.plots import CHAMPION, Solo
 
@@ -132,11 +132,18 @@ def test_a_sharp_player_has_the_key_in_four_turns_but_not_on_a_guess():
 
 
 def test_blaming_the_tax_man_costs_time_and_is_remembered():
-    guest = Guest().play(*TO_THE_KEY[:5], "Blame the tax assessor")
-    assert guest.state.ticks == {"clock1": 4}
+    guest = Guest().play(*TO_THE_KEY[:6], "Blame the tax assessor")
+    assert guest.state.ticks == {"clock1": 5}
 
-    guest.play(*TO_THE_KEY[5:], *TO_THE_LAMP, "> Undershore", "Break the Last Wave", *TO_THE_BELL)
+    guest.play(*TO_THE_KEY[6:], *TO_THE_LAMP, "> Undershore", "Break the Last Wave", *TO_THE_BELL)
     assert "Rhen receives a tax demand" in guest.last_words
+
+
+def test_a_confession_leaves_no_button_to_accuse_its_maker_beside_the_plans():
+    guest = Guest().play(*TO_THE_KEY, *TO_THE_LAMP, "> Undershore")
+    offered = [choice.text for choice in leads.verdicts(guest.world, guest.state)]
+
+    assert ("Move Pinch up the hill" in offered, "Name Cuthbert before the town" in offered) == (True, False)
 
 
 def test_a_far_errand_is_no_button_at_the_shore():

@@ -215,7 +215,8 @@ def _speeches(brief: Brief, said: Sequence[Speech]) -> list[str]:
 def _exchange(brief: Brief, past: Past) -> tuple[Section, Section]:
     scene = past.scene
     asked = [*_speeches(brief, scene.said), *(f"{brief.names(act.heroes)}: {act.text}" for act in scene.acts)]
-    prose = " ".join([scene.narration, *(passage.text for passage in scene.passages)])
+    passages = (f'{each.speaker}: "{each.text}"' if each.speaker else each.text for each in scene.passages)
+    prose = " ".join([scene.narration, *passages])
     told = {"narrative": clipped(prose, EPILOGUE_TOKENS, keep_end=True) if past.story.phase == "epilogue" else prose}
     if scene.companion_line:
         told["companion_line"] = scene.companion_line
