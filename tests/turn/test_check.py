@@ -275,3 +275,12 @@ async def test_scenery_from_the_last_scene_can_be_handed_over_but_no_thing_that_
     await play(game, claim("loses", thing))
 
     assert len(game.model.turns) == tellings
+
+
+@pytest.mark.parametrize(("ops", "tellings"), [([], 2), ([gold(2, "Rhen"), gold(2, "Mira")], 1)])
+async def test_money_for_several_heroes_at_once_needs_an_op_too(game, ops, tellings):
+    await game.open("Rhen", "Mira")
+    await game.act("Mira", "wait")
+    await play(game, claim("gains", "gold", who="Rhen, Mira"), ops=ops)
+
+    assert len(game.model.turns) == tellings

@@ -9,6 +9,7 @@ from bot.game import people, places
 from bot.game.events import Event, Outcome
 from bot.game.names import Fit, ends_alike, is_named_in, key, matching, same_name, share_in
 from bot.game.ops import AddItem, ByAmount, ItemSpec, MoveItem, MoveTo, NpcPatch, Op, RemoveItem, RevealClue, UpdateNpc
+from bot.game.party.groups import named_in
 from bot.game.party.roster import UNNAMED
 from bot.game.plot import adventure
 from bot.game.referee.thing_ops import is_money
@@ -71,7 +72,7 @@ class _Reading:
         match claim.kind:
             case "gains" | "loses":
                 if not hero or not claim.what:
-                    return None
+                    return self._shared_money(claim)
                 return self._money(claim, hero) if self._is_money(claim, hero) else self._thing(claim, hero)
             case "hurt" | "healed":
                 return self._health(claim, hero) if hero else None
@@ -121,6 +122,14 @@ class _Reading:
         everyone = sum(event.amount for event in self._events if event.kind in MONEY[claim.kind])
         most = max(everyone, sum(event.amount for event in events))
         return Fault("sum", hero.name, claim.quote) if not events or claim.amount > most else None
+
+    def _shared_money(self, claim: Claim) -> Fault | None:
+        """Of several heroes at once. It does not say who has how much, so no op can follow from it."""
+        heroes = [*map(self._before.hero, named_in(self._before, claim.who))]
+        if len(heroes) < 2 or not claim.what or not self._is_money(claim, heroes[0]):
+            return None
+        backed = any(self._of(h, *MONEY[claim.kind]) or self._transfers(claim, h, "gold_given") for h in heroes)
+        return None if backed else Fault("sum", claim.who, claim.quote)
 
     def _thing(self, claim: Claim, hero: Hero) -> Op | Fault | None:
         """The passage may call a thing by another name than its op does, so any event of the kind can bear it out."""
