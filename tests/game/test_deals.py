@@ -454,3 +454,11 @@ def test_a_remedy_goes_to_the_friend_whom_its_op_names_though_they_take_their_ow
     outcome = turn(state, tonic | {"target": "Rhen", "on": "Mira"}, tonic | {"target": "Mira", "on": ""}, *echo)
 
     assert [each.hp for each in outcome.state.heroes] == [1, 25]
+
+
+def test_a_gift_to_a_friend_who_is_elsewhere_fails_alone():
+    state = turn(party("Rhen", "Mira", "Tam"), move("Old Mill") | {"target": "Tam"}).state
+    ops = [hand("gold", "Mira", "Rhen", 4), hand("gold", "Tam", "Rhen", 5), move("Attic") | {"target": "Rhen, Mira"}]
+    outcome = turn(state, *ops, acts={"Rhen": "go up", "Mira": "pay Rhen, and go up", "Tam": "give Rhen my money"})
+
+    assert (verdicts(outcome), golds(outcome)) == (["applied", "stands_elsewhere", "applied"], [19, 11, 15])

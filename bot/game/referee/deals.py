@@ -105,6 +105,8 @@ def _bought(
     goods = [entry for entry in entries if entry.name in GOODS and entry not in paid and not entry.follows]
     fetched = [e for e in goods if isinstance(e.op, MoveItem) and matching(e.op.giver, state.sites, Fit.SURE)]
     goods = [entry for entry in goods if entry not in fetched or entry.taker == payer]
+    if all(each.refusal and each.refusal.reason == "stands_elsewhere" for each in paid):  # it never reached its friend
+        return [entry for entry in goods if entry.taker == payer]
     astray = [entry for entry in goods if not (entry.taker or entry.giver) and (_failed(entry) or entry.name in CURES)]
     goods = [entry for entry in goods if is_for(entry.taker)] + astray
     if any(entry.name != "spend_gold" for entry in paid):  # a sale
