@@ -103,8 +103,7 @@ def _bought(
         return bool(hero) and (not payer or hero == payer or treated)
 
     goods = [entry for entry in entries if entry.name in GOODS and entry not in paid and not entry.follows]
-    fetched = [e for e in goods if isinstance(e.op, MoveItem) and matching(e.op.giver, state.sites, Fit.SURE)]
-    goods = [entry for entry in goods if entry not in fetched or entry.taker == payer]
+    goods = [entry for entry in goods if entry.taker == payer or not _is_apart_from(state, entry, paid)]
     if all(each.refusal and each.refusal.reason == "stands_elsewhere" for each in paid):  # it never reached its friend
         return [entry for entry in goods if entry.taker == payer]
     astray = [entry for entry in goods if not (entry.taker or entry.giver) and (_failed(entry) or entry.name in CURES)]
@@ -134,6 +133,15 @@ def _bought(
         return entry.name == "move_to" and not robbed and (not goods or (any(map(_failed, paid)) and not asked))
 
     return [*goods, *filter(is_passage, entries)]
+
+
+def _is_apart_from(state: State, entry: PendingOp, paid: Sequence[PendingOp]) -> bool:
+    """Whether a thing comes from a place, or from a hero who was paid nothing."""
+    if not isinstance(entry.op, MoveItem):
+        return False
+    if entry.giver:
+        return all(each.taker != entry.giver for each in paid)
+    return bool(matching(entry.op.giver, state.sites, Fit.SURE))
 
 
 def _favours(
