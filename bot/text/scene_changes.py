@@ -52,9 +52,10 @@ def _lines(words: Words, state: State, events: Sequence[Event], firsts: Mapping[
     def worded(event: Event) -> str:
         if event.kind == "quest_begun" and event.what in firsts:
             return words("change.quest_begun", name=event.what, goal=firsts[event.what].what)
-        fellows = [e.who for e in events if e.kind in MOVES and e.what == event.what and describe(words, state, e)]
-        if event.kind in MOVES and event.who in fellows and len(company := dict.fromkeys(fellows)) > 1:
-            return words("change.people_moved", names=words.listed(map(state.name_of, company)), place=event.what)
+        if event.kind in MOVES:
+            fellows = [e.who for e in events if e.kind in MOVES and e.what == event.what and describe(words, state, e)]
+            if event.who in fellows and len(company := dict.fromkeys(fellows)) > 1:
+                return words("change.people_moved", names=words.listed(map(state.name_of, company)), place=event.what)
         names = dict.fromkeys(other.what for other in events if other.kind == event.kind)
         return describe(words, state, event.but(what=words.listed(names)) if event.kind in LISTED else event)
 

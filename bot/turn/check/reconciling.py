@@ -114,8 +114,11 @@ class _Reading:
         the_sum = claim.amount in sums and not matching(what, hero.bag)
         return the_sum or is_money(self._brief.world, what) or key(what) == key(self._brief.words.money)
 
+    def _money_moved(self, claim: Claim, hero: Hero) -> list[Event]:
+        return self._of(hero, *MONEY[claim.kind]) + self._transfers(claim, hero, "gold_given")
+
     def _money(self, claim: Claim, hero: Hero) -> Op | Fault | None:
-        events = self._of(hero, *MONEY[claim.kind]) + self._transfers(claim, hero, "gold_given")
+        events = self._money_moved(claim, hero)
         if not events and claim.amount > 0:
             name = "add_gold" if claim.kind == "gains" else "spend_gold"
             return ByAmount.model_validate({"op": name, "target": hero.id, "amount": claim.amount, "by": hero.id})
@@ -128,7 +131,7 @@ class _Reading:
         heroes = [*map(self._before.hero, named_in(self._before, claim.who))]
         if len(heroes) < 2 or not claim.what or not self._is_money(claim, heroes[0]):
             return None
-        backed = any(self._of(h, *MONEY[claim.kind]) or self._transfers(claim, h, "gold_given") for h in heroes)
+        backed = any(self._money_moved(claim, hero) for hero in heroes)
         return None if backed else Fault("sum", claim.who, claim.quote)
 
     def _thing(self, claim: Claim, hero: Hero) -> Op | Fault | None:
